@@ -1,0 +1,85 @@
+import type { z } from 'zod';
+import type { ChangeSet, FileView } from './change-set.ts';
+import type { Workspace } from './workspace.ts';
+
+export interface ToolContext {
+  workspace: Workspace;
+  files: FileView;
+  signal: AbortSignal;
+  /** Absent when the call does not come from a session. */
+  sessionId?: string;
+  progress(this: void, message: string): void;
+  /** Tells the caller of something short of failure, such as an argument that had no effect. */
+  warn(this: void, message: string): void;
+}
+
+/** To fail with nothing to show, throw a `LatheError` that says what to do instead. */
+export interface ToolResult {
+  /** For the model: compact, ranked and bounded. */
+  text: string;
+  /** For screens, MCP and `lathe call`. These field names are public. */
+  data: object;
+  /** A few words for the tool's row, such as "14 in 5 files". */
+  outcome?: string;
+  /** The tool ran and has a result, but what it tried did not succeed: a command exited 1, say. */
+  failed?: boolean;
+  cached?: boolean;
+}
+
+/** What a call touches, as the caller spelt it. The gate resolves and judges it; no tool does. */
+export interface Touches {
+  reads?: string[];
+  /** Known before preparing. The paths of a prepared change set are judged as well. */
+  writes?: string[];
+  command?: { text: string; cwd: string };
+  /** What the row shows and rules match, when that is not the command or the first path. */
+  subject?: string;
+}
+
+export interface EditsProposal extends ChangeSet {
+  kind: 'edits';
+  /** What the caller is told if it is applied as proposed. */
+  result: ToolResult;
+}
+
+export interface ActionProposal {
+  kind: 'action';
+  title: string;
+  /** All that the user needs to decide. For a command, the gate shows the command itself. */
+  detail: string;
+  apply(this: void, context: ToolContext): Promise<ToolResult>;
+}
+
+/** `answer` is for a call that turns out to change nothing, such as a preview. */
+export type Proposal = EditsProposal | ActionProposal | { kind: 'answer'; result: ToolResult };
+
+interface ToolBasics<Input> {
+  name: string;
+  /** The word on its row in the chat: "Read", "Run". */
+  verb: string;
+  description: string;
+  input: z.ZodType<Input>;
+  /** Other spellings of arguments, accepted and never advertised: `{path: 'file_path'}`. */
+  aliases?: Record<string, string>;
+  /** The tool that this one is another name for. A rule or hook that names one twin covers them all. */
+  twinOf?: string;
+  touches(this: void, input: Input, workspace: Workspace): Touches;
+}
+
+type ToolBehaviour<Input> =
+  | { run(this: void, input: Input, context: ToolContext): Promise<ToolResult> }
+  /** Must have no side effects: the proposal may be rejected, or only described. */
+  | { prepare(this: void, input: Input, context: ToolContext): Promise<Proposal> };
+
+export type Tool<Input = unknown> = ToolBasics<Input> & ToolBehaviour<Input>;
+
+/** The one way to define a tool. A tool that only reads has `run`; one that changes anything has `prepare`. */
+export function defineTool<Input>(tool: Tool<Input>): Tool {
+  return tool;
+}
+
+/** Tools that are loaded together, on first use, to keep them out of start-up. */
+export interface ToolFamily {
+  name: string;
+  load(this: void): Promise<Tool[]>;
+}

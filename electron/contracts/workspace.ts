@@ -1,0 +1,14 @@
+import type { RootInfo } from '../../shared/protocol/workspace.ts';
+
+/** The folders being worked on. */
+export interface Workspace {
+  /** The project: the first root, against which relative paths resolve. */
+  readonly root: string;
+  readonly roots: readonly RootInfo[];
+  /** The absolute real path: links are resolved up to the nearest parent that exists. */
+  resolve(this: void, path: string): string;
+  /** How results spell an absolute path: relative to the project with `/`, or absolute when outside every root. */
+  label(this: void, path: string): string;
+  /** The root that holds an absolute real path. */
+  rootOf(this: void, path: string): RootInfo | undefined;
+}

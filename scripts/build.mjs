@@ -1,0 +1,3 @@
+import { bundleNode } from './bundle-node.mjs';
+
+await bundleNode();

@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { call } from './define.ts';
+
+/** One file of a change set, as a reviewer sees it. Texts have `\n` line ends; null means no file. */
+export interface FileDiff {
+  /** Absolute. */
+  path: string;
+  label: string;
+  before: string | null;
+  after: string | null;
+  /** Set when there is no text to show, and both texts are then empty or null. */
+  opaque?: 'binary' | 'too-large' | 'folder' | 'link';
+}
+
+export type ApprovalSubject =
+  | { kind: 'edits'; files: FileDiff[] }
+  | { kind: 'command'; command: string; cwd: string }
+  /** Any other action, and reading outside the workspace. */
+  | { kind: 'action'; title: string; detail: string };
+
+export interface ApprovalRequest {
+  id: string;
+  /** Absent when the call did not come from a session. */
+  sessionId?: string;
+  subject: ApprovalSubject;
+  /** Why this needs particular care, such as "Writes outside the workspace". */
+  cautions: string[];
+}
+
+const fileDecision = z.object({
+  path: z.string(),
+  /** The reviewer's own version of `after`. */
+  amended: z.string().optional(),
+  /** Indexes into `computeHunks(before ?? '', amended ?? after ?? '')`. */
+  skippedHunks: z.array(z.int().min(0)).default([]),
+  /** Leaves the whole file as it is. */
+  skipped: z.boolean().default(false),
+});
+
+const decision = z.object({
+  verdict: z.enum(['apply', 'reject']),
+  reason: z.string().optional(),
+  /** A file that is not listed is applied as proposed. */
+  files: z.array(fileDecision).default([]),
+  /** `line` counts in the proposed, or amended, text. */
+  comments: z.array(z.object({ path: z.string(), line: z.int().min(1), text: z.string() })).default([]),
+});
+
+export type FileDecision = z.output<typeof fileDecision>;
+export type Decision = z.output<typeof decision>;
+
+export const approvalCalls = {
+  'approvals/list': call(z.object({})).returns<ApprovalRequest[]>(),
+  'approvals/decide': call(z.object({ id: z.string(), decision })).returns(),
+};
+
+export interface ApprovalEvents {
+  'approvals/requested': ApprovalRequest;
+  /** Decided, or withdrawn because its turn was stopped. */
+  'approvals/settled': { id: string };
+}

@@ -1,0 +1,61 @@
+/** The one protocol between the host and every face: a table of calls, and numbered events. */
+import type { z } from 'zod';
+import { appCalls, type AppEvents } from './app.ts';
+import { approvalCalls, type ApprovalEvents } from './approvals.ts';
+import { changeCalls, type ChangeEvents } from './changes.ts';
+import type { ResultOf } from './define.ts';
+import { fileCalls, type FileEvents } from './files.ts';
+import { gitCalls, type GitEvents } from './git.ts';
+import { providerCalls, type ProviderEvents } from './providers.ts';
+import { sessionCalls, type SessionEvents } from './sessions.ts';
+import { terminalCalls, type TerminalEvents } from './terminals.ts';
+import { toolCalls } from './tools.ts';
+import { workspaceCalls, type WorkspaceEvents } from './workspace.ts';
+
+export const calls = {
+  ...appCalls,
+  ...approvalCalls,
+  ...changeCalls,
+  ...fileCalls,
+  ...gitCalls,
+  ...providerCalls,
+  ...sessionCalls,
+  ...terminalCalls,
+  ...toolCalls,
+  ...workspaceCalls,
+};
+
+export type Events = AppEvents &
+  ApprovalEvents &
+  ChangeEvents &
+  FileEvents &
+  GitEvents &
+  ProviderEvents &
+  SessionEvents &
+  TerminalEvents &
+  WorkspaceEvents;
+
+export type Method = keyof typeof calls;
+export type Params<Name extends Method> = z.input<(typeof calls)[Name]['params']>;
+export type Result<Name extends Method> = ResultOf<(typeof calls)[Name]>;
+
+export type EventName = keyof Events;
+export type NumberedEvent = {
+  [Name in EventName]: { number: number; name: Name; payload: Events[Name] };
+}[EventName];
+
+/** What a face holds, whatever the transport. A failed call rejects with a `LatheError`. */
+export interface Client {
+  call<Name extends Method>(
+    this: void,
+    method: Name,
+    params: Params<Name>,
+    signal?: AbortSignal,
+  ): Promise<Result<Name>>;
+  /** Returns the function that stops listening. */
+  on<Name extends EventName>(
+    this: void,
+    name: Name,
+    listener: (payload: Events[Name], number: number) => void,
+  ): () => void;
+}

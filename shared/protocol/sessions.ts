@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import type { ReplyBlock, ToolRow, TranscriptEntry } from '../transcript.ts';
+import { call } from './define.ts';
+
+export type SessionStatus = 'idle' | 'running' | 'waiting';
+
+/** How a turn ended. `blocked`: it needed an approval that nobody was there to give. */
+export type TurnOutcome = 'done' | 'stopped' | 'limit' | 'blocked' | 'error';
+
+export interface SessionInfo {
+  id: string;
+  title: string;
+  provider: string;
+  model: string;
+  createdAt: number;
+  updatedAt: number;
+  status: SessionStatus;
+}
+
+export interface RunningCall {
+  callId: string;
+  row: ToolRow;
+  /** The latest progress line, or the end of a command's output. */
+  progress?: string;
+}
+
+/** What is under way in a session and not yet in its transcript. */
+export interface SessionActivity {
+  status: SessionStatus;
+  calls: RunningCall[];
+  /** Messages typed mid-turn, waiting for the next step. */
+  queued: string[];
+  /** A passing state, such as "Rate limited, retrying in 8 s". */
+  note?: string;
+}
+
+export interface TranscriptPage {
+  /** Oldest first. */
+  entries: TranscriptEntry[];
+  hasEarlier: boolean;
+}
+
+export interface SessionSnapshot extends TranscriptPage {
+  session: SessionInfo;
+  activity: SessionActivity;
+  /** The reply being streamed. */
+  draft: ReplyBlock[];
+  /** The snapshot includes every event up to this number. */
+  eventNumber: number;
+}
+
+const session = z.object({ sessionId: z.string() });
+
+export const sessionCalls = {
+  /** Newest first. `query` searches titles and messages. */
+  'sessions/list': call(z.object({ query: z.string().optional() })).returns<SessionInfo[]>(),
+  'sessions/create': call(z.object({})).returns<SessionInfo>(),
+  'sessions/open': call(session).returns<SessionSnapshot>(),
+  'sessions/earlier': call(session.extend({ beforeId: z.int() })).returns<TranscriptPage>(),
+  'sessions/rename': call(session.extend({ title: z.string().trim().min(1).max(200) })).returns(),
+  'sessions/delete': call(session).returns(),
+  /** Starts a turn and returns at once; mid-turn it steers the next step. `@path` in the text attaches a file. */
+  'sessions/send': call(session.extend({ text: z.string().trim().min(1).max(1_000_000) })).returns(),
+  'sessions/stop': call(session).returns(),
+};
+
+export interface SessionEvents {
+  'sessions/changed': { session: SessionInfo };
+  'sessions/deleted': { sessionId: string };
+  /** An assistant entry replaces the draft. */
+  'sessions/entry': { sessionId: string; entry: TranscriptEntry };
+  /** Text to add to the draft: to its last block when that is of the same kind, else as a new block. */
+  'sessions/delta': { sessionId: string; kind: 'text' | 'thinking'; text: string };
+  /** The draft is void, because its request is being tried again. */
+  'sessions/draft-dropped': { sessionId: string };
+  'sessions/activity': { sessionId: string; activity: SessionActivity };
+  'sessions/turn-ended': { sessionId: string; outcome: TurnOutcome };
+}

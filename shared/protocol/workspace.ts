@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { call } from './define.ts';
+
+export interface RootInfo {
+  /** Absolute, with links resolved. */
+  path: string;
+  alias: string;
+}
+
+export interface WorkspaceInfo {
+  id: string;
+  /** The first is the project itself; paths in results are relative to it. */
+  roots: RootInfo[];
+}
+
+export interface RecentProject {
+  path: string;
+  openedAt: number;
+  exists: boolean;
+}
+
+const folder = z.object({ path: z.string().min(1) });
+
+export const workspaceCalls = {
+  'workspace/get': call(z.object({})).returns<WorkspaceInfo | null>(),
+  /** Replaces the open project. */
+  'workspace/open': call(folder).returns<WorkspaceInfo>(),
+  /** Adds a folder to the open project, or opens it when there is none. */
+  'workspace/add': call(folder).returns<WorkspaceInfo>(),
+  'workspace/remove': call(folder).returns<WorkspaceInfo>(),
+  'workspace/recents': call(z.object({})).returns<RecentProject[]>(),
+};
+
+export interface WorkspaceEvents {
+  'workspace/changed': WorkspaceInfo;
+}

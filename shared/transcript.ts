@@ -1,0 +1,86 @@
+/** The provider-neutral messages of a session. They are stored as JSON, so fields may only be added. */
+
+export interface Usage {
+  /** Input tokens that were neither read from nor written to the cache. */
+  inputTokens: number;
+  outputTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+}
+
+export interface ToolCall {
+  type: 'call';
+  id: string;
+  name: string;
+  input: Record<string, unknown>;
+  /** Why the arguments cannot be used (cut off, or not JSON). Such a call is never run. */
+  defect?: string;
+}
+
+export type ReplyBlock = { type: 'text'; text: string } | { type: 'thinking'; text: string } | ToolCall;
+
+export type StopReason = 'end' | 'calls' | 'length' | 'paused' | 'refusal' | 'overflow' | 'aborted' | 'error';
+
+export interface UserMessage {
+  role: 'user';
+  text: string;
+  /** Sent to the model after the text, and not shown as the user's words: mentioned files, for one. */
+  context?: string;
+}
+
+export interface AssistantMessage {
+  role: 'assistant';
+  blocks: ReplyBlock[];
+  stop: StopReason;
+  provider: string;
+  model: string;
+  usage?: Usage;
+  /** The provider's own blocks, verbatim, replayed only to that provider. Screens never receive them. */
+  native?: unknown;
+}
+
+export type ToolStatus = 'ok' | 'error' | 'rejected' | 'denied' | 'planned' | 'cancelled';
+
+export interface ToolMessage {
+  role: 'tool';
+  callId: string;
+  name: string;
+  status: ToolStatus;
+  /** What the model reads. */
+  text: string;
+  /** The row in the chat: a verb ("Read"), what it acted on, and how it went ("48 lines"). */
+  row: ToolRow;
+  /** The recorded change that undoes this call. */
+  changeId?: string;
+}
+
+export interface ToolRow {
+  verb: string;
+  subject: string;
+  outcome?: string;
+}
+
+/** Lathe speaking. The user sees `text`; the model is sent `forModel`, or nothing when that is absent. */
+export interface NoticeMessage {
+  role: 'notice';
+  level: 'info' | 'warning' | 'error';
+  text: string;
+  forModel?: string;
+}
+
+export type Message = UserMessage | AssistantMessage | ToolMessage | NoticeMessage;
+
+export interface TranscriptEntry {
+  /** Grows with each message of the store. */
+  id: number;
+  createdAt: number;
+  message: Message;
+}
+
+export function callsOf(message: AssistantMessage): ToolCall[] {
+  return message.blocks.filter((block) => block.type === 'call');
+}
+
+export function textOf(message: AssistantMessage): string {
+  return message.blocks.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('');
+}
