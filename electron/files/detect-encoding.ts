@@ -26,7 +26,8 @@ function detectUnmarkedUtf16(bytes: Buffer): Encoding | undefined {
     const codes = Array.from(encoding.decode(head) ?? '', (character) => character.charCodeAt(0));
     const ascii = codes.filter((code) => code < 0x80).length;
     const swappedAscii = codes.filter((code) => code % 0x100 === 0).length;
-    return ascii * 5 >= codes.length && ascii > swappedAscii * 2 && !codes.some(isControl);
+    const looksLikeText = ascii * 2 > codes.length || (ascii * 10 > codes.length && codes.includes(0x0a));
+    return looksLikeText && ascii > swappedAscii * 2 && !codes.some(isControl);
   });
 }
 
