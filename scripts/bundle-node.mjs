@@ -22,6 +22,8 @@ function findWorkers() {
     .map((file) => [`workers/${path.basename(file, '.worker.ts')}`, path.join('electron', file)]);
 }
 
+const FOR_NODE = { cwd: root, platform: 'node', external, resolve: { mainFields: ['module', 'main'] } };
+
 export async function bundleNode() {
   const entries = [...Object.entries(ENTRIES), ...findWorkers()].filter(([, file]) =>
     existsSync(path.join(root, file)),
@@ -29,11 +31,14 @@ export async function bundleNode() {
   rmSync(path.join(root, 'dist/chunks'), { recursive: true, force: true });
   if (entries.length === 0) return;
   await build({
-    cwd: root,
+    ...FOR_NODE,
     input: Object.fromEntries(entries),
-    platform: 'node',
-    external,
-    resolve: { mainFields: ['module', 'main'] },
     output: { dir: 'dist', format: 'esm', chunkFileNames: 'chunks/[name]-[hash].js', comments: false },
   });
+}
+
+/** Makes one TypeScript file runnable by Node 20. `folder` is inside the checkout, so packages resolve. */
+export async function bundleScript(file, folder) {
+  await build({ ...FOR_NODE, input: { main: file }, output: { dir: folder, format: 'esm' } });
+  return path.join(folder, 'main.js');
 }
