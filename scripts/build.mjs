@@ -1,3 +1,5 @@
-import { bundleNode } from './bundle-node.mjs';
+import { bundleAll } from './bundle-all.mjs';
+import { setUp } from './setup/index.mjs';
 
-await bundleNode();
+setUp();
+await bundleAll();

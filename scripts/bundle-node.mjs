@@ -14,6 +14,7 @@ const externals = [
 const external = (id) => externals.some((name) => id === name || id.startsWith(`${name}/`));
 
 const ENTRIES = { cli: 'electron/cli/main.ts', desktop: 'electron/desktop/main.ts' };
+const PRELOAD = 'electron/desktop/preload.ts';
 
 /** Every `NAME.worker.ts` becomes `dist/workers/NAME.js`, where `workerPath` looks for it. */
 function findWorkers() {
@@ -35,6 +36,9 @@ export async function bundleNode() {
     input: Object.fromEntries(entries),
     output: { dir: 'dist', format: 'esm', chunkFileNames: 'chunks/[name]-[hash].js', comments: false },
   });
+  // A sandboxed preload script cannot be a module, and can require nothing but Electron.
+  if (!existsSync(path.join(root, PRELOAD))) return;
+  await build({ cwd: root, input: PRELOAD, external, output: { file: 'dist/preload.cjs', format: 'cjs' } });
 }
 
 /** Makes one TypeScript file runnable by Node 20. `folder` is inside the checkout, so packages resolve. */

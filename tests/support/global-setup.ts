@@ -1,4 +1,8 @@
 import { bundleNode } from '../../scripts/bundle-node.mjs';
+import { isolateEnvironment } from './isolation.ts';
 
-/** Workers and the CLI run from dist/, so the tests need it to match the source. */
-export const setup = bundleNode;
+export async function setup() {
+  // Workers and the CLI run from dist/, so the tests need it to match the source.
+  await bundleNode();
+  return isolateEnvironment();
+}
