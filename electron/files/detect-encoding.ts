@@ -1,5 +1,14 @@
 import { isUtf8 } from 'node:buffer';
-import { type Encoding, GBK, LATIN_1, SHIFT_JIS, UTF_16BE, UTF_16LE, UTF_8 } from './encodings.ts';
+import {
+  type Encoding,
+  GBK,
+  LATIN_1,
+  type MarkedEncoding,
+  SHIFT_JIS,
+  UTF_16BE,
+  UTF_16LE,
+  UTF_8,
+} from './encodings.ts';
 
 // Source code is ASCII with a few foreign words, too few for a statistical detector. The tests here ask
 // instead whether those words fall where an encoding keeps its everyday characters.
@@ -8,12 +17,6 @@ import { type Encoding, GBK, LATIN_1, SHIFT_JIS, UTF_16BE, UTF_16LE, UTF_8 } fro
 const SNIFF_BYTES = 8000;
 const MAX_SAMPLE_RUNS = 2000;
 const MIN_PLAUSIBLE_SHARE = 0.5;
-
-export interface Detected {
-  encoding: Encoding;
-  /** The byte order mark as found; empty when there is none. */
-  mark: Buffer;
-}
 
 function isControl(code: number): boolean {
   return code < 0x09 || (code > 0x0d && code < 0x1a);
@@ -31,7 +34,7 @@ function detectUnmarkedUtf16(bytes: Buffer): Encoding | undefined {
   });
 }
 
-function detectByMark(bytes: Buffer): Detected | undefined {
+function detectByMark(bytes: Buffer): MarkedEncoding | undefined {
   for (const encoding of [UTF_8, UTF_16LE, UTF_16BE]) {
     const { mark } = encoding;
     if (mark?.equals(bytes.subarray(0, mark.length))) return { encoding, mark };
@@ -89,7 +92,7 @@ function guessEncoding(bytes: Buffer): Encoding {
   return best && best.share > MIN_PLAUSIBLE_SHARE ? best.encoding : LATIN_1;
 }
 
-export function detectEncoding(bytes: Buffer): Detected {
+export function detectEncoding(bytes: Buffer): MarkedEncoding {
   return (
     detectByMark(bytes) ?? {
       encoding: detectUnmarkedUtf16(bytes) ?? (isUtf8(bytes) ? UTF_8 : guessEncoding(bytes)),

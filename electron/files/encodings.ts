@@ -13,6 +13,12 @@ export interface Encoding {
   encode(this: void, text: string): Buffer;
 }
 
+export interface MarkedEncoding {
+  encoding: Encoding;
+  /** The byte order mark that the file starts with; empty when there is none. */
+  mark: Buffer;
+}
+
 const REPLACEMENT = '\uFFFD';
 const MAX_CHARACTER_BYTES = 4;
 
@@ -23,7 +29,7 @@ function loadTables(): typeof iconv {
   return (tables ??= createRequire(import.meta.url)('iconv-lite') as typeof iconv);
 }
 
-function defineDoubleByte(name: string): Encoding {
+function defineFromTables(name: string): Encoding {
   return {
     name,
     decode(bytes) {
@@ -55,8 +61,8 @@ export const UTF_16BE: Encoding = {
   encode: (text) => Buffer.from(text, 'utf16le').swap16(),
 };
 
-export const GBK = defineDoubleByte('gbk');
-export const SHIFT_JIS = defineDoubleByte('shift_jis');
+export const GBK = defineFromTables('gbk');
+export const SHIFT_JIS = defineFromTables('shift_jis');
 
 /** What Windows-1252 puts at 0x80 to 0x9F, where Latin-1 has control codes that no text uses. */
 const WINDOWS_EXTRAS = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ';
@@ -78,6 +84,29 @@ export const LATIN_1: Encoding = {
       'latin1',
     ),
 };
+
+const SPELLINGS: [RegExp, Encoding][] = [
+  [/^utf8(sig|bom)?$/, UTF_8],
+  [/^utf16(le)?$/, UTF_16LE],
+  [/^utf16be$/, UTF_16BE],
+  [/^(gbk|gb2312|cp936)$/, GBK],
+  [/^(shiftjis|sjis|cp932)$/, SHIFT_JIS],
+  [/^(latin1|iso88591|(cp|windows)1252)$/, LATIN_1],
+];
+
+/** As in Python, `utf-16` and `utf-8-sig` start with a byte order mark. */
+export function findEncoding(name: string): MarkedEncoding {
+  const spelling = name.toLowerCase().replace(/[-_ ]/g, '');
+  const known = SPELLINGS.find(([pattern]) => pattern.test(spelling))?.[1];
+  // The library also counts `hex` and `base64` as encodings, though they are not ways to store text.
+  if (!known && (/^(hex|base64)$/.test(spelling) || !loadTables().encodingExists(spelling))) {
+    throw new LatheError(
+      `"${name}" is not a text encoding. Use one such as utf-8, utf-16, gbk, shift_jis or latin-1.`,
+    );
+  }
+  const encoding = known ?? defineFromTables(name);
+  return { encoding, mark: (/^utf(16|8sig|8bom)$/.test(spelling) && encoding.mark) || Buffer.alloc(0) };
+}
 
 export function encodeExactly(encoding: Encoding, text: string): Buffer {
   const holds = (part: string): boolean => encoding.decode(encoding.encode(part)) === part;

@@ -37,7 +37,6 @@ export interface SearchOptions extends WalkOptions {
   caseSensitive?: boolean;
   wholeWord?: boolean;
   contextLines?: number;
-  maxPerFile?: number;
 }
 
 function isInRepository(folder: string): boolean {
@@ -119,7 +118,6 @@ function patternArguments(pattern: string, options: SearchOptions): string[] {
     `--context=${options.contextLines ?? 0}`,
     ...(options.wholeWord ? ['--word-regexp'] : []),
     ...(spansLines ? ['--multiline'] : []),
-    ...(options.maxPerFile ? [`--max-count=${options.maxPerFile}`] : []),
     `--regexp=${pattern}`,
   ];
 }

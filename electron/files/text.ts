@@ -1,6 +1,6 @@
 import { splitLines } from '../../shared/text.ts';
-import { type Detected, detectEncoding } from './detect-encoding.ts';
-import { type Encoding, encodeExactly, readCharacters, UTF_8 } from './encodings.ts';
+import { detectEncoding } from './detect-encoding.ts';
+import { type Encoding, encodeExactly, type MarkedEncoding, readCharacters, UTF_8 } from './encodings.ts';
 import { type Line, spliceLines } from './splice.ts';
 
 export { isBinary } from './detect-encoding.ts';
@@ -13,7 +13,7 @@ export interface DecodedText {
   lineEnding: 'LF' | 'CRLF';
 }
 
-interface ParsedFile extends Detected {
+interface ParsedFile extends MarkedEncoding {
   body: Buffer;
   text: string;
   usualEnding: string;
