@@ -9,10 +9,10 @@ const SWEEP_MS = 1000;
 
 /**
  * Each line of input lists the live groups. Input ends when this process does, however it ends, so the
- * watchdog cleans up even after `kill -9`.
+ * watchdog cleans up even after `kill -9`. An interactive shell ignores TERM, but passes HUP on to its jobs.
  */
 const WATCHDOG = `while read -r line; do live=$line; done
-for group in $live; do kill -s TERM -- "-$group"; done
+for group in $live; do kill -s TERM -- "-$group"; kill -s HUP -- "-$group"; done
 [ -z "$live" ] || sleep 1
 for group in $live; do kill -s KILL -- "-$group"; done`;
 

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { constants } from 'node:os';
 import { captureOutput, type CapturedOutput } from './output-capture.ts';
 import { spawnCommand, type CommandSpec } from './spawn-command.ts';
@@ -39,11 +40,11 @@ function drain(closed: Promise<unknown>): Promise<boolean> {
 export async function runCommand(request: CommandRequest): Promise<CommandResult> {
   const { signal, timeoutMs, maxOutputBytes = DEFAULT_OUTPUT_BYTES } = request;
   signal?.throwIfAborted();
-  const { child, group } = await spawnCommand(request);
+  const { child, group, ...streams } = await spawnCommand(request);
   const stdout = captureOutput(maxOutputBytes);
   const stderr = captureOutput(maxOutputBytes);
-  child.stdout.on('data', stdout.append);
-  child.stderr.on('data', stderr.append);
+  streams.stdout.on('data', stdout.append);
+  streams.stderr.on('data', stderr.append);
 
   let ending: CommandResult['ending'] = 'exited';
   let stopped: Promise<void> | undefined;
@@ -57,15 +58,15 @@ export async function runCommand(request: CommandRequest): Promise<CommandResult
   signal?.addEventListener('abort', abort, { once: true });
   if (signal?.aborted) abort();
 
-  const closed = new Promise((resolve) => child.once('close', resolve));
+  const closed = Promise.allSettled([once(streams.stdout, 'close'), once(streams.stderr, 'close')]);
   const code = await new Promise<number>((resolve) => {
     child.once('exit', (status, killer) => resolve(status ?? 128 + (killer ? constants.signals[killer] : 0)));
   });
   clearTimeout(timer);
   await stopped;
   const drained = await drain(closed);
-  child.stdout.off('data', stdout.append).destroy();
-  child.stderr.off('data', stderr.append).destroy();
+  streams.stdout.off('data', stdout.append).destroy();
+  streams.stderr.off('data', stderr.append).destroy();
   if (!group.isAlive()) signal?.removeEventListener('abort', abort);
   return { code, ending, stdout: stdout.finish(), stderr: stderr.finish(), leftRunning: !drained };
 }

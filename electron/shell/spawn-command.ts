@@ -1,10 +1,11 @@
-import { spawn, type ChildProcessByStdio } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, statSync } from 'node:fs';
+import { closeSync, existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { Readable } from 'node:stream';
 import { describeError, errorCode, LatheError } from '../../shared/errors.ts';
 import { withoutKeys, type Environment } from './environment.ts';
+import { openOutputPipes } from './output-pipes.ts';
 import { watchGroup, type ProcessGroup } from './process-groups.ts';
 
 export interface CommandSpec {
@@ -16,7 +17,9 @@ export interface CommandSpec {
 }
 
 export interface SpawnedCommand {
-  child: ChildProcessByStdio<null, Readable, Readable>;
+  child: ChildProcess;
+  stdout: Readable;
+  stderr: Readable;
   group: ProcessGroup;
 }
 
@@ -58,6 +61,21 @@ export function assertFolder(folder: string): void {
   if (!statSync(folder).isDirectory()) throw new LatheError(`The working directory is a file: ${folder}`);
 }
 
+/**
+ * node-pty and Chromium leave descriptors open to children, and through a terminal's a command could type
+ * into the user's own shell. This closes them and then becomes the program that its arguments name.
+ */
+const CLOSE_INHERITED =
+  'for fd in /dev/fd/*; do fd=${fd##*/}; case $fd in [012] | *[!0-9]*) ;; *) eval "exec $fd>&-" ;; esac; done; exec "$@"';
+
+/** With no Bash, Node falls back on /bin/sh or cmd.exe. */
+function planLaunch(command: string, env: Environment): { file: string; args: string[]; shell: boolean } {
+  const bash = findBash(env);
+  if (!bash) return { file: command, args: [], shell: true };
+  const closing = process.platform === 'linux' ? ['-c', CLOSE_INHERITED, 'bash', bash] : [];
+  return { file: bash, args: [...closing, '-c', command], shell: false };
+}
+
 /** The one place where a command of the agent's becomes a process. */
 export async function spawnCommand({
   command,
@@ -67,24 +85,30 @@ export async function spawnCommand({
 }: CommandSpec): Promise<SpawnedCommand> {
   assertFolder(cwd);
   if (command.includes('\0')) throw new LatheError('A command cannot contain a NUL character.');
+  const { file, args, shell } = planLaunch(command, env);
+  const pipes = await openOutputPipes();
   try {
-    const child = spawn(command, {
-      // With no Bash, Node falls back on /bin/sh or cmd.exe.
-      shell: findBash(env) ?? true,
+    const child = spawn(file, args, {
+      shell,
       cwd,
       env: { ...withoutKeys(env, keyVariables), ...UNATTENDED, PWD: cwd },
-      stdio: ['ignore', 'pipe', 'pipe'],
+      stdio: ['ignore', pipes?.[0].writer ?? 'pipe', pipes?.[1].writer ?? 'pipe'],
       // A session of its own: one group to end, and no terminal on which to ask for a password.
       detached: process.platform !== 'win32',
       windowsHide: true,
     });
-    if (child.pid === undefined) throw (await once(child, 'error'))[0];
-    return { child, group: watchGroup(child.pid) };
+    const stdout = pipes?.[0].reader ?? child.stdout;
+    const stderr = pipes?.[1].reader ?? child.stderr;
+    if (child.pid === undefined || !stdout || !stderr) throw (await once(child, 'error'))[0];
+    return { child, stdout, stderr, group: watchGroup(child.pid) };
   } catch (cause) {
+    for (const { reader } of pipes ?? []) reader.destroy();
     const reason =
       errorCode(cause) === 'E2BIG'
         ? 'It is too long. Put it in a script and run that.'
         : describeError(cause);
     throw new LatheError(`The command could not be started. ${reason}`, { cause });
+  } finally {
+    for (const { writer } of pipes ?? []) closeSync(writer);
   }
 }

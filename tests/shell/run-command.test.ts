@@ -1,23 +1,15 @@
 import { spawn } from 'node:child_process';
-import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { readFileSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { captureOutput } from '../../electron/shell/output-capture.ts';
 import { runCommand, type CommandRequest } from '../../electron/shell/run-command.ts';
 import { MAX_SPILL_BYTES } from '../../electron/shell/spill-file.ts';
 import { git, makeFolder, makeRepository } from '../support/folders.ts';
-import { buildProgram, isRunning } from '../support/processes.ts';
-
-const PATIENT = { timeout: 15_000 };
+import { buildProgram, isRunning, waitForPid, waitUntilEnded } from '../support/processes.ts';
 
 function run(command: string, options: Partial<CommandRequest> = {}) {
   return runCommand({ command, cwd: makeFolder(), env: process.env, timeoutMs: 30_000, ...options });
-}
-
-async function waitForPid(folder: string) {
-  const file = path.join(folder, 'pid');
-  await expect.poll(() => existsSync(file) && readFileSync(file, 'utf8'), PATIENT).toMatch(/\d\n/);
-  return Number(readFileSync(file, 'utf8'));
 }
 
 test('reports the exit code and both streams, without colour codes', async () => {
@@ -40,6 +32,11 @@ test('nothing waits for input, a pager or an editor', async () => {
   expect(result.stderr.text).toContain('empty commit message');
 });
 
+test('the streams can be opened by name', async () => {
+  const result = await run('echo both | tee /dev/stderr > /dev/stdout');
+  expect(result).toMatchObject({ code: 0, stdout: { text: 'both\n' }, stderr: { text: 'both\n' } });
+});
+
 test('keys are hidden from the command', async () => {
   const env = { ...process.env, ANTHROPIC_API_KEY: 'hidden', WORK_KEY: 'hidden', OTHER: 'shown' };
   const { stdout } = await run('echo "$ANTHROPIC_API_KEY$WORK_KEY$OTHER"', {
@@ -55,7 +52,7 @@ test('returns when the shell exits though a child holds the pipe, and Stop then 
   const pid = Number(result.stdout.text);
   expect([result.ending, result.leftRunning, isRunning(pid)]).toEqual(['exited', true, true]);
   stop.abort();
-  await expect.poll(() => isRunning(pid), PATIENT).toBe(false);
+  await waitUntilEnded(pid);
 });
 
 test.runIf(process.platform === 'linux')(
@@ -74,7 +71,7 @@ test('a timeout ends children that ignore SIGTERM, and keeps the output so far',
     code: 137,
     stdout: { text: expect.stringMatching(/\d/) },
   });
-  await expect.poll(() => isRunning(Number(result.stdout.text)), PATIENT).toBe(false);
+  await waitUntilEnded(Number(result.stdout.text));
 });
 
 test('Stop ends a descendant that started a group of its own', async () => {
@@ -84,7 +81,7 @@ test('Stop ends a descendant that started a group of its own', async () => {
   const pid = await waitForPid(cwd);
   stop.abort();
   expect((await running).ending).toBe('aborted');
-  await expect.poll(() => isRunning(pid), PATIENT).toBe(false);
+  await waitUntilEnded(pid);
 });
 
 test('a command does not outlive a Lathe that is killed', async () => {
@@ -95,7 +92,7 @@ test('a command does not outlive a Lathe that is killed', async () => {
   const lathe = spawn(process.execPath, [program], { cwd });
   const pid = await waitForPid(cwd);
   lathe.kill('SIGKILL');
-  await expect.poll(() => isRunning(pid), PATIENT).toBe(false);
+  await waitUntilEnded(pid);
 });
 
 test('long output keeps its start and end, and names the file that holds it all', async () => {
@@ -115,7 +112,7 @@ test('endless output in the background fills neither memory nor the disk', async
   expect(stdout.text.length).toBeLessThan(13_000);
   expect(statSync(stdout.savedTo!).size).toBe(MAX_SPILL_BYTES);
   const pid = await waitForPid(cwd);
-  await expect.poll(() => isRunning(pid), PATIENT).toBe(false);
+  await waitUntilEnded(pid);
 });
 
 test.each([100, 101, 102, 103])('a cut at %i bytes splits no character', (limit) => {
