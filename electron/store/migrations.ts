@@ -1,0 +1,81 @@
+import { LatheError } from '../../shared/errors.ts';
+import type { Database } from './sqlite.ts';
+
+/** Migration N takes the store to format N. Once released, a migration is never edited: add another. */
+const MIGRATIONS = [
+  `
+  CREATE TABLE projects (
+    id TEXT PRIMARY KEY,
+    path TEXT NOT NULL UNIQUE,
+    opened_at INTEGER NOT NULL
+  );
+  CREATE TABLE roots (
+    project_id TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
+    path TEXT NOT NULL,
+    alias TEXT NOT NULL,
+    UNIQUE (project_id, path)
+  );
+  CREATE TABLE sessions (
+    id TEXT PRIMARY KEY,
+    project_id TEXT NOT NULL REFERENCES projects,
+    title TEXT NOT NULL,
+    provider TEXT NOT NULL,
+    model TEXT NOT NULL,
+    preamble TEXT,
+    owner TEXT,
+    created_at INTEGER NOT NULL,
+    updated_at INTEGER NOT NULL
+  );
+  CREATE INDEX sessions_by_project ON sessions (project_id, updated_at);
+  CREATE TABLE messages (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    created_at INTEGER NOT NULL,
+    words TEXT,
+    body TEXT NOT NULL
+  );
+  CREATE INDEX messages_by_session ON messages (session_id, id);
+  CREATE TABLE seen_files (
+    session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    path TEXT NOT NULL,
+    hash TEXT NOT NULL,
+    PRIMARY KEY (session_id, path)
+  );
+  CREATE TABLE changes (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    id TEXT NOT NULL UNIQUE,
+    project_id TEXT NOT NULL REFERENCES projects,
+    session_id TEXT,
+    title TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    undone INTEGER NOT NULL DEFAULT 0,
+    steps TEXT NOT NULL
+  );
+  CREATE INDEX changes_by_project ON changes (project_id, number);
+  CREATE TABLE unfinished_writes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    owner TEXT NOT NULL,
+    steps TEXT NOT NULL
+  );
+  `,
+];
+
+function readFormat(database: Database): number {
+  return Number(database.pragma('user_version', { simple: true }));
+}
+
+export function migrate(database: Database): void {
+  if (readFormat(database) === MIGRATIONS.length) return;
+  // The format is read again under the write lock, since another process may be migrating too.
+  const upgrade = database.transaction(() => {
+    const format = readFormat(database);
+    if (format > MIGRATIONS.length) {
+      throw new LatheError(
+        `${database.name} was written by a newer Lathe (format ${format}; this one reads up to ${MIGRATIONS.length}). Update Lathe.`,
+      );
+    }
+    for (const migration of MIGRATIONS.slice(format)) database.exec(migration);
+    database.pragma(`user_version = ${MIGRATIONS.length}`);
+  });
+  upgrade.immediate();
+}
