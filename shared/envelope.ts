@@ -5,5 +5,12 @@ export interface Envelope<Result = Record<string, unknown>> {
   success: boolean;
   status: 'success' | Exclude<ToolStatus, 'ok'>;
   result: Result | null;
-  metadata: { execution_time_ms: number; cached: boolean; warnings: string[]; errors: string[] };
+  metadata: {
+    execution_time_ms: number;
+    cached: boolean;
+    warnings: string[];
+    errors: string[];
+    /** What to give `lathe undo`, when the call changed files. */
+    change_id?: string;
+  };
 }

@@ -84,3 +84,10 @@ export function callsOf(message: AssistantMessage): ToolCall[] {
 export function textOf(message: AssistantMessage): string {
   return message.blocks.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('');
 }
+
+/** What the model reads of a user's message or a notice; undefined for a notice that it is not sent. */
+export function userTextOf(message: UserMessage | NoticeMessage): string | undefined {
+  if (message.role === 'user')
+    return message.context ? `${message.text}\n\n${message.context}` : message.text;
+  return message.forModel && `<lathe-notice>${message.forModel}</lathe-notice>`;
+}

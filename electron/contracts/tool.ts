@@ -81,5 +81,7 @@ export function defineTool<Input>(tool: Tool<Input>): Tool {
 /** Tools that are loaded together, on first use, to keep them out of start-up. */
 export interface ToolFamily {
   name: string;
+  /** A few words that tell the model what it can find here. */
+  summary: string;
   load(this: void): Promise<Tool[]>;
 }

@@ -44,6 +44,8 @@ export type NumberedEvent = {
   [Name in EventName]: { number: number; name: Name; payload: Events[Name] };
 }[EventName];
 
+export type Emit = <Name extends EventName>(name: Name, payload: Events[Name]) => void;
+
 /** What a face holds, whatever the transport. A failed call rejects with a `LatheError`. */
 export interface Client {
   call<Name extends Method>(

@@ -1,0 +1,47 @@
+/** How the gate words what became of a call. */
+import { describeError } from '../../../shared/errors.ts';
+import { takeEnd, takeStart } from '../../../shared/text.ts';
+import type { ToolResult } from '../../contracts/tool.ts';
+import type { Answer } from './types.ts';
+
+/** Tools bound their own text; this is the backstop. */
+const MAX_TEXT_LENGTH = 60_000;
+
+export function fromResult({ text, data, outcome, failed, cached }: ToolResult): Answer {
+  return { status: failed ? 'error' : 'ok', text, data, outcome, cached };
+}
+
+export function fromError(error: unknown, signal: AbortSignal): Answer {
+  if (signal.aborted)
+    return { status: 'cancelled', text: 'The user stopped the turn before this call finished.' };
+  return { status: 'error', text: describeError(error) };
+}
+
+export function planned(description: string): Answer {
+  const text = `Plan mode: nothing was changed. This would:\n${description}`;
+  return { status: 'planned', text, data: { planned: description } };
+}
+
+export function rejected(reason?: string): Answer {
+  const advice = reason?.trim()
+    ? `Their reason: ${reason}`
+    : 'Do not try it again another way; ask what they would like.';
+  return { status: 'rejected', text: `The user rejected this, and nothing was changed. ${advice}` };
+}
+
+export function blocked(cautions: readonly string[]): Answer {
+  const advice = cautions.length > 0 ? cautions.join('. ') : 'Run it in a terminal, or pass --yolo';
+  return {
+    status: 'denied',
+    blocked: true,
+    text: `This needs approval, and there is no terminal to ask in. ${advice}.`,
+  };
+}
+
+export function boundText(text: string): string {
+  if (text.length <= MAX_TEXT_LENGTH) return text.toWellFormed();
+  const start = takeStart(text, MAX_TEXT_LENGTH * 0.75);
+  const end = takeEnd(text, MAX_TEXT_LENGTH * 0.25);
+  const cut = text.length - start.length - end.length;
+  return `${start}\n[${cut} characters cut. Narrow the request to see them.]\n${end}`.toWellFormed();
+}

@@ -1,0 +1,28 @@
+import type { Envelope } from '../../../shared/envelope.ts';
+import type { Caller, GateDependencies } from './types.ts';
+import { runCalls } from './gate.ts';
+
+/** One call from outside a session, answered in the envelope that scripts and MCP clients read. */
+export async function callTool(
+  name: string,
+  input: Record<string, unknown>,
+  caller: Caller,
+  dependencies: GateDependencies,
+): Promise<Envelope> {
+  const startedAt = performance.now();
+  const [outcome] = await runCalls([{ id: name, name, input }], caller, dependencies);
+  if (!outcome) throw new Error('The gate answers every call.');
+  const success = outcome.status === 'ok' || outcome.status === 'planned';
+  return {
+    success,
+    status: outcome.status === 'ok' ? 'success' : outcome.status,
+    result: outcome.data ? { ...outcome.data } : null,
+    metadata: {
+      execution_time_ms: Math.round(performance.now() - startedAt),
+      cached: outcome.cached ?? false,
+      warnings: outcome.warnings,
+      errors: success ? [] : [outcome.text],
+      ...(outcome.changeId && { change_id: outcome.changeId }),
+    },
+  };
+}

@@ -1,0 +1,107 @@
+/** Settles the stacked edits of one reply: plan mode, approval, then one all-or-nothing write. */
+import type { Decision, FileDiff } from '../../../shared/protocol/approvals.ts';
+import type { ChangeSet } from '../../contracts/change-set.ts';
+import type { EditsProposal } from '../../contracts/tool.ts';
+import { hashBytes } from '../../files/read.ts';
+import { describeOpaque, toFileDiff } from '../changes/file-diff.ts';
+import { blocked, fromResult, planned, rejected } from './answers.ts';
+import { judgeChange } from './policy.ts';
+import { describeComments, reviewFile, writePatch } from './review.ts';
+import type { Answer, Caller, GateDependencies } from './types.ts';
+
+const AS_PROPOSED: Decision = { verdict: 'apply', files: [], comments: [] };
+
+/** The answer for each of the calls whose edits were in the change set. */
+export type Settlement = (proposal: EditsProposal, isLast: boolean) => Answer;
+
+function pathsOf({ files, folders = [] }: ChangeSet): string[] {
+  return [...files.map((file) => file.path), ...folders];
+}
+
+/** Remarks on the whole set are said once, with the last of its calls. */
+function withRemarks(answer: Answer, remarks: string[], isLast: boolean): Answer {
+  return isLast ? { ...answer, text: [answer.text, ...remarks].join('\n') } : answer;
+}
+
+function applyDecision(
+  changeSet: Required<ChangeSet>,
+  diffs: FileDiff[],
+  decision: Decision,
+  caller: Caller,
+  { changes }: GateDependencies,
+): Settlement {
+  const decisions = new Map(decision.files.map((file) => [file.path, file]));
+  const reviewed = new Map(
+    changeSet.files.flatMap((change, index) => {
+      const diff = diffs[index];
+      return diff ? [[change.path, reviewFile(change, diff, decisions.get(change.path))] as const] : [];
+    }),
+  );
+  const folders = changeSet.folders.filter((folder) => !decisions.get(folder)?.skipped);
+  for (const folder of changeSet.folders) {
+    if (!folders.includes(folder)) reviewed.set(folder, { note: `The user skipped making ${folder}.` });
+  }
+  const files = [...reviewed.values()].flatMap(({ change }) => change ?? []);
+  const change =
+    files.length + folders.length > 0 ? changes.apply({ files, folders }, caller.sessionId) : undefined;
+  for (const { path, after } of files) {
+    if (after) caller.seenFiles?.set(path, hashBytes(after));
+    else caller.seenFiles?.delete(path);
+  }
+
+  const remarks = [
+    ...[...reviewed.values()].flatMap(({ note }) => note ?? []),
+    ...describeComments(decision, diffs),
+    ...(decision.reason ? [`The user added: ${decision.reason}`] : []),
+  ];
+  return (proposal, isLast) => {
+    const own = pathsOf(proposal).map((path) => reviewed.get(path));
+    const answer = { ...fromResult(proposal.result), changeId: change?.id };
+    if (!own.some((file) => file?.note)) return withRemarks(answer, remarks, isLast);
+    const isSkipped = own.every((file) => file?.note && !file.change);
+    const where = isLast ? '' : ' The result of the last edit in this reply says exactly what was applied.';
+    const altered: Answer = isSkipped
+      ? { status: 'rejected', text: `Not applied.${where}`, outcome: 'skipped' }
+      : { ...answer, text: `Not applied as you proposed it.${where}`, outcome: 'changed in review' };
+    return withRemarks(altered, remarks, isLast);
+  };
+}
+
+export async function settleEdits(
+  changeSet: Required<ChangeSet>,
+  caller: Caller,
+  dependencies: GateDependencies,
+): Promise<Settlement> {
+  const { workspace } = dependencies;
+  if (pathsOf(changeSet).length === 0) return (proposal) => fromResult(proposal.result);
+  const diffs = [
+    ...changeSet.files.map((file) => toFileDiff(file, workspace)),
+    ...changeSet.folders.map((folder) =>
+      describeOpaque(folder, workspace, { before: null, after: folder }, 'folder'),
+    ),
+  ];
+
+  const { verdict, cautions } = judgeChange(pathsOf(changeSet), workspace, caller.mode());
+  if (verdict === 'plan') {
+    return (proposal) =>
+      planned(
+        diffs
+          .filter((diff) => pathsOf(proposal).includes(diff.path))
+          .map(writePatch)
+          .join('\n'),
+      );
+  }
+  const request = {
+    sessionId: caller.sessionId,
+    subject: { kind: 'edits' as const, files: diffs },
+    cautions,
+  };
+  const decision = verdict === 'ask' ? await caller.approve(request, caller.signal) : AS_PROPOSED;
+  if (!decision) return () => blocked(cautions);
+  if (decision.verdict === 'reject') {
+    const comments = describeComments(decision, diffs);
+    const reason = decision.reason || (comments.length > 0 ? 'see their comments.' : undefined);
+    return (_proposal, isLast) => withRemarks(rejected(reason), comments, isLast);
+  }
+  return applyDecision(changeSet, diffs, decision, caller, dependencies);
+}
