@@ -1,0 +1,81 @@
+/** The agent loop. It knows nothing of files, storage or screens. */
+import type { TurnOutcome } from '../../shared/protocol/sessions.ts';
+import { plural } from '../../shared/text.ts';
+import {
+  callsOf,
+  type Message,
+  type NoticeMessage,
+  type StopReason,
+  type ToolCall,
+} from '../../shared/transcript.ts';
+import type { ModelReply } from '../contracts/provider.ts';
+
+/** A model that keeps overrunning its output limit would otherwise loop until the step limit. */
+const MAX_CUT_OFFS = 3;
+
+const DEAD_ENDS: Partial<Record<StopReason, string>> = {
+  refusal: 'The model declined to go on with this request.',
+  overflow: "This session no longer fits the model's context window. Start a new one.",
+};
+
+export interface LoopHooks {
+  maxSteps: number;
+  signal: AbortSignal;
+  /** Appends the messages that the user has typed since it was last called. */
+  steer(this: void): Promise<void>;
+  hasSteering(this: void): boolean;
+  /** Asks the model, given all that has been appended. */
+  reply(this: void): Promise<ModelReply>;
+  /** Appends a result for every call. `blocked`: one needed an approval that nobody can give. */
+  runCalls(this: void, calls: ToolCall[]): Promise<{ blocked: boolean }>;
+  append(this: void, message: Message): void;
+}
+
+export async function runLoop(hooks: LoopHooks): Promise<TurnOutcome> {
+  const { maxSteps, signal, append } = hooks;
+  function end(outcome: TurnOutcome, level: NoticeMessage['level'], text: string): TurnOutcome {
+    append({ role: 'notice', level, text });
+    return outcome;
+  }
+
+  let cutOffs = 0;
+  for (let step = 0; step < maxSteps; step++) {
+    await hooks.steer();
+    if (signal.aborted) return 'stopped';
+    const { message, failure } = await hooks.reply();
+    if (message.blocks.length > 0 || message.native) append(message);
+    if (failure) return end('error', 'error', failure);
+
+    const calls = callsOf(message);
+    const { blocked } = await hooks.runCalls(calls);
+    if (signal.aborted) return 'stopped';
+    if (blocked) return 'blocked';
+    const deadEnd = DEAD_ENDS[message.stop];
+    if (deadEnd) return end('error', 'error', deadEnd);
+
+    cutOffs = message.stop === 'length' ? cutOffs + 1 : 0;
+    if (cutOffs === MAX_CUT_OFFS) {
+      return end(
+        'error',
+        'error',
+        `The model hit its output limit ${MAX_CUT_OFFS} times in a row. Ask for a smaller piece of the work.`,
+      );
+    }
+    if (calls.length > 0 || message.stop === 'paused' || hooks.hasSteering()) continue;
+    if (message.stop !== 'length') {
+      return message.blocks.length > 0 ? 'done' : end('done', 'info', 'The model had nothing to add.');
+    }
+    const forModel = 'Your reply hit the output limit. Go on from where it stopped.';
+    append({
+      role: 'notice',
+      level: 'info',
+      text: 'The reply hit the output limit; asking for the rest.',
+      forModel,
+    });
+  }
+  return end(
+    'limit',
+    'warning',
+    `Paused after ${plural(maxSteps, 'step')} (maxIterationsPerTurn). Send a message to go on.`,
+  );
+}

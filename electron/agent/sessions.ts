@@ -1,0 +1,140 @@
+/** A project's sessions, and the turns that are running in them. */
+import { LatheError } from '../../shared/errors.ts';
+import type { SessionActivity, SessionInfo, TurnOutcome } from '../../shared/protocol/sessions.ts';
+import { abbreviate } from '../../shared/text.ts';
+import type { NoticeMessage, ReplyBlock } from '../../shared/transcript.ts';
+import type { SessionRecord } from '../store/sessions.ts';
+import { startLiveTurn, type LiveTurn } from './live-turn.ts';
+import { appendMessage, runTurn, type AgentDependencies, type Turn } from './turn.ts';
+
+export const UNTITLED = 'New session';
+const TITLE_LENGTH = 60;
+const IDLE: SessionActivity = { status: 'idle', calls: [], queued: [] };
+
+export interface Sessions {
+  /** Throws when the project has no such session. */
+  get(sessionId: string): SessionInfo;
+  list(query?: string): SessionInfo[];
+  /** Tells the faces how the session now stands. */
+  announce(sessionId: string): SessionInfo;
+  readLive(sessionId: string): { activity: SessionActivity; draft: ReplyBlock[] };
+  /** Starts a turn, or steers the one that is running. */
+  send(sessionId: string, text: string): void;
+  notify(sessionId: string, notice: Omit<NoticeMessage, 'role'>): void;
+  /** Resolves once the turn has ended. */
+  stop(sessionId: string): Promise<void>;
+  stopAll(): Promise<void>;
+}
+
+interface RunningTurn {
+  live: LiveTurn;
+  controller: AbortController;
+  ended: Promise<void>;
+}
+
+/** Never throws: when even the store fails, the user still has to hear why the turn ended. */
+async function runGuarded(turn: Turn, dependencies: AgentDependencies): Promise<TurnOutcome> {
+  const { store, emit } = dependencies;
+  function tell(notice: NoticeMessage): void {
+    try {
+      appendMessage(turn.sessionId, notice, dependencies);
+    } catch {
+      emit('app/notice', { level: notice.level, text: notice.text });
+    }
+  }
+  try {
+    const outcome = await runTurn(turn, dependencies);
+    if (outcome === 'stopped')
+      tell({ role: 'notice', level: 'info', text: 'Stopped.', forModel: 'The user stopped your turn.' });
+    // What was typed too late to steer this turn is kept for the next.
+    for (const text of turn.live.takeQueued())
+      appendMessage(turn.sessionId, { role: 'user', text }, dependencies);
+    return outcome;
+  } catch (error) {
+    tell({ role: 'notice', level: 'error', text: store.explain(error) });
+    return 'error';
+  } finally {
+    turn.live.endDraft();
+  }
+}
+
+export function createSessions(projectId: string, dependencies: AgentDependencies): Sessions {
+  const { store, emit } = dependencies;
+  const running = new Map<string, RunningTurn>();
+  const readActivity = (sessionId: string): SessionActivity =>
+    running.get(sessionId)?.live.activity() ?? IDLE;
+
+  function toInfo({ id, title, provider, model, createdAt, updatedAt }: SessionRecord): SessionInfo {
+    return { id, title, provider, model, createdAt, updatedAt, status: readActivity(id).status };
+  }
+
+  function get(sessionId: string): SessionInfo {
+    const record = store.sessions.get(sessionId);
+    if (record?.projectId === projectId) return toInfo(record);
+    throw new LatheError(`This project has no session "${sessionId}". \`lathe sessions\` lists them.`, {
+      code: 'no-session',
+    });
+  }
+
+  function announce(sessionId: string): SessionInfo {
+    const session = get(sessionId);
+    emit('sessions/changed', { session });
+    return session;
+  }
+
+  function endTurn(sessionId: string, outcome: TurnOutcome): void {
+    running.delete(sessionId);
+    try {
+      store.sessions.release(sessionId);
+      announce(sessionId);
+    } catch (error) {
+      emit('app/notice', { level: 'error', text: store.explain(error) });
+    }
+    emit('sessions/activity', { sessionId, activity: IDLE });
+    emit('sessions/turn-ended', { sessionId, outcome });
+  }
+
+  function send(sessionId: string, text: string): void {
+    const { title } = get(sessionId);
+    const current = running.get(sessionId);
+    if (current) return current.live.enqueue(text);
+    if (!store.sessions.claim(sessionId)) {
+      throw new LatheError(
+        'This session is running in another Lathe window or terminal. Wait for it, or start a new one.',
+      );
+    }
+    if (title === UNTITLED) store.sessions.update(sessionId, { title: abbreviate(text, TITLE_LENGTH) });
+
+    const live = startLiveTurn(sessionId, emit, () => announce(sessionId));
+    const controller = new AbortController();
+    live.enqueue(text);
+    const turn = runGuarded({ sessionId, live, signal: controller.signal }, dependencies);
+    running.set(sessionId, { live, controller, ended: turn.then((outcome) => endTurn(sessionId, outcome)) });
+    announce(sessionId);
+  }
+
+  async function stop(sessionId: string): Promise<void> {
+    const turn = running.get(sessionId);
+    turn?.controller.abort();
+    await turn?.ended;
+  }
+
+  return {
+    get,
+    announce,
+    send,
+    stop,
+    list: (query) => store.sessions.list(projectId, query).map(toInfo),
+    readLive: (sessionId) => ({
+      activity: readActivity(sessionId),
+      draft: running.get(sessionId)?.live.draft() ?? [],
+    }),
+    notify(sessionId, notice) {
+      if (store.sessions.get(sessionId))
+        appendMessage(sessionId, { role: 'notice', ...notice }, dependencies);
+    },
+    async stopAll() {
+      await Promise.all([...running.keys()].map(stop));
+    },
+  };
+}

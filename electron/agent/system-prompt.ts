@@ -1,0 +1,55 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { describeError } from '../../shared/errors.ts';
+import { takeStart } from '../../shared/text.ts';
+import { installPath } from '../config/install.ts';
+import type { Workspace } from '../contracts/workspace.ts';
+import { readBytes } from '../files/read.ts';
+import { decodeText } from '../files/text.ts';
+
+const INSTRUCTION_FILES = ['AGENTS.md', 'CLAUDE.md'];
+const MAX_INSTRUCTION_LENGTH = 40_000;
+
+function describeEnvironment({ root, roots }: Workspace): string {
+  const others = roots.slice(1).map((other) => `Also in the workspace: ${other.path} (${other.alias})`);
+  const today = new Date().toISOString().slice(0, 10);
+  return [
+    `Project: ${root} (relative paths start here)`,
+    ...others,
+    `Platform: ${process.platform}. Date: ${today}.`,
+  ].join('\n');
+}
+
+async function readInstructions(
+  root: string,
+  workspace: Workspace,
+  warn: (text: string) => void,
+): Promise<string> {
+  for (const name of INSTRUCTION_FILES) {
+    const label = workspace.label(path.join(root, name));
+    try {
+      // A cloned repository could otherwise link this name to any file of the user's, and have it sent.
+      const file = workspace.resolve(path.join(root, name));
+      const bytes = workspace.rootOf(file) ? await readBytes(file) : null;
+      if (!workspace.rootOf(file)) warn(`${label} links outside the workspace, so it was not read.`);
+      if (!bytes) continue;
+      const { text } = decodeText(bytes);
+      const rest = text.length > MAX_INSTRUCTION_LENGTH ? '\n[Cut here. Read the file for the rest.]' : '';
+      return `The project's instructions, from ${label}:\n${takeStart(text, MAX_INSTRUCTION_LENGTH).trim()}${rest}`;
+    } catch (error) {
+      warn(`${label} was not read. ${describeError(error)}`);
+    }
+  }
+  return '';
+}
+
+export async function buildSystemPrompt(workspace: Workspace, warn: (text: string) => void): Promise<string> {
+  const base = await readFile(installPath('resources', 'prompts', 'system.md'), 'utf8');
+  const instructions = await Promise.all(
+    workspace.roots.map((root) => readInstructions(root.path, workspace, warn)),
+  );
+  return [base.trim(), describeEnvironment(workspace), ...instructions]
+    .filter(Boolean)
+    .join('\n\n')
+    .toWellFormed();
+}

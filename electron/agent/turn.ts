@@ -1,0 +1,144 @@
+/** Joins the loop to the store, a provider and the gate for one turn of a session. */
+import type { Emit } from '../../shared/protocol/index.ts';
+import type { TurnOutcome } from '../../shared/protocol/sessions.ts';
+import type { Message, ToolMessage, TranscriptEntry } from '../../shared/transcript.ts';
+import type { Settings } from '../config/settings.ts';
+import type { Provider } from '../contracts/provider.ts';
+import { runCalls } from '../safety/gate/gate.ts';
+import type { Caller, CallOutcome, GateDependencies } from '../safety/gate/types.ts';
+import type { Preamble } from '../store/sessions.ts';
+import type { Store } from '../store/store.ts';
+import type { ToolRegistry } from '../tools/registry.ts';
+import { answerOrphans, arrangeHistory } from './history.ts';
+import type { LiveTurn } from './live-turn.ts';
+import { runLoop } from './loop.ts';
+import { readMentions } from './mentions.ts';
+import { listRequestTools, unwrapCall } from './request-tools.ts';
+import { buildSystemPrompt } from './system-prompt.ts';
+
+export interface ModelConnection {
+  provider: Provider;
+  providerName: string;
+  model: string;
+}
+
+export interface AgentDependencies {
+  store: Store;
+  emit: Emit;
+  gate: GateDependencies;
+  registry: ToolRegistry;
+  settings(this: void): Settings;
+  /** Throws, saying how to set one up, when there is no key. */
+  connect(this: void): Promise<ModelConnection>;
+  mode: Caller['mode'];
+  approve: Caller['approve'];
+}
+
+export interface Turn {
+  sessionId: string;
+  live: LiveTurn;
+  signal: AbortSignal;
+}
+
+/** Screens get a message without the provider's own blocks or the attached files. */
+export function toScreenEntry(entry: TranscriptEntry): TranscriptEntry {
+  const { message } = entry;
+  if (message.role === 'assistant') return { ...entry, message: { ...message, native: undefined } };
+  return message.role === 'user' ? { ...entry, message: { ...message, context: undefined } } : entry;
+}
+
+export function appendMessage(
+  sessionId: string,
+  message: Message,
+  { store, emit }: Pick<AgentDependencies, 'store' | 'emit'>,
+): void {
+  emit('sessions/entry', { sessionId, entry: toScreenEntry(store.messages.append(sessionId, message)) });
+}
+
+function toToolMessage({ call, status, text, row, changeId }: CallOutcome): ToolMessage {
+  return { role: 'tool', callId: call.id, name: call.name, status, text, row, changeId };
+}
+
+async function ensurePreamble(sessionId: string, dependencies: AgentDependencies): Promise<Preamble> {
+  const { store, gate, registry } = dependencies;
+  const stored = store.sessions.getPreamble(sessionId);
+  if (stored) return stored;
+  const warn = (text: string): void =>
+    appendMessage(sessionId, { role: 'notice', level: 'warning', text }, dependencies);
+  const [system, tools] = await Promise.all([
+    buildSystemPrompt(gate.workspace, warn),
+    listRequestTools(registry),
+  ]);
+  store.sessions.setPreamble(sessionId, { system, tools });
+  return { system, tools };
+}
+
+export async function runTurn(
+  { sessionId, live, signal }: Turn,
+  dependencies: AgentDependencies,
+): Promise<TurnOutcome> {
+  const { store, gate } = dependencies;
+  const caller: Caller = {
+    sessionId,
+    signal,
+    mode: dependencies.mode,
+    seenFiles: store.seenFiles(sessionId),
+    approve: (request, abort) => live.waitFor(dependencies.approve(request, abort)),
+  };
+
+  // Notices can be appended from outside the turn, as when the user undoes a change, so the store is the source.
+  const messages: Message[] = [];
+  let lastId = 0;
+  function catchUp(): Message[] {
+    for (const entry of store.messages.readSince(sessionId, lastId)) {
+      messages.push(entry.message);
+      lastId = entry.id;
+    }
+    return messages;
+  }
+  const append = (message: Message): void => appendMessage(sessionId, message, dependencies);
+
+  async function steer(): Promise<void> {
+    for (const text of live.takeQueued()) {
+      const context = await readMentions(text, gate.workspace, (calls) => runCalls(calls, caller, gate));
+      append({ role: 'user', text, context });
+    }
+  }
+
+  answerOrphans(catchUp()).forEach(append);
+  await steer();
+  const [{ provider, providerName, model }, preamble] = await Promise.all([
+    dependencies.connect(),
+    ensurePreamble(sessionId, dependencies),
+  ]);
+  store.sessions.update(sessionId, { provider: providerName, model });
+
+  const watchedCaller: Caller = {
+    ...caller,
+    onProgress: (call, row, progress) => live.showCall({ callId: call.id, row, progress }),
+    onOutcome(outcome) {
+      append(toToolMessage(outcome));
+      live.hideCall(outcome.call.id);
+    },
+  };
+  return runLoop({
+    maxSteps: dependencies.settings().maxIterationsPerTurn,
+    signal,
+    append,
+    steer,
+    hasSteering: () => live.activity().queued.length > 0,
+    async reply() {
+      const reply = await provider.reply(
+        { ...preamble, model, history: arrangeHistory(catchUp()) },
+        live,
+        signal,
+      );
+      live.endDraft();
+      return reply;
+    },
+    async runCalls(calls) {
+      const outcomes = await runCalls(calls.map(unwrapCall), watchedCaller, gate);
+      return { blocked: outcomes.some((outcome) => outcome.blocked) };
+    },
+  });
+}
