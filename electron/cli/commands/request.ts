@@ -1,0 +1,106 @@
+import type { Command } from 'commander';
+import type { Client } from '../../../shared/protocol/index.ts';
+import type { TurnOutcome } from '../../../shared/protocol/sessions.ts';
+import { textOf, type Message, type ToolMessage } from '../../../shared/transcript.ts';
+import { findSession } from '../find-session.ts';
+import { neutralise, printJson, report, reportNotice } from '../output.ts';
+import { withProject, type SettingFlags } from '../with-project.ts';
+
+const EXIT_CODES: Record<TurnOutcome, number> = { done: 0, error: 1, blocked: 1, limit: 2, stopped: 130 };
+
+interface RequestFlags extends SettingFlags {
+  resume?: string;
+  json?: boolean;
+}
+
+function reportTool({ status, row, text }: ToolMessage): void {
+  const line = [row.verb, row.subject, row.outcome && `· ${row.outcome}`].filter(Boolean).join(' ');
+  if (status === 'ok') report(`✓ ${line}`);
+  else if (status === 'planned') report(`○ ${line}\n${text}`);
+  else report(`✗ ${line}${row.outcome ? '' : `: ${text.split('\n')[0]}`}`, 'yellow');
+}
+
+/** Streams the model's words to standard output. */
+function streamText(client: Client): void {
+  let isMidLine = false;
+  function endLine(): void {
+    if (isMidLine) process.stdout.write('\n');
+    isMidLine = false;
+  }
+  client.on('sessions/delta', ({ kind, text }) => {
+    if (kind !== 'text' || text === '') return;
+    process.stdout.write(neutralise(text));
+    isMidLine = !text.endsWith('\n');
+  });
+  client.on('sessions/entry', endLine);
+  client.on('sessions/draft-dropped', endLine);
+}
+
+function summarise(sessionId: string, outcome: TurnOutcome, messages: readonly Message[]): object {
+  const replies = messages.filter((message) => message.role === 'assistant');
+  const results = messages.filter((message) => message.role === 'tool');
+  const total = (key: 'inputTokens' | 'outputTokens' | 'cacheReadTokens' | 'cacheWriteTokens'): number =>
+    replies.reduce((sum, reply) => sum + (reply.usage?.[key] ?? 0), 0);
+  return {
+    success: outcome === 'done',
+    outcome,
+    session_id: sessionId,
+    text: replies.map(textOf).findLast(Boolean) ?? '',
+    tool_calls: results.map(({ name, status, row }) => ({ name, status, subject: row.subject })),
+    change_ids: [...new Set(results.flatMap((result) => result.changeId ?? []))],
+    errors: messages.flatMap((message) =>
+      message.role === 'notice' && message.level === 'error' ? message.text : [],
+    ),
+    usage: {
+      input_tokens: total('inputTokens'),
+      output_tokens: total('outputTokens'),
+      cache_read_tokens: total('cacheReadTokens'),
+      cache_write_tokens: total('cacheWriteTokens'),
+    },
+  };
+}
+
+async function runRequest(
+  text: string,
+  flags: RequestFlags,
+  client: Client,
+  signal: AbortSignal,
+): Promise<void> {
+  const { id: sessionId } = flags.resume
+    ? await findSession(client, flags.resume)
+    : await client.call('sessions/create', {});
+  const messages: Message[] = [];
+  if (!flags.json) streamText(client);
+  client.on('sessions/entry', ({ entry: { message } }) => {
+    messages.push(message);
+    if (message.role === 'tool') reportTool(message);
+    else if (message.role === 'notice') reportNotice(message);
+  });
+  client.on('sessions/activity', ({ activity }) => activity.note && report(activity.note, 'yellow'));
+  signal.addEventListener('abort', () => void client.call('sessions/stop', { sessionId }));
+
+  const ended = new Promise<TurnOutcome>((resolve) =>
+    client.on('sessions/turn-ended', (event) => resolve(event.outcome)),
+  );
+  await client.call('sessions/send', { sessionId, text });
+  const outcome = await ended;
+  if (flags.json) printJson(summarise(sessionId, outcome, messages));
+  if (outcome !== 'done') report(`To go on: lathe --resume ${sessionId} "…"`);
+  process.exitCode = EXIT_CODES[outcome];
+}
+
+export function addRequest(program: Command): void {
+  program
+    .argument('[request...]', 'what you want done, as one turn in this folder')
+    .option('--yolo', 'do not ask before edits and commands in the workspace')
+    .option('--plan', 'describe changes instead of making them')
+    .option('--provider <name>', 'the provider for this run')
+    .option('--model <name>', 'the model for this run')
+    .option('--resume <id>', 'go on with a session, or with "last"')
+    .option('--json', 'print one JSON object when the turn ends')
+    .action(async (words: string[], flags: RequestFlags) => {
+      const text = words.join(' ').trim();
+      if (text === '') program.help({ error: true });
+      await withProject(flags, (client, signal) => runRequest(text, flags, client, signal));
+    });
+}

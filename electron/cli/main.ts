@@ -1,0 +1,30 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { describeError, errorCode } from '../../shared/errors.ts';
+import { addCall } from './commands/call.ts';
+import { addRequest } from './commands/request.ts';
+import { addSessions } from './commands/sessions.ts';
+import { addTools } from './commands/tools.ts';
+import { addUndo } from './commands/undo.ts';
+import { report } from './output.ts';
+
+const COMMANDS = [addRequest, addCall, addTools, addUndo, addSessions];
+
+// A reader such as `head` may go away before the output ends, and the work should still finish.
+process.stdout.on('error', (error) => {
+  if (errorCode(error) !== 'EPIPE') throw error;
+});
+
+const program = new Command('lathe')
+  .description(manifest.description)
+  .version(manifest.version)
+  .enablePositionalOptions();
+for (const addCommand of COMMANDS) addCommand(program);
+
+try {
+  await program.parseAsync(process.argv, { from: 'node' });
+} catch (error) {
+  report(describeError(error), 'red');
+  process.exitCode = 1;
+}

@@ -1,0 +1,43 @@
+import { isatty } from 'node:tty';
+import type { Client } from '../../shared/protocol/index.ts';
+import type { Settings } from '../config/settings.ts';
+import { createHost } from '../host/host.ts';
+import { reportNotice } from './output.ts';
+import { promptForApprovals } from './prompt-approvals.ts';
+
+/** The flags that several commands share. */
+export interface SettingFlags {
+  yolo?: boolean;
+  plan?: boolean;
+  provider?: string;
+  model?: string;
+}
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+function toSettings({ yolo, plan, provider, model }: SettingFlags): Partial<Settings> {
+  return { yolo, planMode: plan, provider, model };
+}
+
+/** Runs `work` against the project in `folder`. Ctrl+C aborts `signal`; a second one ends the process. */
+export async function withProject<Result>(
+  flags: SettingFlags,
+  work: (client: Client, signal: AbortSignal) => Promise<Result>,
+  folder = process.cwd(),
+): Promise<Result> {
+  const attended = isatty(0) && isatty(2);
+  const { client, close } = await createHost({ flags: toSettings(flags), attended });
+  const controller = new AbortController();
+  const abort = (): void => controller.abort();
+  for (const name of STOP_SIGNALS) process.once(name, abort);
+  try {
+    (await client.call('app/info', {})).notices.forEach(reportNotice);
+    client.on('app/notice', reportNotice);
+    promptForApprovals(client, controller.signal);
+    await client.call('workspace/open', { path: folder });
+    return await work(client, controller.signal);
+  } finally {
+    for (const name of STOP_SIGNALS) process.off(name, abort);
+    await close();
+  }
+}

@@ -1,0 +1,22 @@
+import type { Handlers } from '../../../shared/protocol/define.ts';
+import type { calls } from '../../../shared/protocol/index.ts';
+import type { HostServices } from '../services.ts';
+import { appHandlers } from './app.ts';
+import { approvalHandlers } from './approvals.ts';
+import { changeHandlers } from './changes.ts';
+import { providerHandlers } from './providers.ts';
+import { sessionHandlers } from './sessions.ts';
+import { toolHandlers } from './tools.ts';
+import { workspaceHandlers } from './workspace.ts';
+
+export function createHandlers(host: HostServices): Handlers<typeof calls> {
+  return {
+    ...appHandlers(host),
+    ...approvalHandlers(host),
+    ...changeHandlers(host),
+    ...providerHandlers(host),
+    ...sessionHandlers(host),
+    ...toolHandlers(host),
+    ...workspaceHandlers(host),
+  } as Handlers<typeof calls>;
+}

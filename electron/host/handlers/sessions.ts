@@ -1,0 +1,46 @@
+import { LatheError } from '../../../shared/errors.ts';
+import type { Handlers } from '../../../shared/protocol/define.ts';
+import type { sessionCalls, TranscriptPage } from '../../../shared/protocol/sessions.ts';
+import { UNTITLED } from '../../agent/sessions.ts';
+import { toScreenEntry } from '../../agent/turn.ts';
+import { chooseModel } from '../models.ts';
+import type { HostServices } from '../services.ts';
+
+export function sessionHandlers({ project, store, events }: HostServices): Handlers<typeof sessionCalls> {
+  function readPage(sessionId: string, beforeId?: number): TranscriptPage {
+    const { entries, hasEarlier } = store.messages.readPage(project().sessions.get(sessionId).id, beforeId);
+    return { entries: entries.map(toScreenEntry), hasEarlier };
+  }
+
+  return {
+    'sessions/list': ({ query }) => project().sessions.list(query),
+    'sessions/create'() {
+      const { id, sessions, settings } = project();
+      const { entry, model } = chooseModel(settings());
+      return sessions.announce(
+        store.sessions.create(id, { title: UNTITLED, provider: entry.name, model }).id,
+      );
+    },
+    'sessions/open': ({ sessionId }) => ({
+      session: project().sessions.get(sessionId),
+      ...readPage(sessionId),
+      ...project().sessions.readLive(sessionId),
+      eventNumber: events.number,
+    }),
+    'sessions/earlier': ({ sessionId, beforeId }) => readPage(sessionId, beforeId),
+    'sessions/rename'({ sessionId, title }) {
+      store.sessions.update(project().sessions.get(sessionId).id, { title });
+      project().sessions.announce(sessionId);
+    },
+    async 'sessions/delete'({ sessionId }) {
+      const { sessions } = project();
+      await sessions.stop(sessions.get(sessionId).id);
+      if (!store.sessions.claim(sessionId))
+        throw new LatheError('This session is running in another Lathe window or terminal.');
+      store.sessions.delete(sessionId);
+      events.emit('sessions/deleted', { sessionId });
+    },
+    'sessions/send': ({ sessionId, text }) => project().sessions.send(sessionId, text.toWellFormed()),
+    'sessions/stop': ({ sessionId }) => project().sessions.stop(sessionId),
+  };
+}

@@ -1,0 +1,65 @@
+import { createSessions } from '../agent/sessions.ts';
+import { loadSettings, type Settings } from '../config/settings.ts';
+import { createWorkspace } from '../files/workspace.ts';
+import { createChangeLog } from '../safety/changes/change-log.ts';
+import type { Mode } from '../safety/gate/types.ts';
+import { createRegistry } from '../tools/registry.ts';
+import { connectModel } from './models.ts';
+import type { AppServices, Cleanup, Project } from './services.ts';
+import { listToolFamilies } from './tool-families.ts';
+
+/** Builds the parts that belong to the project at the real path `root`. */
+export function createProject(root: string, app: AppServices): Project {
+  const { store } = app;
+  const { emit } = app.events;
+  const cleanups: Cleanup[] = [];
+  const id = store.projects.open(root);
+  let roots = store.projects.listRoots(id);
+
+  const settings = (): Settings => loadSettings(app, root);
+  function mode(): Mode {
+    const { planMode, yolo } = settings();
+    if (planMode) return 'plan';
+    return yolo ? 'yolo' : 'ask';
+  }
+
+  const workspace = createWorkspace(root, () => roots);
+  const registry = createRegistry(listToolFamilies(app, () => project));
+  const changes = createChangeLog({
+    store,
+    projectId: id,
+    workspace,
+    onChange: (change) => emit('changes/changed', { change }),
+  });
+  const gate = { workspace, changes, getTool: registry.get };
+  const sessions = createSessions(id, {
+    store,
+    emit,
+    gate,
+    registry,
+    settings,
+    mode,
+    connect: async () => connectModel(settings(), app),
+    approve: app.approvals.ask,
+  });
+
+  const project: Project = {
+    id,
+    workspace,
+    registry,
+    gate,
+    changes,
+    sessions,
+    settings,
+    mode,
+    reloadRoots() {
+      roots = store.projects.listRoots(id);
+    },
+    onClose: (cleanup) => void cleanups.push(cleanup),
+    async close() {
+      await sessions.stopAll();
+      await Promise.allSettled(cleanups.splice(0).map(async (cleanup) => cleanup()));
+    },
+  };
+  return project;
+}

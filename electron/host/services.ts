@@ -1,0 +1,53 @@
+import type { AppNotice } from '../../shared/protocol/app.ts';
+import type { Sessions } from '../agent/sessions.ts';
+import type { Settings, SettingsSources } from '../config/settings.ts';
+import type { Workspace } from '../contracts/workspace.ts';
+import type { ChangeLog } from '../safety/changes/change-log.ts';
+import type { Caller, GateDependencies } from '../safety/gate/types.ts';
+import type { Environment } from '../shell/environment.ts';
+import type { Store } from '../store/store.ts';
+import type { ToolRegistry } from '../tools/registry.ts';
+import type { Approvals } from './approvals.ts';
+import type { EventLog } from './events.ts';
+import type { Keys } from './keys.ts';
+
+export type Cleanup = () => void | Promise<void>;
+
+/** What lives as long as the host. */
+export interface AppServices extends SettingsSources {
+  store: Store;
+  events: EventLog;
+  approvals: Approvals;
+  keys: Keys;
+  startNotices: AppNotice[];
+  /** The login shell's environment, read once. */
+  shellEnvironment(this: void): Promise<Environment>;
+  onClose(this: void, cleanup: Cleanup): void;
+}
+
+/** What lives as long as one project is open. */
+export interface Project {
+  id: string;
+  workspace: Workspace;
+  registry: ToolRegistry;
+  gate: GateDependencies;
+  changes: ChangeLog;
+  sessions: Sessions;
+  /** Read from disk each time, so that an edit to a settings file needs no restart. */
+  settings(this: void): Settings;
+  mode: Caller['mode'];
+  /** Takes up a change to the stored roots. */
+  reloadRoots(): void;
+  onClose(this: void, cleanup: Cleanup): void;
+  close(): Promise<void>;
+}
+
+/** What protocol handlers are given. */
+export interface HostServices extends AppServices {
+  /** Throws, saying how to open one, when there is no project. */
+  project(this: void): Project;
+  currentProject(this: void): Project | undefined;
+  openProject(this: void, folder: string): Promise<Project>;
+  /** The open project's settings, or the user's alone when there is none. */
+  settings(this: void): Settings;
+}
