@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { describeError, errorCode } from '../../shared/errors.ts';
+import { addApp } from './commands/app.ts';
 import { addCall } from './commands/call.ts';
 import { addRequest } from './commands/request.ts';
 import { addSessions } from './commands/sessions.ts';
@@ -9,7 +10,7 @@ import { addTools } from './commands/tools.ts';
 import { addUndo } from './commands/undo.ts';
 import { report } from './output.ts';
 
-const COMMANDS = [addRequest, addCall, addTools, addUndo, addSessions];
+const COMMANDS = [addRequest, addApp, addCall, addTools, addUndo, addSessions];
 
 // A reader such as `head` may go away before the output ends, and the work should still finish.
 process.stdout.on('error', (error) => {

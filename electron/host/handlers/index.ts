@@ -6,6 +6,7 @@ import { approvalHandlers } from './approvals.ts';
 import { changeHandlers } from './changes.ts';
 import { providerHandlers } from './providers.ts';
 import { sessionHandlers } from './sessions.ts';
+import { terminalHandlers } from './terminals.ts';
 import { toolHandlers } from './tools.ts';
 import { workspaceHandlers } from './workspace.ts';
 
@@ -16,6 +17,7 @@ export function createHandlers(host: HostServices): Handlers<typeof calls> {
     ...changeHandlers(host),
     ...providerHandlers(host),
     ...sessionHandlers(host),
+    ...terminalHandlers(host),
     ...toolHandlers(host),
     ...workspaceHandlers(host),
   } as Handlers<typeof calls>;
