@@ -4,6 +4,8 @@ import type { HostServices } from '../services.ts';
 import { appHandlers } from './app.ts';
 import { approvalHandlers } from './approvals.ts';
 import { changeHandlers } from './changes.ts';
+import { fileHandlers } from './files.ts';
+import { gitHandlers } from './git.ts';
 import { providerHandlers } from './providers.ts';
 import { sessionHandlers } from './sessions.ts';
 import { terminalHandlers } from './terminals.ts';
@@ -15,10 +17,12 @@ export function createHandlers(host: HostServices): Handlers<typeof calls> {
     ...appHandlers(host),
     ...approvalHandlers(host),
     ...changeHandlers(host),
+    ...fileHandlers(host),
+    ...gitHandlers(host),
     ...providerHandlers(host),
     ...sessionHandlers(host),
     ...terminalHandlers(host),
     ...toolHandlers(host),
     ...workspaceHandlers(host),
-  } as Handlers<typeof calls>;
+  };
 }
