@@ -1,44 +1,64 @@
 // Bundles everything that runs on Node into dist/. Packages in `dependencies` hold native code or
 // WebAssembly and stay external; all others are bundled, because loading one file starts much faster.
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
+import { ROOT } from './setup/run.mjs';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
-const manifest = JSON.parse(readFileSync(path.join(root, 'package.json'), 'utf8'));
+const DIST = path.join(ROOT, 'dist');
+const ENTRIES = { cli: 'electron/cli/main.ts', desktop: 'electron/desktop/main.ts' };
+
+const manifest = JSON.parse(readFileSync(path.join(ROOT, 'package.json'), 'utf8'));
 const externals = [
   'electron',
   ...Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
 ];
 const external = (id) => externals.some((name) => id === name || id.startsWith(`${name}/`));
-
-const ENTRIES = { cli: 'electron/cli/main.ts', desktop: 'electron/desktop/main.ts' };
-const PRELOAD = 'electron/desktop/preload.ts';
+const FOR_NODE = { cwd: ROOT, platform: 'node', external, resolve: { mainFields: ['module', 'main'] } };
 
 /** Every `NAME.worker.ts` becomes `dist/workers/NAME.js`, where `workerPath` looks for it. */
 function findWorkers() {
-  return readdirSync(path.join(root, 'electron'), { recursive: true })
+  return readdirSync(path.join(ROOT, 'electron'), { recursive: true })
     .filter((file) => file.endsWith('.worker.ts'))
     .map((file) => [`workers/${path.basename(file, '.worker.ts')}`, path.join('electron', file)]);
 }
 
-const FOR_NODE = { cwd: root, platform: 'node', external, resolve: { mainFields: ['module', 'main'] } };
+/** A Lathe that is running from dist/ must never find a file missing or half written. */
+function replaceFile(name, code) {
+  const file = path.join(DIST, name);
+  if (existsSync(file) && readFileSync(file, 'utf8') === code) return;
+  const draft = path.join(DIST, `draft-${process.pid}`);
+  mkdirSync(path.dirname(file), { recursive: true });
+  writeFileSync(draft, code, { mode: code.startsWith('#!') ? 0o755 : 0o644 });
+  renameSync(draft, file);
+}
 
 export async function bundleNode() {
-  const entries = [...Object.entries(ENTRIES), ...findWorkers()].filter(([, file]) =>
-    existsSync(path.join(root, file)),
+  const bundles = await Promise.all([
+    build({
+      ...FOR_NODE,
+      input: { ...ENTRIES, ...Object.fromEntries(findWorkers()) },
+      output: { format: 'esm', chunkFileNames: 'chunks/[name]-[hash].js', comments: false },
+      write: false,
+    }),
+    // A sandboxed preload script cannot be a module, and can require nothing but Electron.
+    build({
+      cwd: ROOT,
+      input: 'electron/desktop/preload.ts',
+      external,
+      output: { format: 'cjs', entryFileNames: 'preload.cjs' },
+      write: false,
+    }),
+  ]);
+  const files = new Map(
+    bundles.flatMap(({ output }) => output.map(({ fileName, code }) => [fileName, code])),
   );
-  rmSync(path.join(root, 'dist/chunks'), { recursive: true, force: true });
-  if (entries.length === 0) return;
-  await build({
-    ...FOR_NODE,
-    input: Object.fromEntries(entries),
-    output: { dir: 'dist', format: 'esm', chunkFileNames: 'chunks/[name]-[hash].js', comments: false },
-  });
-  // A sandboxed preload script cannot be a module, and can require nothing but Electron.
-  if (!existsSync(path.join(root, PRELOAD))) return;
-  await build({ cwd: root, input: PRELOAD, external, output: { file: 'dist/preload.cjs', format: 'cjs' } });
+  for (const [name, code] of files) replaceFile(name, code);
+  for (const folder of ['chunks', 'workers'].filter((name) => existsSync(path.join(DIST, name)))) {
+    for (const name of readdirSync(path.join(DIST, folder))) {
+      if (!files.has(`${folder}/${name}`)) rmSync(path.join(DIST, folder, name), { force: true });
+    }
+  }
 }
 
 /** Makes one TypeScript file runnable by Node 20. `folder` is inside the checkout, so packages resolve. */

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import path from 'node:path';
 import { ensureElectron } from './setup/electron.mjs';
 import { setUp } from './setup/index.mjs';
-import { announce, isRoot, ROOT } from './setup/run.mjs';
+import { announce, isRoot, ROOT, userEnvironment } from './setup/run.mjs';
 
 const SETTLE_MS = 200;
 
@@ -32,7 +32,11 @@ async function restart() {
   }
   app = spawn(electron, [...(isRoot() ? ['--no-sandbox'] : []), ROOT, ...process.argv.slice(2)], {
     cwd: process.env.INIT_CWD,
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined, LATHE_DEV_SERVER: server.resolvedUrls.local[0] },
+    env: {
+      ...userEnvironment(),
+      ELECTRON_RUN_AS_NODE: undefined,
+      LATHE_DEV_SERVER: server.resolvedUrls.local[0],
+    },
     stdio: 'inherit',
   }).on('exit', quit);
 }

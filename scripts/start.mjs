@@ -3,7 +3,7 @@ import path from 'node:path';
 import { bundleAll } from './bundle-all.mjs';
 import { hasDisplay } from './setup/display.mjs';
 import { setUp } from './setup/index.mjs';
-import { announce, ROOT, runForeground } from './setup/run.mjs';
+import { announce, ROOT, runForeground, userEnvironment } from './setup/run.mjs';
 
 // npm moves to the checkout, but paths in the arguments are meant from where the user stands.
 const cwd = process.env.INIT_CWD ?? process.cwd();
@@ -27,4 +27,7 @@ function chooseArguments(given) {
 const args = chooseArguments(process.argv.slice(2));
 setUp();
 await bundleAll();
-process.exitCode = await runForeground(process.execPath, [path.join(ROOT, 'dist/cli.js'), ...args], { cwd });
+process.exitCode = await runForeground(process.execPath, [path.join(ROOT, 'dist/cli.js'), ...args], {
+  cwd,
+  env: userEnvironment(),
+});

@@ -25,6 +25,23 @@ export function isOnPath(program) {
   });
 }
 
+const SET_BY_NPM =
+  /^npm_(package_|lifecycle_|command$|execpath$|node_execpath$|config_((local_|global_)?prefix|loglevel)$)|^INIT_CWD$/i;
+
+/** The environment less what `npm run` added, which would lead the app's terminals to this checkout's tools. */
+export function userEnvironment() {
+  const entries = Object.entries(process.env).filter(([name]) => !SET_BY_NPM.test(name));
+  const isNpmFolder = (folder) => /(node_modules[/\\]\.bin|node-gyp-bin)$/.test(folder);
+  const clean = (list) =>
+    list
+      .split(path.delimiter)
+      .filter((folder) => !isNpmFolder(folder))
+      .join(path.delimiter);
+  return Object.fromEntries(
+    entries.map(([name, value]) => [name, /^path$/i.test(name) ? clean(value) : value]),
+  );
+}
+
 /** Runs a set-up step in the checkout, with all its output on standard error. True if it succeeded. */
 export function runStep(program, args, options = {}) {
   return spawnSync(program, args, { cwd: ROOT, stdio: ['ignore', 2, 2], ...options }).status === 0;
