@@ -1,0 +1,178 @@
+import { at, booleanAt, freeNameAt, lowerFloat, lowerInteger, memberAt } from '../../ir/build.ts';
+import { nullAt, tupleAt, unknownAt } from '../../ir/build.ts';
+import { lowerAssignment, lowerBinary, lowerInner, lowerName } from '../../ir/common-rules.ts';
+import type { Lowering, Rules } from '../../ir/lowering.ts';
+import type { Argument, CompareOperator, Comprehension, ComprehensionClause } from '../../ir/nodes.ts';
+import type { Entry, Expression, Pattern, UnaryOperator } from '../../ir/nodes.ts';
+import type { SyntaxNode } from '../syntax.ts';
+import { lowerString } from './lower-strings.ts';
+
+export function lowerArguments(node: SyntaxNode | null, lower: Lowering): Argument[] {
+  if (node?.type === 'generator_expression') return [{ value: lower.expression(node) }];
+  return (node?.namedChildren ?? []).map((child) =>
+    child.type === 'keyword_argument'
+      ? { name: child.childForFieldName('name')?.text, value: lower.field(child, 'value') }
+      : { value: lower.expression(child) },
+  );
+}
+
+function lowerComparison(node: SyntaxNode, lower: Lowering): Expression {
+  const operands = node.namedChildren
+    .filter((child) => child.field !== 'operators')
+    .map((child) => lower.expression(child));
+  const operators = node
+    .childrenForFieldName('operators')
+    .map(({ type }) => (type === '<>' ? '!=' : type) as CompareOperator);
+  const [left, right] = operands;
+  const [operator] = operators;
+  return left && right && operator && operators.length === 1
+    ? { kind: 'binary', ...at(node), operator, left, right }
+    : { kind: 'chain', ...at(node), operands, operators };
+}
+
+function lowerSubscript(node: SyntaxNode, lower: Lowering): Expression {
+  const object = lower.field(node, 'value');
+  const subscripts = node.childrenForFieldName('subscript').filter((child) => child.isNamed);
+  const [only] = subscripts;
+  if (!only || node.childOfType(',')) {
+    const items = subscripts.map((child) => lower.expression(child));
+    return { kind: 'index', ...at(node), object, index: tupleAt(node, items) };
+  }
+  if (only.type !== 'slice') return { kind: 'index', ...at(node), object, index: lower.expression(only) };
+  const bounds: (Expression | undefined)[] = [undefined];
+  for (const child of only.children) {
+    if (child.type === ':') bounds.push(undefined);
+    else if (!child.isComment) bounds[bounds.length - 1] = lower.expression(child);
+  }
+  return { kind: 'slice', ...at(node), object, lower: bounds[0], upper: bounds[1], step: bounds[2] };
+}
+
+function lowerComprehension(form: Comprehension['form']): Rules<Expression>[string] {
+  return (node, lower) => {
+    const clauses: ComprehensionClause[] = [];
+    for (const child of node.namedChildren) {
+      if (child.type === 'if_clause') clauses.at(-1)?.conditions.push(lowerInner(child, lower));
+      if (child.type !== 'for_in_clause') continue;
+      clauses.push({
+        target: lower.pattern(child.childForFieldName('left')),
+        iterable: lower.field(child, 'right'),
+        conditions: [],
+        isAsync: child.childOfType('async') !== null,
+      });
+    }
+    const body = node.childForFieldName('body');
+    const result =
+      body?.type === 'pair'
+        ? { key: lower.field(body, 'key'), element: lower.field(body, 'value') }
+        : { element: lower.expression(body) };
+    return { kind: 'comprehension', ...at(node), form, clauses, ...result };
+  };
+}
+
+function lowerEntry(node: SyntaxNode, lower: Lowering): Entry {
+  return node.type === 'pair'
+    ? { key: lower.field(node, 'key'), value: lower.field(node, 'value') }
+    : { value: lower.expression(node) };
+}
+
+function lowerChainedAssignment(node: SyntaxNode, lower: Lowering): Expression {
+  const targets: Pattern[] = [];
+  let value: SyntaxNode | null = node;
+  for (; value?.type === 'assignment'; value = value.childForFieldName('right')) {
+    targets.push(lower.pattern(value.childForFieldName('left')));
+  }
+  return { kind: 'assign', ...at(node), targets, value: lower.expression(value) };
+}
+
+function lowerNumber(node: SyntaxNode): Expression {
+  if (/j$/i.test(node.text)) return unknownAt(node, 'complex number');
+  return node.type === 'integer' ? lowerInteger(node, node.text) : lowerFloat(node, node.text);
+}
+
+const lowerTuple = (node: SyntaxNode, lower: Lowering): Expression => tupleAt(node, lower.expressions(node));
+
+export const EXPRESSIONS: Rules<Expression> = {
+  identifier: lowerName,
+  integer: lowerNumber,
+  float: lowerNumber,
+  true: (node) => booleanAt(node, true),
+  false: (node) => booleanAt(node, false),
+  none: nullAt,
+  ellipsis: (node) => freeNameAt(node, 'Ellipsis'),
+  string: lowerString,
+  concatenated_string: lowerString,
+  parenthesized_expression: lowerInner,
+  attribute: (node, lower) =>
+    memberAt(node, lower.field(node, 'object'), node.childForFieldName('attribute')?.text ?? ''),
+  dotted_name: (node, lower) =>
+    node.namedChildren
+      .slice(1)
+      .reduce((object, part) => memberAt(node, object, part.text), lowerInner(node, lower)),
+  subscript: lowerSubscript,
+  call: (node, lower) => ({
+    kind: 'call',
+    ...at(node),
+    callee: lower.field(node, 'function'),
+    arguments: lowerArguments(node.childForFieldName('arguments'), lower),
+  }),
+  list_splat: (node, lower) => ({ kind: 'spread', ...at(node), value: lowerInner(node, lower) }),
+  dictionary_splat: (node, lower) => ({
+    kind: 'spread',
+    ...at(node),
+    value: lowerInner(node, lower),
+    keywords: true,
+  }),
+  binary_operator: lowerBinary,
+  boolean_operator: lowerBinary,
+  comparison_operator: lowerComparison,
+  not_operator: (node, lower) => ({
+    kind: 'unary',
+    ...at(node),
+    operator: 'not',
+    operand: lower.field(node, 'argument'),
+  }),
+  unary_operator: (node, lower) => ({
+    kind: 'unary',
+    ...at(node),
+    operator: node.childForFieldName('operator')?.text as UnaryOperator,
+    operand: lower.field(node, 'argument'),
+  }),
+  conditional_expression: (node, lower) => {
+    const [consequent, test, alternate] = node.namedChildren;
+    return {
+      kind: 'conditional',
+      ...at(node),
+      test: lower.expression(test),
+      consequent: lower.expression(consequent),
+      alternate: lower.expression(alternate),
+    };
+  },
+  assignment: lowerChainedAssignment,
+  augmented_assignment: lowerAssignment,
+  named_expression: (node, lower) => ({
+    kind: 'assign',
+    ...at(node),
+    targets: [lower.pattern(node.childForFieldName('name'))],
+    value: lower.field(node, 'value'),
+  }),
+  list: (node, lower) => ({ kind: 'list', ...at(node), form: 'list', items: lower.expressions(node) }),
+  set: (node, lower) => ({ kind: 'list', ...at(node), form: 'set', items: lower.expressions(node) }),
+  tuple: lowerTuple,
+  expression_list: lowerTuple,
+  pattern_list: lowerTuple,
+  dictionary: (node, lower) => ({
+    kind: 'record',
+    ...at(node),
+    entries: node.namedChildren.map((child) => lowerEntry(child, lower)),
+  }),
+  list_comprehension: lowerComprehension('list'),
+  set_comprehension: lowerComprehension('set'),
+  dictionary_comprehension: lowerComprehension('record'),
+  generator_expression: lowerComprehension('generator'),
+  await: (node, lower) => ({ kind: 'await', ...at(node), value: lowerInner(node, lower) }),
+  yield: (node, lower) => {
+    lower.function.isGenerator = true;
+    const delegates = node.childOfType('from') !== null;
+    return { kind: 'yield', ...at(node), value: lower.optional(node.firstNamedChild), delegates };
+  },
+};
