@@ -56,9 +56,9 @@ const CANDIDATES: [Encoding, RegExp][] = [
   [SHIFT_JIS, /([\x81-\x83\x88-\x9F][\x40-\xFC])|[\x81-\x9F\xE0-\xFC][\x40-\xFC]|[\x80-\xFF]/g],
 ];
 
-/** One or two accented letters or curly quotes in a Latin word: "ação", "it’s". */
+/** One or two accented letters or curly quotes in a Latin word: "gemäß", "OPÇÃO", "it’s". */
 const LATIN_WORD_PART =
-  /^(?:[a-zA-Z][\x80-\xFF]{1,2}[a-z]|[a-zA-Z]?[\x85\x91-\x97][a-zA-Z]{2}|[a-z][\xE0-\xFF]{2}$)/;
+  /^(?:[a-zA-Z][\x80-\xFF]{1,2}[a-z]|[a-zA-Z]?[\x85\x91-\x97][a-zA-Z]{2}|[a-z][\xDF-\xFF]{2}$|[A-Z]\xC7[\xC3\xD5][A-Z])/;
 const FOREIGN_RUN = /[a-zA-Z]?(?:[\x80-\xFF][\x40-\x7E]?){1,200}[a-zA-Z]?/g;
 
 function sampleForeignRuns(bytes: Buffer): string[] {

@@ -129,18 +129,23 @@ export interface Span {
 
 /** A byte that is not valid in the encoding is read as Latin-1, which is nearly always what it was. */
 export function readCharacters(encoding: Encoding, bytes: Buffer): Span[] {
+  // Nearly all characters are one byte, and sharing their spans makes a very long line affordable.
+  const singles = new Map<number | undefined, Span>();
   const readAt = (offset: number): Span => {
     for (let width = 1; width <= MAX_CHARACTER_BYTES; width++) {
       const candidate = bytes.subarray(offset, offset + width);
       const text = encoding.decode(candidate);
-      if (text) return { text, bytes: candidate };
+      if (!text) continue;
+      const character = { text, bytes: candidate };
+      if (width === 1) singles.set(bytes[offset], character);
+      return character;
     }
     const stray = bytes.subarray(offset, offset + 1);
     return { text: decodeLatin1(stray), bytes: stray };
   };
   const characters: Span[] = [];
   for (let offset = 0; offset < bytes.length;) {
-    const character = readAt(offset);
+    const character = singles.get(bytes[offset]) ?? readAt(offset);
     characters.push(character);
     offset += character.bytes.length;
   }

@@ -1,3 +1,4 @@
+import { join, sep } from 'node:path';
 import fuzzysort, { type SnapshotKey } from 'fuzzysort';
 import type { FoundFile } from '../../shared/protocol/files.ts';
 import type { Workspace } from '../contracts/workspace.ts';
@@ -25,7 +26,11 @@ async function loadListing(workspace: Workspace): Promise<Listing> {
   const failure = lists.find((list) => list.status === 'rejected');
   if (failure && lists.every((list) => list.status === 'rejected')) throw failure.reason;
   const paths = new Set(lists.flatMap((list) => (list.status === 'fulfilled' ? list.value.paths : [])));
-  const files = Array.from(paths, (path) => ({ path, label: workspace.label(path) }));
+  // The general way to a label is most of the cost of a long list.
+  const prefix = join(workspace.root, sep);
+  const label = (path: string): string =>
+    path.startsWith(prefix) ? path.slice(prefix.length).replaceAll(sep, '/') : workspace.label(path);
+  const files = Array.from(paths, (path) => ({ path, label: label(path) }));
   files.sort((a, b) => a.label.length - b.label.length);
   return {
     files,

@@ -96,8 +96,9 @@ export async function listFiles(
   const paths = listOverlay(folder, options)
     .map(([file]) => file)
     .filter(isWanted);
+  const prefix = path.join(folder, path.sep);
   const onRecord = (name: string): boolean => {
-    const file = path.join(folder, name);
+    const file = prefix + name.slice('./'.length);
     if (!overlay?.has(file) && isWanted(file)) paths.push(file);
     return paths.length <= limit;
   };

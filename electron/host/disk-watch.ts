@@ -1,4 +1,5 @@
 /** Turns what happens on disk under a project's roots into events. */
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Emit } from '../../shared/protocol/index.ts';
 import { createFileFinder, type FileFinder } from '../files/finder.ts';
 import { type Watch, watchFolder } from '../files/watch.ts';
@@ -8,10 +9,12 @@ import type { Project } from './services.ts';
 
 /** Each `git/changed` costs a `git status`, so there are few of them. */
 const GIT_BATCH_MILLISECONDS = 300;
+/** A huge tree takes seconds to watch, and its listing should not wait for that. */
+const MAX_WAIT_MILLISECONDS = 500;
 const INSIDE_GIT = /[\\/]\.git([\\/]|$)/;
 
 export interface DiskWatch {
-  /** Waits until every root is watched, so that no change is missed. False when one cannot be. */
+  /** Waits a moment for every root to be watched, so that no change is missed. False when one cannot be. */
   ready(this: void): Promise<boolean>;
   finder: FileFinder;
 }
@@ -25,16 +28,26 @@ function watchRoot(root: string, emit: Emit, onFilesChanged: () => void): Watch 
     }, GIT_BATCH_MILLISECONDS);
   }
   const git = watchOutsideGitFolder(root, announceGit);
-  const files = watchFolder(root, (changed) => {
+  function announce(changed: string[]): void {
     announceGit();
     const paths = changed.filter((path) => !INSIDE_GIT.test(path.slice(root.length)));
     if (paths.length === 0 && changed.length > 0) return;
     onFilesChanged();
     emit('files/changed', { paths });
-  });
+  }
+  const files = watchFolder(root, announce);
+  const watching = git.then(() => files.ready);
+  let stopped = false;
+  function stopWaiting(): boolean {
+    // What changes between now and the start of the watch goes unseen, so all is refreshed then.
+    void watching.then(() => stopped || announce([]));
+    return true;
+  }
+  const late = delay(MAX_WAIT_MILLISECONDS, undefined, { ref: false });
   return {
-    ready: git.then(() => files.ready),
+    ready: Promise.race([watching, late]).then((isWatched) => isWatched ?? stopWaiting()),
     async stop() {
+      stopped = true;
       await files.stop();
       (await git)?.close();
       clearTimeout(timer);

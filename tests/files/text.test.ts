@@ -20,6 +20,7 @@ describe('decodeText', () => {
     ['latin-1', '# café\n'],
     ['latin-1', '# informação, Größe, élève, été\n'],
     ['latin-1', '# it’s “fine” – 5 €\n'],
+    ['latin-1', '# gemäß OPÇÃO\n'],
     ['latin-1', '# don’t\n'],
   ])('recognises %s in %j', (encoding, text) => {
     const bytes = iconv.encode(text, encoding === 'latin-1' ? 'windows-1252' : encoding);

@@ -6,6 +6,9 @@ const TAB_WIDTHS = [4, 2, 8, 3];
 
 const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? '';
 
+/** No reader can tell a no-break space from a space, or a combining accent from an accented letter. */
+const simplify = (line: string): string => line.trim().replaceAll('\u00A0', ' ').normalize();
+
 function measureIndent(line: string, tabWidth: number): number {
   return line.trim() === '' ? 0 : indentOf(line).replaceAll('\t', ' '.repeat(tabWidth)).length;
 }
@@ -27,8 +30,8 @@ export function matchLoosely(text: string, oldText: string, newText: string): Lo
   if (oldText.trim() === '') return undefined;
   const lines = splitLines(text);
   const quoted = splitLines(oldText);
-  const trimmed = lines.map((line) => line.trim());
-  const wanted = quoted.map((line) => line.trim());
+  const trimmed = lines.map(simplify);
+  const wanted = quoted.map(simplify);
   const places = [...lines.keys()].filter((at) =>
     wanted.every((line, index) => trimmed[at + index] === line),
   );

@@ -26,6 +26,7 @@ describe('edit_file', () => {
     ['indents new lines with tabs too', '\tx\n', '    x\n', '    if a:\n        x\n', '\tif a:\n\t\tx\n'],
     ['keeps spaces that were quoted as tabs', '    x\n', '\tx', '\tx\n\t\ty', '    x\n        y\n'],
     ['keeps trailing spaces that were not quoted', 'a  \nb\n', 'a\nb', 'a\nc', 'a  \nc\n'],
+    ['sees through a no-break space', 'a\xC2\xA0b\nc\n', 'a b\nc', 'a b\nd', 'a\xC2\xA0b\nd\n'],
     ['writes replacement patterns literally', 'a', 'a', "$& $$ $'", "$& $$ $'"],
     ['keeps a byte that is not UTF-8', `a${'\n'.repeat(8)}\xE9`, 'a', 'b', `b${'\n'.repeat(8)}\xE9`],
     ['adds no final line end', 'a\nb', 'a', 'c', 'c\nb'],
