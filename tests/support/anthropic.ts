@@ -127,7 +127,8 @@ export async function serveAnthropic(script: Script) {
   const faults: string[] = [];
 
   async function answer(request, response) {
-    if (request.headers['x-api-key'] !== TEST_KEY) {
+    const key = request.headers['x-api-key'] ?? request.headers.authorization?.replace(/^Bearer /, '');
+    if (key !== TEST_KEY) {
       return refuse(response, { status: 401, type: 'authentication_error', message: 'invalid x-api-key' });
     }
     if (request.method === 'GET') {
