@@ -3,21 +3,17 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
 import { z } from 'zod';
+import { LatheError } from '../../shared/errors.ts';
+import { suggestNames } from '../../shared/near-matches.ts';
+import type { SettingOrigin } from '../../shared/protocol/settings.ts';
 import { writeFileSafely } from '../files/write.ts';
 import { resolveUserFolder } from './home.ts';
 import { readJsonFile } from './json-file.ts';
+import { SETTINGS, type SettingDefinition, type Settings } from './setting-keys.ts';
 
-const settingsSchema = z.object({
-  provider: z.string().min(1),
-  model: z.string().min(1).optional(),
-  maxIterationsPerTurn: z.int().min(1),
-  yolo: z.boolean(),
-  planMode: z.boolean(),
-});
+export type { Settings };
 
-export type Settings = z.output<typeof settingsSchema>;
-
-const DEFAULTS: Settings = { provider: 'anthropic', maxIterationsPerTurn: 25, yolo: false, planMode: false };
+type Values = Record<string, unknown>;
 
 export interface SettingsSources {
   home: string;
@@ -25,35 +21,186 @@ export interface SettingsSources {
   flags: Partial<Settings>;
 }
 
-function userFiles({ home, env }: SettingsSources): [string, string] {
+export interface ResolvedSettings {
+  values: Settings;
+  /** A key that is absent here has its default. */
+  origins: Record<string, SettingOrigin>;
+  /** The project's keys that wait for trust. */
+  ignored: string[];
+  warnings: string[];
+}
+
+interface Layer {
+  origin: SettingOrigin;
+  values: Values;
+  warnings: string[];
+}
+
+export const DEFINITIONS = new Map<string, SettingDefinition>(Object.entries(SETTINGS));
+
+/** In a file, null is the same as leaving the key out. */
+const fileSchema = z.object(
+  Object.fromEntries([...DEFINITIONS].map(([key, { schema }]) => [key, schema.nullable()])),
+);
+const DEFAULTS: Values = fileSchema.parse({});
+
+const isTable = (value: unknown): value is Values =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+const isUpdate = (change: unknown): change is (before: unknown) => unknown => typeof change === 'function';
+
+export function userFiles({ home, env }: SettingsSources): [string, string] {
   return [path.join(home, 'config.json'), path.join(resolveUserFolder(env), '.codeagentrc')];
 }
 
 /** A file of the project's `.lathe/` folder, then its `.codeagent/` twin. */
-export function projectFiles(root: string, name: string): string[] {
-  return ['.lathe', '.codeagent'].map((folder) => path.join(root, folder, name));
+export function projectFiles(root: string, name: string): [string, string] {
+  return [path.join(root, '.lathe', name), path.join(root, '.codeagent', name)];
 }
 
-export function loadSettings(sources: SettingsSources, projectRoot?: string): Settings {
-  const layer = settingsSchema.partial();
-  const user = readJsonFile(userFiles(sources), layer)?.value;
-  const project =
-    projectRoot && readJsonFile(projectFiles(projectRoot, 'config.json'), layer.omit({ yolo: true }))?.value;
-  const variables = { model: sources.env.LLM_MODEL || undefined };
-  const entries = [user, project, variables, sources.flags].flatMap((values) => Object.entries(values || {}));
-  return { ...DEFAULTS, ...Object.fromEntries(entries.filter(([, value]) => value !== undefined)) };
+/** The keys in `value`, at any depth, that `schema` has no place for. */
+function findUnknownKeys(value: unknown, schema: unknown, prefix = ''): string[] {
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable || schema instanceof z.ZodDefault)
+    return findUnknownKeys(value, schema.unwrap(), prefix);
+  if (!isTable(value)) return [];
+  return Object.entries(value).flatMap(([key, inner]) => {
+    if (schema instanceof z.ZodRecord) return findUnknownKeys(inner, schema.valueType, `${prefix}${key}.`);
+    if (!(schema instanceof z.ZodObject) || key === '$schema') return [];
+    if (Object.hasOwn(schema.shape, key))
+      return findUnknownKeys(inner, schema.shape[key], `${prefix}${key}.`);
+    return `"${prefix}${key}" is not a setting, and has no effect.${suggestNames(key, Object.keys(schema.shape))}`;
+  });
 }
 
-/** Changes keys of the user's file and keeps its comments. A `.codeagentrc` is carried over, never altered. */
-export function saveUserSettings(sources: SettingsSources, changes: Partial<Settings>): void {
-  const files = userFiles(sources);
-  let text = readJsonFile(files, z.object({}))?.text ?? '';
-  for (const [key, value] of Object.entries(changes)) {
-    text = applyEdits(
+function readLayer(layer: 'user' | 'project', candidates: string[]): Layer | undefined {
+  const file = readJsonFile(candidates, fileSchema);
+  if (!file) return undefined;
+  const { raw } = file;
+  const given = Object.entries(file.value).filter(
+    ([key, value]) => value !== null && isTable(raw) && key in raw,
+  );
+  return {
+    origin: { layer, source: file.path },
+    values: Object.fromEntries(given),
+    warnings: findUnknownKeys(raw, fileSchema).map((warning) => `${file.path}: ${warning}`),
+  };
+}
+
+function readVariables(env: NodeJS.ProcessEnv): Layer[] {
+  return [...DEFINITIONS].flatMap(([key, { variable }]): Layer[] => {
+    const value = variable && env[variable]?.trim();
+    return value
+      ? [{ origin: { layer: 'variable', source: variable }, values: { [key]: value }, warnings: [] }]
+      : [];
+  });
+}
+
+/** Tables are merged; everything else, lists included, is replaced. */
+function merge(inherited: unknown, value: unknown): unknown {
+  if (!isTable(inherited) || !isTable(value)) return value;
+  const merged = Object.entries(value).map(([key, inner]) => [key, merge(inherited[key], inner)]);
+  return { ...inherited, ...Object.fromEntries(merged) };
+}
+
+function stack(layers: readonly (Layer | undefined)[]): Omit<ResolvedSettings, 'ignored'> {
+  const values = { ...DEFAULTS };
+  const origins: ResolvedSettings['origins'] = {};
+  const present = layers.filter((layer) => layer !== undefined);
+  for (const layer of present) {
+    const { provider } = layer.values;
+    const switches = provider !== undefined && values.provider !== undefined && provider !== values.provider;
+    for (const [key, { followsProvider }] of DEFINITIONS) {
+      if (layer.values[key] !== undefined) {
+        values[key] = merge(values[key], layer.values[key]);
+        origins[key] = layer.origin;
+      } else if (switches && followsProvider && origins[key]?.layer !== 'variable') {
+        delete values[key];
+        delete origins[key];
+      }
+    }
+  }
+  return { values: values as Settings, origins, warnings: present.flatMap((layer) => layer.warnings) };
+}
+
+function listSensitiveKeys(project: Layer, user?: Layer): string[] {
+  const inherited: Values = stack([user]).values;
+  return Object.keys(project.values).filter((key) =>
+    DEFINITIONS.get(key)?.isSensitive(project.values[key], inherited[key]),
+  );
+}
+
+/** What the project's own file asks for that takes effect only once the project is trusted. */
+export function readSensitiveSettings(
+  sources: SettingsSources,
+  root: string,
+): { file: string; values: Values } | undefined {
+  const project = readLayer('project', projectFiles(root, 'config.json'));
+  const keys = project ? listSensitiveKeys(project, readLayer('user', userFiles(sources))) : [];
+  if (!project?.origin.source || keys.length === 0) return undefined;
+  return {
+    file: project.origin.source,
+    values: Object.fromEntries(keys.map((key) => [key, project.values[key]])),
+  };
+}
+
+/** `isTrusted` is asked only when the project's file has a sensitive key. */
+export function resolveSettings(
+  sources: SettingsSources,
+  root?: string,
+  isTrusted = (): boolean => false,
+): ResolvedSettings {
+  const user = readLayer('user', userFiles(sources));
+  const project = root ? readLayer('project', projectFiles(root, 'config.json')) : undefined;
+  const sensitive = project ? listSensitiveKeys(project, user) : [];
+  const ignored = sensitive.length > 0 && !isTrusted() ? sensitive : [];
+  for (const key of ignored) delete project?.values[key];
+  const flags: Layer = { origin: { layer: 'flag' }, values: sources.flags, warnings: [] };
+  return { ...stack([user, project, ...readVariables(sources.env), flags]), ignored };
+}
+
+export function loadSettings(...args: Parameters<typeof resolveSettings>): Settings {
+  return resolveSettings(...args).values;
+}
+
+function checkChange(key: string, value: unknown): void {
+  const definition = DEFINITIONS.get(key);
+  if (!definition) throw new LatheError(`"${key}" is not a setting.${suggestNames(key, DEFINITIONS.keys())}`);
+  const [issue] = definition.schema.safeParse(value).error?.issues ?? [];
+  if (issue)
+    throw new LatheError(
+      `"${[key, ...issue.path].join('.')}": ${issue.message.replace(/^Invalid (input|option): /, '')}`,
+    );
+}
+
+/** Edits inside a table go key by key, so that the comments in it survive too. */
+function editText(text: string, keys: string[], before: unknown, value: unknown): string {
+  if (JSON.stringify(before) === JSON.stringify(value)) return text;
+  if (isTable(before) && isTable(value)) {
+    return Object.keys({ ...before, ...value }).reduce(
+      (edited, key) => editText(edited, [...keys, key], before[key], value[key]),
       text,
-      modify(text, [key], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
     );
   }
-  mkdirSync(sources.home, { recursive: true, mode: 0o700 });
-  writeFileSafely(files[0], Buffer.from(text), 0o600);
+  return applyEdits(
+    text,
+    modify(text, keys, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
+  );
+}
+
+/**
+ * Changes keys of the user's file, or with `root` of the project's, and keeps its comments. Undefined removes a
+ * key. A Codeagent twin is carried over, never altered. A function gets the value that the file has now.
+ */
+export function saveSettings(sources: SettingsSources, changes: Values, root?: string): void {
+  const files = root ? projectFiles(root, 'config.json') : userFiles(sources);
+  const file = readJsonFile(files, z.looseObject({}));
+  let text = file?.text.trim() ? file.text : '{}\n';
+  for (const [key, change] of Object.entries(changes)) {
+    const before = file?.value[key];
+    const value: unknown = isUpdate(change) ? change(before) : change;
+    if (value !== undefined || before === undefined) checkChange(key, value);
+    text = editText(text, [key], before, value);
+  }
+  if (!root) mkdirSync(sources.home, { recursive: true, mode: 0o700 });
+  writeFileSafely(files[0], Buffer.from(text), root ? undefined : 0o600);
 }

@@ -7,7 +7,7 @@ import { findProvider, type ProviderEntry } from '../providers/catalog.ts';
 import type { AppServices } from './services.ts';
 
 export function chooseModel(settings: Settings): { entry: ProviderEntry; model: string } {
-  const entry = findProvider(settings.provider);
+  const entry = findProvider(settings.provider ?? 'anthropic');
   return { entry, model: settings.model ?? entry.defaultModel };
 }
 

@@ -1,5 +1,5 @@
 import { createSessions } from '../agent/sessions.ts';
-import { loadSettings, type Settings } from '../config/settings.ts';
+import { resolveSettings, type Settings } from '../config/settings.ts';
 import { createWorkspace } from '../files/workspace.ts';
 import { createChangeLog } from '../safety/changes/change-log.ts';
 import type { Mode } from '../safety/gate/types.ts';
@@ -16,7 +16,15 @@ export function createProject(root: string, app: AppServices): Project {
   const id = store.projects.open(root);
   let roots = store.projects.listRoots(id);
 
-  const settings = (): Settings => loadSettings(app, root);
+  const warned = new Set<string>();
+  function settings(): Settings {
+    const { values, warnings } = project.resolveSettings();
+    for (const text of warnings.filter((warning) => !warned.has(warning))) {
+      warned.add(text);
+      emit('app/notice', { level: 'warning', text });
+    }
+    return values;
+  }
   function mode(): Mode {
     const { planMode, yolo } = settings();
     if (planMode) return 'plan';
@@ -51,6 +59,7 @@ export function createProject(root: string, app: AppServices): Project {
     changes,
     sessions,
     settings,
+    resolveSettings: () => resolveSettings(app, root, () => false),
     mode,
     reloadRoots() {
       roots = store.projects.listRoots(id);

@@ -1,6 +1,6 @@
 import type { AppNotice } from '../../shared/protocol/app.ts';
 import type { Sessions } from '../agent/sessions.ts';
-import type { Settings, SettingsSources } from '../config/settings.ts';
+import type { ResolvedSettings, Settings, SettingsSources } from '../config/settings.ts';
 import type { Workspace } from '../contracts/workspace.ts';
 import type { ChangeLog } from '../safety/changes/change-log.ts';
 import type { Caller, GateDependencies } from '../safety/gate/types.ts';
@@ -35,6 +35,8 @@ export interface Project {
   sessions: Sessions;
   /** Read from disk each time, so that an edit to a settings file needs no restart. */
   settings(this: void): Settings;
+  /** The settings with where each comes from. */
+  resolveSettings(this: void): ResolvedSettings;
   mode: Caller['mode'];
   /** Takes up a change to the stored roots. */
   reloadRoots(): void;

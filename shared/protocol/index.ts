@@ -8,6 +8,7 @@ import { fileCalls, type FileEvents } from './files.ts';
 import { gitCalls, type GitEvents } from './git.ts';
 import { providerCalls, type ProviderEvents } from './providers.ts';
 import { sessionCalls, type SessionEvents } from './sessions.ts';
+import { settingCalls, type SettingEvents } from './settings.ts';
 import { terminalCalls, type TerminalEvents } from './terminals.ts';
 import { toolCalls } from './tools.ts';
 import { workspaceCalls, type WorkspaceEvents } from './workspace.ts';
@@ -20,6 +21,7 @@ export const calls = {
   ...gitCalls,
   ...providerCalls,
   ...sessionCalls,
+  ...settingCalls,
   ...terminalCalls,
   ...toolCalls,
   ...workspaceCalls,
@@ -32,6 +34,7 @@ export type Events = AppEvents &
   GitEvents &
   ProviderEvents &
   SessionEvents &
+  SettingEvents &
   TerminalEvents &
   WorkspaceEvents;
 

@@ -22,6 +22,7 @@ export function isolateEnvironment() {
     USERPROFILE: home,
     LATHE_HOME: path.join(home, 'lathe'),
     LATHE_KEYCHAIN: 'off',
+    LATHE_DISCOVERY: 'off',
     DBUS_SESSION_BUS_ADDRESS: 'disabled:',
     // As from a terminal, so that no login shell is asked for its variables.
     TERM: 'xterm-256color',

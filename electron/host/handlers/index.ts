@@ -8,6 +8,7 @@ import { fileHandlers } from './files.ts';
 import { gitHandlers } from './git.ts';
 import { providerHandlers } from './providers.ts';
 import { sessionHandlers } from './sessions.ts';
+import { settingHandlers } from './settings.ts';
 import { terminalHandlers } from './terminals.ts';
 import { toolHandlers } from './tools.ts';
 import { workspaceHandlers } from './workspace.ts';
@@ -21,6 +22,7 @@ export function createHandlers(host: HostServices): Handlers<typeof calls> {
     ...gitHandlers(host),
     ...providerHandlers(host),
     ...sessionHandlers(host),
+    ...settingHandlers(host),
     ...terminalHandlers(host),
     ...toolHandlers(host),
     ...workspaceHandlers(host),

@@ -1,6 +1,6 @@
 import type { Handlers } from '../../../shared/protocol/define.ts';
 import type { providerCalls, ProviderStatus } from '../../../shared/protocol/providers.ts';
-import { saveUserSettings } from '../../config/settings.ts';
+import { saveSettings } from '../../config/settings.ts';
 import { findProvider, PROVIDERS } from '../../providers/catalog.ts';
 import { chooseModel, connectProvider } from '../models.ts';
 import type { HostServices } from '../services.ts';
@@ -37,7 +37,7 @@ export function providerHandlers(host: HostServices): Handlers<typeof providerCa
     async 'providers/use'({ provider, model, key }) {
       const entry = findProvider(provider);
       if (key) await host.keys.save(entry, key);
-      saveUserSettings(host, { provider, model });
+      saveSettings(host, { provider, model });
       // The user's latest choice also beats a variable or a project's file, for the rest of this run.
       Object.assign(host.flags, { provider, model });
       const status = await readStatus();

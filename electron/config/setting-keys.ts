@@ -1,0 +1,172 @@
+/** Every setting. One entry here gives a key its type, its validation and its row in the settings screen. */
+import { z } from 'zod';
+
+interface SettingOptions<Value> {
+  /** A project's own file may set it only once trusted. A function says whether a value loosens `inherited`. */
+  sensitive?: true | ((value: Value, inherited: Value) => boolean);
+  /** The environment variable that overrides the files. */
+  variable?: string;
+  /** It describes one provider, so it is left behind when a higher layer chooses another. */
+  followsProvider?: true;
+  multiline?: true;
+}
+
+export interface SettingDefinition<Schema extends z.ZodType = z.ZodType> extends Omit<
+  SettingOptions<never>,
+  'sensitive'
+> {
+  group: string;
+  description: string;
+  schema: Schema;
+  isSensitive(value: unknown, inherited: unknown): boolean;
+}
+
+function setting<Schema extends z.ZodType>(
+  group: string,
+  description: string,
+  schema: Schema,
+  { sensitive, ...options }: SettingOptions<z.output<Schema>> = {},
+): SettingDefinition<Schema> {
+  const isSensitive = (value: z.output<Schema>, inherited: z.output<Schema>): boolean =>
+    typeof sensitive === 'function' ? sensitive(value, inherited) : sensitive === true;
+  return { group, description, schema, isSensitive, ...options };
+}
+
+const name = z.string().trim().min(1).optional();
+const count = z.int().min(1).optional();
+const flag = z.boolean().default(false);
+const address = z.url({
+  protocol: /^https?$/,
+  error: 'expected an address that starts with http:// or https://',
+});
+const variableName = z
+  .string()
+  .regex(/^[A-Za-z_]\w*$/, 'expected the name of an environment variable, not a key');
+const dollars = z.number().min(0);
+
+const providerSettings = z.object({
+  apiKeyEnvVar: variableName.optional(),
+  model: name,
+  useKeychain: z.boolean().optional(),
+  baseUrl: address.optional(),
+});
+const price = z.object({
+  input: dollars,
+  output: dollars,
+  cacheRead: dollars.optional(),
+  cacheWrite: dollars.optional(),
+});
+
+const raisesLimit = (value?: number, inherited?: number): boolean =>
+  (value ?? Infinity) > (inherited ?? Infinity);
+
+export const SETTINGS = {
+  provider: setting(
+    'Model',
+    'Who runs the model. Unset: the first that has a key, else a running Ollama.',
+    name,
+  ),
+  model: setting('Model', "The model. Unset: the provider's default.", name, {
+    variable: 'LLM_MODEL',
+    followsProvider: true,
+  }),
+  subagentModel: setting('Model', 'A cheaper model of the same provider, for subagents.', name, {
+    variable: 'LLM_SUBAGENT_MODEL',
+    followsProvider: true,
+  }),
+  effort: setting(
+    'Model',
+    "How hard an Anthropic model thinks. Unset: the model's default.",
+    z.enum(['low', 'medium', 'high', 'max']).optional(),
+  ),
+  contextTokens: setting(
+    'Model',
+    "The context window in tokens. Unset: the model's own, and at most 32,768 for Ollama.",
+    z.int().min(2048).optional(),
+    { followsProvider: true },
+  ),
+  maxOutputTokens: setting('Model', 'The longest reply, in tokens. Unset: what suits the provider.', count, {
+    followsProvider: true,
+  }),
+  apiKeyEnvVar: setting(
+    'Model',
+    "The environment variable that holds the provider's key.",
+    variableName.optional(),
+    { sensitive: true, followsProvider: true },
+  ),
+  ollamaBaseUrl: setting('Model', "Ollama's address. OLLAMA_HOST overrides it.", address.optional(), {
+    sensitive: true,
+  }),
+  providers: setting(
+    'Model',
+    'For each provider: apiKeyEnvVar, model, useKeychain and baseUrl. A new name with a baseUrl adds an OpenAI-compatible endpoint.',
+    z.record(z.string(), providerSettings).default({}),
+    { sensitive: true },
+  ),
+
+  maxIterationsPerTurn: setting(
+    'Limits',
+    'The model replies that one turn may take before it pauses.',
+    z.int().min(1).default(25),
+  ),
+  maxTokenBudgetPerSession: setting(
+    'Limits',
+    'A session stops once it has used this many tokens, in and out.',
+    count,
+    { sensitive: raisesLimit },
+  ),
+  maxCostPerSession: setting(
+    'Limits',
+    'A session stops once it has cost this many US dollars.',
+    z.number().positive().optional(),
+    { sensitive: raisesLimit },
+  ),
+  prices: setting(
+    'Limits',
+    'For each model, US dollars a million tokens: input, output, cacheRead and cacheWrite.',
+    z.record(z.string(), price).default({}),
+    { sensitive: true },
+  ),
+
+  yolo: setting('Safety', 'Do not ask before edits and commands in the workspace.', flag, {
+    sensitive: (value, inherited) => value && !inherited,
+  }),
+  planMode: setting('Safety', 'Describe changes instead of making them.', flag, {
+    sensitive: (value, inherited) => inherited && !value,
+  }),
+  allowedWritePaths: setting(
+    'Safety',
+    'The folders that may be written, relative to the project.',
+    z.array(z.string().min(1)).default(['.']),
+    { sensitive: (value, inherited) => !value.every((folder) => isCovered(folder, inherited)) },
+  ),
+
+  adminSystemPrompt: setting(
+    'Instructions',
+    'Your standing instructions, which outrank any project’s. For new sessions.',
+    z.string().optional(),
+    { sensitive: true, multiline: true },
+  ),
+  customSystemPromptAddendum: setting(
+    'Instructions',
+    'Added to the end of the system prompt. For new sessions.',
+    z.string().optional(),
+    { multiline: true },
+  ),
+  planningEnabled: setting('Instructions', 'The model lists its steps before it starts on a request.', flag),
+
+  logLevel: setting(
+    'Terminal',
+    'The least serious message that the command line prints.',
+    z.enum(['debug', 'info', 'warn', 'error']).default('info'),
+  ),
+};
+
+/** Whether `folder` is, as written, one of `allowed` or inside the project when all of that is allowed. */
+function isCovered(folder: string, allowed: readonly string[]): boolean {
+  const staysInside = !/^([/\\~]|\w:)/.test(folder) && !folder.split(/[/\\]/).includes('..');
+  return allowed.includes(folder) || (staysInside && allowed.includes('.'));
+}
+
+export type SettingKey = keyof typeof SETTINGS;
+export type Settings = { [Key in SettingKey]: z.output<(typeof SETTINGS)[Key]['schema']> };
