@@ -17,12 +17,34 @@ export type Value =
   | { kind: 'instance'; of: Value }
   /** A list, array or map of these, and one taken out of such a collection. */
   | { kind: 'collection' | 'element'; of: Value }
-  /** The class, object literal or namespace whose members are in `scope`; `super` is its bases. */
+  /** The class, object literal, namespace or function whose scope this is; `super` is its bases. */
   | { kind: 'members' | 'super'; scope: number }
   | { kind: 'import'; import: number }
+  /** A module as an import in this file would spell it. The empty spelling is the file's own. */
+  | { kind: 'module'; module: string }
+  /** What the parameter at `position` of a function is declared to be. */
+  | { kind: 'argument'; of: Value; position: number }
+  /** Several results at once, and one of them. */
+  | { kind: 'tuple'; items: Value[] }
+  | { kind: 'item'; of: Value; position: number }
+  | { kind: 'either'; options: Value[] }
   /** A string, number or the like: its members belong to the language. */
   | { kind: 'builtin' }
   | { kind: 'unknown' };
+
+export const UNKNOWN: Value = { kind: 'unknown' };
+export const BUILTIN: Value = { kind: 'builtin' };
+
+/** Wraps `of`, unless nothing is known of it. */
+export function derive(kind: 'call' | 'instance' | 'collection' | 'element', of: Value): Value {
+  if (of.kind === 'unknown') return kind === 'collection' ? { kind, of } : UNKNOWN;
+  return { kind, of };
+}
+
+export function either(options: Value[]): Value {
+  const known = options.filter((option) => option.kind !== 'unknown');
+  return known.length > 1 ? { kind: 'either', options: known } : (known[0] ?? UNKNOWN);
+}
 
 export interface Scope {
   /** `class` holds members: also an interface, enum, struct, `impl` block or object literal. */
@@ -73,8 +95,8 @@ export interface Reference {
   offset: number;
   /**
    * `name` is looked up in scope. `member` is `receiver.name`. `keyword` is `receiver(name=…)`.
-   * `imported` is the name that the other module knows, in `import {name as other}`, or a part of a dotted
-   * module path; its receiver says of which module.
+   * `imported` is a name that passes between modules and is no local one, such as `name` in
+   * `import {name as other}` or a part of a dotted module path; it stands for its `receiver`.
    */
   form: 'name' | 'member' | 'keyword' | 'imported';
   use: 'declare' | 'read' | 'write' | 'call';
@@ -82,6 +104,7 @@ export interface Reference {
   space: number;
   /** The binding in this file that it names. `NONE` for free names and for what needs the receiver. */
   binding: number;
+  /** On a `name`, what it may be a member of if no scope has it, as in Java's `case RED`. */
   receiver?: Value;
   /**
    * The one token is two names, so renaming either must spell both out: `{name}` (a property of `receiver` and
@@ -137,6 +160,8 @@ export interface Import {
   module: string;
   /** The name taken from it; `*` for all its names; absent for the module itself. */
   name?: string;
+  /** What `module` is, in languages where its spelling is itself made of names in scope. */
+  from?: Value;
   /** The local name that it makes. */
   binding: number;
   scope: number;

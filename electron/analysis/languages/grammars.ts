@@ -7,6 +7,10 @@ import { SourceText, type SyntaxTree } from './syntax.ts';
 
 export const MAX_PARSE_MILLISECONDS = 10_000;
 
+/** In pages of 64 KiB: the sizes that web-tree-sitter would choose. */
+const MEMORY_PAGES = { initial: 512, maximum: 32_768 };
+
+let memory: WebAssembly.Memory;
 let runtime: typeof TreeSitter | undefined;
 let starting: Promise<void> | undefined;
 const parsers = new Map<string, TreeSitter.Parser>();
@@ -14,13 +18,14 @@ const parsers = new Map<string, TreeSitter.Parser>();
 /** Must have finished before the first `parseWithGrammar`. Jobs need not call it. */
 export function startParser(): Promise<void> {
   starting ??= import('web-tree-sitter').then(async (loaded) => {
-    await loaded.Parser.init();
+    memory = new WebAssembly.Memory(MEMORY_PAGES);
+    await loaded.Parser.init({ wasmMemory: memory });
     runtime = loaded;
   });
   return starting;
 }
 
-function getParser(grammar: string): TreeSitter.Parser {
+export function getParser(grammar: string): TreeSitter.Parser {
   if (!runtime) throw new Error('startParser() has not finished.');
   let parser = parsers.get(grammar);
   if (!parser) {
@@ -44,7 +49,7 @@ export function parseWithGrammar(grammar: string, text: string): SyntaxTree {
     throw new LatheError(`took more than ${MAX_PARSE_MILLISECONDS / 1000} s to parse`, { code: 'limit' });
   }
   try {
-    return copyTree(tree, new SourceText(text));
+    return copyTree(tree, memory, new SourceText(text));
   } finally {
     tree.delete();
   }
