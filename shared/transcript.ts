@@ -6,6 +6,15 @@ export interface Usage {
   outputTokens: number;
   cacheReadTokens: number;
   cacheWriteTokens: number;
+  /** In US dollars. Absent when the model's price is not known. */
+  cost?: number;
+}
+
+/** An image or a PDF. Its bytes are in the store's blobs. */
+export interface Attachment {
+  mediaType: 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp' | 'application/pdf';
+  hash: string;
+  name?: string;
 }
 
 export interface ToolCall {
@@ -26,6 +35,7 @@ export interface UserMessage {
   text: string;
   /** Sent to the model after the text, and not shown as the user's words: mentioned files, for one. */
   context?: string;
+  attachments?: Attachment[];
 }
 
 export interface AssistantMessage {
@@ -52,6 +62,7 @@ export interface ToolMessage {
   row: ToolRow;
   /** The recorded change that undoes this call. */
   changeId?: string;
+  attachments?: Attachment[];
 }
 
 export interface ToolRow {
@@ -66,6 +77,18 @@ export interface NoticeMessage {
   level: 'info' | 'warning' | 'error';
   text: string;
   forModel?: string;
+  compaction?: Compaction;
+  /** The provider refused these in the messages before this one, which go without them from here on. */
+  drops?: 'attachments' | 'thinking';
+}
+
+/** From here on the model reads `summary` in place of the earlier messages. The transcript keeps them all. */
+export interface Compaction {
+  summary: string;
+  /** The first entry that is still sent. */
+  keptFromId: number;
+  /** Texts in the entries that were kept are cut to this many characters. */
+  keptLength: number;
 }
 
 export type Message = UserMessage | AssistantMessage | ToolMessage | NoticeMessage;

@@ -10,6 +10,7 @@ import { writeFileSafely } from '../files/write.ts';
 import { resolveUserFolder } from './home.ts';
 import { readJsonFile } from './json-file.ts';
 import { SETTINGS, type SettingDefinition, type Settings } from './setting-keys.ts';
+import { isTrusted, keepTrust } from './trust.ts';
 
 export type { Settings };
 
@@ -143,23 +144,18 @@ export function readSensitiveSettings(
   };
 }
 
-/** `isTrusted` is asked only when the project's file has a sensitive key. */
-export function resolveSettings(
-  sources: SettingsSources,
-  root?: string,
-  isTrusted = (): boolean => false,
-): ResolvedSettings {
+export function resolveSettings(sources: SettingsSources, root?: string): ResolvedSettings {
   const user = readLayer('user', userFiles(sources));
   const project = root ? readLayer('project', projectFiles(root, 'config.json')) : undefined;
   const sensitive = project ? listSensitiveKeys(project, user) : [];
-  const ignored = sensitive.length > 0 && !isTrusted() ? sensitive : [];
+  const ignored = root && sensitive.length > 0 && !isTrusted(sources.home, root, 'settings') ? sensitive : [];
   for (const key of ignored) delete project?.values[key];
   const flags: Layer = { origin: { layer: 'flag' }, values: sources.flags, warnings: [] };
   return { ...stack([user, project, ...readVariables(sources.env), flags]), ignored };
 }
 
-export function loadSettings(...args: Parameters<typeof resolveSettings>): Settings {
-  return resolveSettings(...args).values;
+export function loadSettings(sources: SettingsSources, root?: string): Settings {
+  return resolveSettings(sources, root).values;
 }
 
 function checkChange(key: string, value: unknown): void {
@@ -201,6 +197,8 @@ export function saveSettings(sources: SettingsSources, changes: Values, root?: s
     if (value !== undefined || before === undefined) checkChange(key, value);
     text = editText(text, [key], before, value);
   }
-  if (!root) mkdirSync(sources.home, { recursive: true, mode: 0o700 });
-  writeFileSafely(files[0], Buffer.from(text), root ? undefined : 0o600);
+  if (root)
+    return keepTrust(sources.home, root, 'settings', () => writeFileSafely(files[0], Buffer.from(text)));
+  mkdirSync(sources.home, { recursive: true, mode: 0o700 });
+  writeFileSafely(files[0], Buffer.from(text), 0o600);
 }

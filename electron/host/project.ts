@@ -59,7 +59,7 @@ export function createProject(root: string, app: AppServices): Project {
     changes,
     sessions,
     settings,
-    resolveSettings: () => resolveSettings(app, root, () => false),
+    resolveSettings: () => resolveSettings(app, root),
     mode,
     reloadRoots() {
       roots = store.projects.listRoots(id);
