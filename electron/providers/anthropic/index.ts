@@ -1,4 +1,4 @@
-import Anthropic from '@anthropic-ai/sdk';
+import Anthropic, { APIConnectionError } from '@anthropic-ai/sdk';
 import { LatheError } from '../../../shared/errors.ts';
 import type { ModelInfo } from '../../../shared/protocol/providers.ts';
 import type { ModelRequest, Provider, ReplyObserver } from '../../contracts/provider.ts';
@@ -30,15 +30,19 @@ export function connectAnthropic({ key, baseUrl }: { key: string; baseUrl: strin
     signal: AbortSignal,
   ): Promise<Attempt> {
     const draft = startDraft();
+    let isStreaming = false;
     try {
       for await (const event of await client.messages.create(buildRequest(request), { signal })) {
+        isStreaming = true;
         addEvent(draft, event, observer);
       }
       if (!draft.stop) throw new LatheError('the stream ended early');
       return { message: finishDraft(draft, draft.stop, request.model) };
     } catch (error) {
       if (signal.aborted) return { message: finishDraft(draft, 'aborted', request.model) };
-      return { message: finishDraft(draft, 'error', request.model), failure: describeFailure(error) };
+      // The SDK gives a stream that broke the same class as a host that was never reached.
+      const cause = isStreaming && error instanceof APIConnectionError ? new Error(error.message) : error;
+      return { message: finishDraft(draft, 'error', request.model), failure: describeFailure(cause) };
     }
   }
 

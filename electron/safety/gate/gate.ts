@@ -3,7 +3,7 @@ import type { ApprovalSubject } from '../../../shared/protocol/approvals.ts';
 import type { ActionProposal, EditsProposal, Proposal, ToolContext } from '../../contracts/tool.ts';
 import { admitCall } from './admit.ts';
 import { blocked, boundText, fromError, fromResult, planned, rejected } from './answers.ts';
-import { createOverlay, type Overlay } from './overlay.ts';
+import { createOverlay, isUnchanged, type Overlay } from './overlay.ts';
 import { judgeChange, judgeReads, type Ruling } from './policy.ts';
 import { settleEdits, type Settlement } from './settle.ts';
 import type { AdmittedCall, Answer, Caller, CallOutcome, GateCall, GateDependencies } from './types.ts';
@@ -112,6 +112,11 @@ async function runWriter(
     return (
       (await clearReads(batch, admitted, admitted.touches.writes)) ?? fromError(error, batch.caller.signal)
     );
+  }
+  // So does one that changes nothing: it tells what the file holds.
+  if (proposal.kind === 'answer' || (proposal.kind === 'edits' && proposal.files.some(isUnchanged))) {
+    const refusal = await clearReads(batch, admitted, admitted.touches.writes);
+    if (refusal) return refusal;
   }
   if (proposal.kind === 'answer') return fromResult(proposal.result);
   if (proposal.kind === 'edits') {
