@@ -24,3 +24,10 @@ export interface FileView {
   /** False for a path that the user's rules hide. Tools that walk folders leave such paths out. */
   mayRead(this: void, path: string): boolean;
 }
+
+/** A git stash that was taken off the list. Its commit outlives that, so undo can list it again. */
+export interface DroppedStash {
+  folder: string;
+  hash: string;
+  message: string;
+}

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { ChangeSet, FileView } from './change-set.ts';
+import type { ChangeSet, DroppedStash, FileView } from './change-set.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface ToolContext {
@@ -47,6 +47,10 @@ export interface ActionProposal {
   title: string;
   /** All that the user needs to decide. For a command, the gate shows the command itself. */
   detail: string;
+  /** The absolute paths of the files that it may change. They are judged as writes, and undo restores them. */
+  alters?: string[];
+  /** The stash that it drops if it succeeds, for undo to restore. */
+  dropsStash?: DroppedStash;
   apply(this: void, context: ToolContext): Promise<ToolResult>;
 }
 

@@ -1,3 +1,4 @@
+import type { DroppedStash } from '../contracts/change-set.ts';
 import { isAlive, THIS_PROCESS } from './owner.ts';
 import type { Database } from './sqlite.ts';
 
@@ -22,6 +23,7 @@ export interface ChangeRecord {
   createdAt: number;
   undone: boolean;
   steps: Step[];
+  droppedStash?: DroppedStash;
 }
 
 export interface ChangeTable {
@@ -40,7 +42,8 @@ export interface ChangeTable {
   listAbandonedWrites(): { id: number; steps: Step[] }[];
 }
 
-type ChangeRow = Omit<ChangeRecord, 'sessionId' | 'undone' | 'steps'> & {
+type ChangeRow = Omit<ChangeRecord, 'sessionId' | 'undone' | 'steps' | 'droppedStash'> & {
+  droppedStash: string | null;
   sessionId: string | null;
   undone: number;
   steps: string;
@@ -52,6 +55,7 @@ function toRecord(row: ChangeRow): ChangeRecord {
     sessionId: row.sessionId ?? undefined,
     undone: row.undone === 1,
     steps: JSON.parse(row.steps) as Step[],
+    droppedStash: row.droppedStash ? (JSON.parse(row.droppedStash) as DroppedStash) : undefined,
   };
 }
 
@@ -61,12 +65,20 @@ export function openChangeTable(database: Database): ChangeTable {
     record?.();
   });
   return {
-    insert({ id, projectId, sessionId, title, createdAt, steps }) {
+    insert({ id, projectId, sessionId, title, createdAt, steps, droppedStash }) {
       database
         .prepare(
-          'INSERT INTO changes (id, project_id, session_id, title, created_at, steps) VALUES (?, ?, ?, ?, ?, ?)',
+          'INSERT INTO changes (id, project_id, session_id, title, created_at, steps, dropped_stash) VALUES (?, ?, ?, ?, ?, ?, ?)',
         )
-        .run(id, projectId, sessionId, title, createdAt, JSON.stringify(steps));
+        .run(
+          id,
+          projectId,
+          sessionId,
+          title,
+          createdAt,
+          JSON.stringify(steps),
+          droppedStash && JSON.stringify(droppedStash),
+        );
     },
     setUndone(id, undone) {
       database.prepare('UPDATE changes SET undone = ? WHERE id = ?').run(Number(undone), id);
@@ -74,7 +86,8 @@ export function openChangeTable(database: Database): ChangeTable {
     list: (projectId, { sessionId, idPrefix = '', undone, limit }) =>
       database
         .prepare<object, ChangeRow>(
-          `SELECT id, project_id AS projectId, session_id AS sessionId, title, created_at AS createdAt, undone, steps
+          `SELECT id, project_id AS projectId, session_id AS sessionId, title, created_at AS createdAt, undone, steps,
+             dropped_stash AS droppedStash
            FROM changes WHERE project_id = @projectId AND instr(id, @idPrefix) = 1
              AND (@sessionId IS NULL OR session_id = @sessionId) AND (@undone IS NULL OR undone = @undone)
            ORDER BY number DESC LIMIT @limit`,

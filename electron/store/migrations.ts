@@ -7,12 +7,15 @@ const MIGRATIONS = [
   CREATE TABLE projects (
     id TEXT PRIMARY KEY,
     path TEXT NOT NULL UNIQUE,
-    opened_at INTEGER NOT NULL
+    opened_at INTEGER NOT NULL,
+    folder_identity TEXT
   );
   CREATE TABLE roots (
     project_id TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
     path TEXT NOT NULL,
     alias TEXT NOT NULL,
+    role TEXT NOT NULL DEFAULT '',
+    description TEXT NOT NULL DEFAULT '',
     UNIQUE (project_id, path)
   );
   CREATE TABLE sessions (
@@ -49,9 +52,43 @@ const MIGRATIONS = [
     title TEXT NOT NULL,
     created_at INTEGER NOT NULL,
     undone INTEGER NOT NULL DEFAULT 0,
-    steps TEXT NOT NULL
+    steps TEXT NOT NULL,
+    dropped_stash TEXT
   );
   CREATE INDEX changes_by_project ON changes (project_id, number);
+  CREATE TABLE memories (
+    number INTEGER PRIMARY KEY,
+    owner TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    id TEXT NOT NULL,
+    title TEXT NOT NULL,
+    category TEXT NOT NULL,
+    content TEXT NOT NULL,
+    details TEXT NOT NULL,
+    tags TEXT NOT NULL,
+    reads INTEGER NOT NULL DEFAULT 0,
+    created_at INTEGER NOT NULL,
+    updated_at INTEGER NOT NULL,
+    heading_words TEXT NOT NULL,
+    body_words TEXT NOT NULL,
+    UNIQUE (owner, kind, id)
+  );
+  CREATE VIRTUAL TABLE memory_words USING fts5 (
+    heading_words, body_words, content = memories, content_rowid = number, tokenize = 'porter unicode61'
+  );
+  CREATE TRIGGER memory_added AFTER INSERT ON memories BEGIN
+    INSERT INTO memory_words (rowid, heading_words, body_words) VALUES (new.number, new.heading_words, new.body_words);
+  END;
+  CREATE TRIGGER memory_removed AFTER DELETE ON memories BEGIN
+    INSERT INTO memory_words (memory_words, rowid, heading_words, body_words)
+    VALUES ('delete', old.number, old.heading_words, old.body_words);
+  END;
+  CREATE TABLE imported_files (
+    project_id TEXT NOT NULL REFERENCES projects,
+    name TEXT NOT NULL,
+    hash TEXT NOT NULL,
+    PRIMARY KEY (project_id, name, hash)
+  );
   CREATE TABLE unfinished_writes (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     owner TEXT NOT NULL,

@@ -5,6 +5,9 @@ export interface RootInfo {
   /** Absolute, with links resolved. */
   path: string;
   alias: string;
+  /** What it is to the others: "library", "frontend". */
+  role?: string;
+  description?: string;
 }
 
 export interface WorkspaceInfo {

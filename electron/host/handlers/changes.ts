@@ -19,7 +19,7 @@ export function changeHandlers({ project }: HostServices): Handlers<typeof chang
   return {
     'changes/list': ({ sessionId }) => project().changes.list(sessionId),
     'changes/diff': ({ changeId }) => project().changes.diff(changeId),
-    'changes/undo': ({ changeId }) => tellSession(project().changes.undo(changeId)),
-    'changes/redo': ({ changeId }) => tellSession(project().changes.redo(changeId)),
+    'changes/undo': async ({ changeId }) => tellSession(await project().changes.undo(changeId)),
+    'changes/redo': async ({ changeId }) => tellSession(await project().changes.redo(changeId)),
   };
 }

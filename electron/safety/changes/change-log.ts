@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { LatheError } from '../../../shared/errors.ts';
 import type { FileDiff } from '../../../shared/protocol/approvals.ts';
 import type { ChangeInfo } from '../../../shared/protocol/changes.ts';
 import type { ChangeSet } from '../../contracts/change-set.ts';
+import type { ActionProposal } from '../../contracts/tool.ts';
 import type { Workspace } from '../../contracts/workspace.ts';
 import { resolveRealPath } from '../../files/workspace.ts';
 import type { ChangeRecord, PathState, Step } from '../../store/changes.ts';
@@ -20,11 +22,13 @@ const LIST_LIMIT = 200;
 export interface ChangeLog {
   /** Applies the whole set or none of it. Fails with the code `stale` if a file is no longer its `before`. */
   apply(changeSet: ChangeSet, sessionId?: string): ChangeInfo;
+  /** Keeps the files that an action says it alters. The function that it returns records what then changed. */
+  beginAction(action: ActionProposal, sessionId?: string): (succeeded: boolean) => ChangeInfo | undefined;
   list(sessionId?: string): ChangeInfo[];
   diff(reference: string): FileDiff[];
   /** A reference is an id or the start of one. Without one, the latest change that is not undone. */
-  undo(reference?: string): ChangeInfo;
-  redo(reference: string): ChangeInfo;
+  undo(reference?: string): Promise<ChangeInfo>;
+  redo(reference: string): Promise<ChangeInfo>;
 }
 
 interface Dependencies {
@@ -111,15 +115,21 @@ export function createChangeLog(dependencies: Dependencies): ChangeLog {
     return change;
   }
 
-  function setUndone(change: ChangeRecord, undone: boolean): ChangeInfo {
+  async function setUndone(change: ChangeRecord, undone: boolean): Promise<ChangeInfo> {
     if (change.undone === undone)
       throw new LatheError(`"${change.title}" is ${undone ? 'already' : 'not'} undone.`);
     const steps = undone
       ? change.steps.map((step) => ({ ...step, before: step.after, after: step.before }))
       : change.steps;
+    // A stash is listed before its work leaves the files, and dropped after, so the work is always somewhere.
+    const setStash = async (dropped: boolean): Promise<void> =>
+      change.droppedStash &&
+      (await import('../../git/stash.ts')).setStashDropped(change.droppedStash, dropped);
+    if (undone && change.droppedStash) await setStash(false);
     writeSteps(rebaseSteps(steps, store.blobs, workspace), store, () =>
       store.changes.setUndone(change.id, undone),
     );
+    if (!undone) await setStash(true);
     return announce({ ...change, undone });
   }
 
@@ -149,15 +159,37 @@ export function createChangeLog(dependencies: Dependencies): ChangeLog {
       writeSteps(steps, store, () => store.changes.insert(change));
       return announce(change);
     },
+    beginAction({ title, alters = [], dropsStash }, sessionId) {
+      const befores = alters.map((file) => ({ path: file, before: readPathState(file, store.blobs) }));
+      return (succeeded) => {
+        const steps = befores
+          .map((step) => ({ ...step, after: readPathState(step.path, store.blobs) }))
+          .filter(({ before, after }) => !isDeepStrictEqual(before, after));
+        const droppedStash = succeeded ? dropsStash : undefined;
+        if (steps.length === 0 && !droppedStash) return undefined;
+        const change = {
+          id: makeId(),
+          projectId,
+          sessionId,
+          title,
+          createdAt: Date.now(),
+          undone: false,
+          steps,
+          droppedStash,
+        };
+        store.changes.insert(change);
+        return announce(change);
+      };
+    },
     list: (sessionId) => store.changes.list(projectId, { sessionId, limit: LIST_LIMIT }).map(toInfo),
     diff: (reference) => visibleSteps(find(reference).steps).map(diffStep),
-    undo(reference) {
+    async undo(reference) {
       const change = reference
         ? find(reference)
         : store.changes.list(projectId, { undone: false, limit: 1 })[0];
       if (!change) throw new LatheError('There is nothing to undo in this project.');
       return setUndone(change, true);
     },
-    redo: (reference) => setUndone(find(reference), false),
+    redo: async (reference) => setUndone(find(reference), false),
   };
 }

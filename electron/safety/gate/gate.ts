@@ -81,7 +81,8 @@ async function settle(batch: Batch): Promise<void> {
 }
 
 async function runAction(batch: Batch, admitted: AdmittedCall, proposal: ActionProposal): Promise<Answer> {
-  const { command, writes } = admitted.touches;
+  const { command } = admitted.touches;
+  const writes = [...admitted.touches.writes, ...(proposal.alters ?? [])];
   const ruling = judgeChange(
     command ? [...writes, command.cwd] : writes,
     batch.dependencies.workspace,
@@ -92,10 +93,13 @@ async function runAction(batch: Batch, admitted: AdmittedCall, proposal: ActionP
   const subject: ApprovalSubject = command
     ? { kind: 'command', command: command.text, cwd: command.cwd }
     : { kind: 'action', title: proposal.title, detail: proposal.detail };
-  return (
-    (await seekApproval(batch, ruling, subject)) ??
-    fromResult(await proposal.apply(makeContext(batch, admitted)))
-  );
+  const refusal = await seekApproval(batch, ruling, subject);
+  if (refusal) return refusal;
+  const record = proposal.alters && batch.dependencies.changes.beginAction(proposal, batch.caller.sessionId);
+  const answer = await proposal
+    .apply(makeContext(batch, admitted))
+    .then(fromResult, (error: unknown) => fromError(error, batch.caller.signal));
+  return { ...answer, changeId: record?.(answer.status === 'ok')?.id };
 }
 
 /** Undefined when the call's edits were stacked, to be answered once they are settled. */
