@@ -1,4 +1,5 @@
 import { createSessions } from '../agent/sessions.ts';
+import { createAnalysis } from '../analysis/jobs/analysis.ts';
 import { resolveSettings, type Settings } from '../config/settings.ts';
 import { createWorkspace } from '../files/workspace.ts';
 import { createChangeLog } from '../safety/changes/change-log.ts';
@@ -32,6 +33,8 @@ export function createProject(root: string, app: AppServices): Project {
   }
 
   const workspace = createWorkspace(root, () => roots);
+  const analysis = createAnalysis(workspace, app.home);
+  cleanups.push(analysis.close);
   const registry = createRegistry(listToolFamilies(app, () => project));
   const changes = createChangeLog({
     store,
@@ -54,6 +57,7 @@ export function createProject(root: string, app: AppServices): Project {
   const project: Project = {
     id,
     workspace,
+    analysis,
     registry,
     gate,
     changes,

@@ -1,5 +1,6 @@
 import type { AppNotice } from '../../shared/protocol/app.ts';
 import type { Sessions } from '../agent/sessions.ts';
+import type { Analysis } from '../analysis/jobs/analysis.ts';
 import type { ResolvedSettings, Settings, SettingsSources } from '../config/settings.ts';
 import type { Workspace } from '../contracts/workspace.ts';
 import type { ChangeLog } from '../safety/changes/change-log.ts';
@@ -29,6 +30,7 @@ export interface AppServices extends SettingsSources {
 export interface Project {
   id: string;
   workspace: Workspace;
+  analysis: Analysis;
   registry: ToolRegistry;
   gate: GateDependencies;
   changes: ChangeLog;
