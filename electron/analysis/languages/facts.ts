@@ -146,6 +146,8 @@ export interface Definition {
   /** As written: the return type of a function, else the declared type. */
   type?: string;
   returns?: Value[];
+  /** By position, in languages where an object literal takes its members from the parameter that it is given to. */
+  parameterTypes?: Value[];
   /** As written. */
   bases?: string[];
   decorators?: string[];

@@ -95,6 +95,10 @@ export interface ModuleRules {
   extensionsIn: 'file' | 'folder' | 'project';
   /** `listed`: only `Facts.exports` leave a module. `top-level`: every name does, imported ones too. */
   exports: 'listed' | 'top-level' | 'declared';
+  /** Whether `import *` from the module with these facts brings in `name`. Without this, it brings in all. */
+  passesStar?(this: void, facts: Facts, name: string): boolean;
+  /** A type implements an interface by having its methods, without saying so. */
+  impliesInterfaces?: true;
   /** The method that calling a class runs. */
   constructorName?: string;
   /** Members are inherited by code inside the class, as bare names. */

@@ -27,4 +27,5 @@ export const modules: ModuleRules = {
     host.filesIn(folder)?.filter((file) => file.endsWith('.go') && host.text(file)?.includes(name)) ?? [],
   extensionsIn: 'folder',
   exports: 'declared',
+  impliesInterfaces: true,
 };

@@ -80,7 +80,8 @@ function describe(node: SyntaxNode, binding: number): Omit<DefinitionDetails, 'k
   };
 }
 
-function declareParameter(node: SyntaxNode, builder: FactsBuilder): void {
+/** Returns its declared type. */
+function declareParameter(node: SyntaxNode, builder: FactsBuilder): Value {
   const isTyped = node.type === 'required_parameter' || node.type === 'optional_parameter';
   const pattern = isTyped ? (node.childForFieldName('pattern') ?? node.childForFieldName('name')) : node;
   const type = isTyped ? builder.visitField(node, 'type') : UNKNOWN;
@@ -92,15 +93,20 @@ function declareParameter(node: SyntaxNode, builder: FactsBuilder): void {
     (node.childOfType('accessibility_modifier') ?? node.childOfType('readonly'))
   ) {
     const parameter = builder.mark(builder.lastName, { shorthand: 'property' });
-    if (builder.fieldScope === NONE) return;
+    if (builder.fieldScope === NONE) return type;
     const options = { scope: builder.fieldScope, receiver: builder.self, value: parameter };
     builder.declare(pattern, 'field', { ...options, memberOnly: true, shorthand: 'property' });
   }
+  return type;
 }
 
 function readSignature(node: SyntaxNode, builder: FactsBuilder, definition?: Definition): void {
   builder.visitField(node, 'type_parameters');
-  for (const parameter of listParameterNodes(node)) declareParameter(parameter, builder);
+  const types = listParameterNodes(node)
+    .map((parameter) => ({ parameter, type: declareParameter(parameter, builder) }))
+    .filter(({ parameter }) => parameter.firstNamedChild?.type !== 'this')
+    .map(({ type }) => type);
+  if (definition && types.some(({ kind }) => kind !== 'unknown')) definition.parameterTypes = types;
   const returnType = node.childForFieldName('return_type') ?? node.childForFieldName('type');
   const returned = builder.visit(returnType);
   if (definition && returnType)

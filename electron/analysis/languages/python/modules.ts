@@ -66,5 +66,7 @@ export const modules: ModuleRules = {
   },
   extensionsIn: 'file',
   exports: 'top-level',
+  passesStar: ({ exports }, name) =>
+    exports.length > 0 ? exports.some((listed) => listed.name === name) : !name.startsWith('_'),
   constructorName: '__init__',
 };
