@@ -1,7 +1,7 @@
 /** Joins the loop to the store, a provider and the gate for one turn of a session. */
 import type { Emit } from '../../shared/protocol/index.ts';
 import type { TurnOutcome } from '../../shared/protocol/sessions.ts';
-import type { Message, ToolMessage, TranscriptEntry } from '../../shared/transcript.ts';
+import type { Message, NoticeMessage, ToolMessage, TranscriptEntry } from '../../shared/transcript.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Provider } from '../contracts/provider.ts';
 import { runCalls } from '../safety/gate/gate.ts';
@@ -32,6 +32,8 @@ export interface AgentDependencies {
   connect(this: void): Promise<ModelConnection>;
   mode: Caller['mode'];
   approve: Caller['approve'];
+  /** What is remembered that bears on a session's first request. */
+  recall(this: void, request: string): NoticeMessage | undefined;
 }
 
 export interface Turn {
@@ -101,7 +103,9 @@ export async function runTurn(
   async function steer(): Promise<void> {
     for (const text of live.takeQueued()) {
       const context = await readMentions(text, gate.workspace, (calls) => runCalls(calls, caller, gate));
+      const recalled = catchUp().some(({ role }) => role === 'user') ? undefined : dependencies.recall(text);
       append({ role: 'user', text, context });
+      if (recalled) append(recalled);
     }
   }
 

@@ -12,3 +12,13 @@ export interface Workspace {
   /** The root that holds an absolute real path. */
   rootOf(this: void, path: string): RootInfo | undefined;
 }
+
+/** Changes which folders a workspace has. */
+export interface Roots {
+  list(this: void): readonly RootInfo[];
+  /** For a folder that is there already, sets the fields that are given. */
+  add(this: void, root: Partial<RootInfo> & { path: string }): RootInfo;
+  remove(this: void, folder: string): void;
+  /** Takes up what another process has changed. */
+  reload(this: void): void;
+}

@@ -18,6 +18,7 @@ import { openStore } from '../store/store.ts';
 import { createApprovals } from './approvals.ts';
 import { createEventLog, type EventLog } from './events.ts';
 import { createHandlers } from './handlers/index.ts';
+import { importWhenTrusted } from './import-when-trusted.ts';
 import { createKeys } from './keys.ts';
 import { createProject } from './project.ts';
 import type { AppServices, Cleanup, HostServices, Project } from './services.ts';
@@ -29,6 +30,8 @@ export interface HostOptions {
   flags?: Partial<Settings>;
   /** False when nobody can answer an approval, as in a script. */
   attended?: boolean;
+  /** Real paths that belong to the workspace for this run only. */
+  extraFolders?: string[];
 }
 
 export interface Host {
@@ -55,6 +58,7 @@ function createServices(options: HostOptions, cleanups: Cleanup[]): HostServices
     store,
     events,
     startNotices,
+    extraFolders: options.extraFolders ?? [],
     approvals: createApprovals(events.emit, options.attended ?? true),
     keys: createKeys(env),
     shellEnvironment: createShellEnvironment(env),
@@ -78,6 +82,7 @@ function createServices(options: HostOptions, cleanups: Cleanup[]): HostServices
       const [previous, opened] = [current, createProject(folder, app)];
       current = opened;
       await previous?.close();
+      await importWhenTrusted(opened, app);
       return opened;
     },
   };

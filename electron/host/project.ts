@@ -4,8 +4,11 @@ import { resolveSettings, type Settings } from '../config/settings.ts';
 import { createWorkspace } from '../files/workspace.ts';
 import { createChangeLog } from '../safety/changes/change-log.ts';
 import type { Mode } from '../safety/gate/types.ts';
+import { openMemories } from '../store/memories.ts';
+import { recallMemories } from '../tools/memory/recall.ts';
 import { createRegistry } from '../tools/registry.ts';
 import { connectModel } from './models.ts';
+import { createRoots } from './roots.ts';
 import type { AppServices, Cleanup, Project } from './services.ts';
 import { listToolFamilies } from './tool-families.ts';
 
@@ -15,7 +18,8 @@ export function createProject(root: string, app: AppServices): Project {
   const { emit } = app.events;
   const cleanups: Cleanup[] = [];
   const id = store.projects.open(root);
-  let roots = store.projects.listRoots(id);
+  const roots = createRoots(id, root, app);
+  const memories = openMemories(store.database, id, () => emit('memory/changed', {}));
 
   const warned = new Set<string>();
   function settings(): Settings {
@@ -32,7 +36,7 @@ export function createProject(root: string, app: AppServices): Project {
     return yolo ? 'yolo' : 'ask';
   }
 
-  const workspace = createWorkspace(root, () => roots);
+  const workspace = createWorkspace(root, roots.list);
   const analysis = createAnalysis(workspace, app.home);
   cleanups.push(analysis.close);
   const registry = createRegistry(listToolFamilies(app, () => project));
@@ -52,6 +56,7 @@ export function createProject(root: string, app: AppServices): Project {
     mode,
     connect: async () => connectModel(settings(), app),
     approve: app.approvals.ask,
+    recall: (request) => recallMemories(memories, request),
   });
 
   const project: Project = {
@@ -65,9 +70,8 @@ export function createProject(root: string, app: AppServices): Project {
     settings,
     resolveSettings: () => resolveSettings(app, root),
     mode,
-    reloadRoots() {
-      roots = store.projects.listRoots(id);
-    },
+    roots,
+    memories,
     onClose: (cleanup) => void cleanups.push(cleanup),
     async close() {
       await sessions.stopAll();

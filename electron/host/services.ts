@@ -2,10 +2,11 @@ import type { AppNotice } from '../../shared/protocol/app.ts';
 import type { Sessions } from '../agent/sessions.ts';
 import type { Analysis } from '../analysis/jobs/analysis.ts';
 import type { ResolvedSettings, Settings, SettingsSources } from '../config/settings.ts';
-import type { Workspace } from '../contracts/workspace.ts';
+import type { Roots, Workspace } from '../contracts/workspace.ts';
 import type { ChangeLog } from '../safety/changes/change-log.ts';
 import type { Caller, GateDependencies } from '../safety/gate/types.ts';
 import type { Environment } from '../shell/environment.ts';
+import type { Memories } from '../store/memories.ts';
 import type { Store } from '../store/store.ts';
 import type { ToolRegistry } from '../tools/registry.ts';
 import type { Approvals } from './approvals.ts';
@@ -21,6 +22,8 @@ export interface AppServices extends SettingsSources {
   approvals: Approvals;
   keys: Keys;
   startNotices: AppNotice[];
+  /** Real paths that belong to the workspace for this run only. */
+  extraFolders: readonly string[];
   /** The login shell's environment, read once. */
   shellEnvironment(this: void): Promise<Environment>;
   onClose(this: void, cleanup: Cleanup): void;
@@ -40,8 +43,8 @@ export interface Project {
   /** The settings with where each comes from. */
   resolveSettings(this: void): ResolvedSettings;
   mode: Caller['mode'];
-  /** Takes up a change to the stored roots. */
-  reloadRoots(): void;
+  roots: Roots;
+  memories: Memories;
   onClose(this: void, cleanup: Cleanup): void;
   close(): Promise<void>;
 }

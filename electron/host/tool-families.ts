@@ -1,6 +1,7 @@
 import type { ToolFamily } from '../contracts/tool.ts';
 import { PROVIDERS } from '../providers/catalog.ts';
 import { defineSearchTools } from '../tools/search-tools.ts';
+import { createGitDependencies } from './git-dependencies.ts';
 import type { AppServices, Project } from './services.ts';
 
 /** Every tool there is. The families of the tools in each request come first, so that no other is loaded early. */
@@ -21,5 +22,25 @@ export function listToolFamilies(app: AppServices, project: () => Project): Tool
         }),
     },
     { name: 'agent', summary: '', load: async () => [defineSearchTools(project().registry.list)] },
+    {
+      name: 'git',
+      summary: 'git',
+      load: async () => (await import('../tools/git/index.ts')).gitTools(createGitDependencies(app)),
+    },
+    {
+      name: 'workspace',
+      summary: 'several repositories at once',
+      load: async () =>
+        (await import('../tools/workspace/index.ts')).workspaceTools(
+          project().roots,
+          createGitDependencies(app),
+          await project().registry.get('execute_command'),
+        ),
+    },
+    {
+      name: 'memory',
+      summary: 'memory between sessions',
+      load: async () => (await import('../tools/memory/index.ts')).memoryTools(project().memories),
+    },
   ];
 }

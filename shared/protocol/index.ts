@@ -6,6 +6,7 @@ import { changeCalls, type ChangeEvents } from './changes.ts';
 import type { ResultOf } from './define.ts';
 import { fileCalls, type FileEvents } from './files.ts';
 import { gitCalls, type GitEvents } from './git.ts';
+import { memoryCalls, type MemoryEvents } from './memory.ts';
 import { providerCalls, type ProviderEvents } from './providers.ts';
 import { sessionCalls, type SessionEvents } from './sessions.ts';
 import { settingCalls, type SettingEvents } from './settings.ts';
@@ -19,6 +20,7 @@ export const calls = {
   ...changeCalls,
   ...fileCalls,
   ...gitCalls,
+  ...memoryCalls,
   ...providerCalls,
   ...sessionCalls,
   ...settingCalls,
@@ -32,6 +34,7 @@ export type Events = AppEvents &
   ChangeEvents &
   FileEvents &
   GitEvents &
+  MemoryEvents &
   ProviderEvents &
   SessionEvents &
   SettingEvents &

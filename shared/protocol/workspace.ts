@@ -22,14 +22,25 @@ export interface RecentProject {
   exists: boolean;
 }
 
+export const rootAlias = z
+  .string()
+  .trim()
+  .regex(/^[^,/\\]*$/, 'An alias cannot hold a comma or a slash');
+
 const folder = z.object({ path: z.string().min(1) });
 
 export const workspaceCalls = {
   'workspace/get': call(z.object({})).returns<WorkspaceInfo | null>(),
   /** Replaces the open project. */
   'workspace/open': call(folder).returns<WorkspaceInfo>(),
-  /** Adds a folder to the open project, or opens it when there is none. */
-  'workspace/add': call(folder).returns<WorkspaceInfo>(),
+  /** Adds a folder to the open project, or opens it when there is none. For one that is there, sets the fields given. */
+  'workspace/add': call(
+    folder.extend({
+      alias: rootAlias.optional(),
+      role: z.string().optional(),
+      description: z.string().optional(),
+    }),
+  ).returns<WorkspaceInfo>(),
   'workspace/remove': call(folder).returns<WorkspaceInfo>(),
   'workspace/recents': call(z.object({})).returns<RecentProject[]>(),
 };

@@ -6,6 +6,7 @@ import { approvalHandlers } from './approvals.ts';
 import { changeHandlers } from './changes.ts';
 import { fileHandlers } from './files.ts';
 import { gitHandlers } from './git.ts';
+import { memoryHandlers } from './memory.ts';
 import { providerHandlers } from './providers.ts';
 import { sessionHandlers } from './sessions.ts';
 import { settingHandlers } from './settings.ts';
@@ -20,6 +21,7 @@ export function createHandlers(host: HostServices): Handlers<typeof calls> {
     ...changeHandlers(host),
     ...fileHandlers(host),
     ...gitHandlers(host),
+    ...memoryHandlers(host),
     ...providerHandlers(host),
     ...sessionHandlers(host),
     ...settingHandlers(host),

@@ -19,35 +19,28 @@ function toInfo({ id, workspace }: Project): WorkspaceInfo {
 export function workspaceHandlers(host: HostServices): Handlers<typeof workspaceCalls> {
   const { projects } = host.store;
 
-  function announce(project: Project): WorkspaceInfo {
-    project.reloadRoots();
-    const info = toInfo(project);
+  async function open(folder: string): Promise<WorkspaceInfo> {
+    const info = toInfo(await host.openProject(resolveFolder(folder)));
     host.events.emit('workspace/changed', info);
     return info;
   }
 
-  const open = async (folder: string): Promise<WorkspaceInfo> =>
-    announce(await host.openProject(resolveFolder(folder)));
-
   return {
     'workspace/get'() {
       const project = host.currentProject();
+      project?.roots.reload();
       return project ? toInfo(project) : null;
     },
     'workspace/open': (params) => open(params.path),
     'workspace/add'(params) {
       const project = host.currentProject();
       if (!project) return open(params.path);
-      projects.addRoot(project.id, resolveFolder(params.path));
-      return announce(project);
+      project.roots.add({ ...params, path: resolveFolder(params.path) });
+      return toInfo(project);
     },
     'workspace/remove'(params) {
-      const project = host.project();
-      if (params.path === project.workspace.root) {
-        throw new LatheError("The project's own folder cannot be removed. Open another project instead.");
-      }
-      projects.removeRoot(project.id, params.path);
-      return announce(project);
+      host.project().roots.remove(params.path);
+      return toInfo(host.project());
     },
     'workspace/recents': () =>
       projects.listRecent().map((recent) => ({ ...recent, exists: existsSync(recent.path) })),
