@@ -8,7 +8,7 @@ import type { HostServices, Project } from '../services.ts';
 function resolveFolder(given: string): string {
   const folder = realpathSync.native(path.resolve(given));
   if (!statSync(folder).isDirectory())
-    throw new LatheError(`${given} is a file. Open the folder that holds it.`);
+    throw new LatheError(`${given} is a file. Open the folder that holds it.`, { code: 'not-a-folder' });
   return folder;
 }
 

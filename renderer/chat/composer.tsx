@@ -1,0 +1,129 @@
+import { ArrowUp, Square } from 'lucide-react';
+import { useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
+import { useTask } from '../host/use-call.ts';
+import { ChoiceList } from '../palette/picker.tsx';
+import { showConnectDialog } from '../providers/connect.tsx';
+import { useProviders } from '../providers/store.ts';
+import { COMPOSER_CONTROLS, SLASH_COMMANDS } from '../registry/chat.ts';
+import { attempt, Button } from '../ui/index.ts';
+import { moveInList } from '../ui/keys.ts';
+import { Boundary } from '../ui/states.tsx';
+import { findTrigger, listCompletions } from './completions.ts';
+import { sendToAgent, setUnsent, stopAgent, useChat, useUnsent } from './store.ts';
+
+function submit(typed: string, sessionId?: string): void {
+  const text = typed.trim();
+  const [, name, argument = ''] = /^\/(\S+)\s*(.*)$/s.exec(text) ?? [];
+  const command = SLASH_COMMANDS.find((candidate) => candidate.name === name);
+  if (!text) return;
+  if (!command && useProviders.getState().status?.ready === false) return showConnectDialog();
+  setUnsent('');
+  if (command) attempt(command.run(argument, sessionId));
+  else sendToAgent(text);
+}
+
+function recallLastMessage(): void {
+  const message = useChat.getState().entries.findLast((entry) => entry.message.role === 'user')?.message;
+  if (message?.role === 'user') setUnsent(message.text);
+}
+
+export function Composer({ sessionId }: { sessionId?: string }): ReactNode {
+  const text = useUnsent((unsent) => unsent[sessionId ?? ''] ?? '');
+  const isBusy = useChat((state) => state.activity.status !== 'idle');
+  const field = useRef<HTMLTextAreaElement>(null);
+  /** Undefined while completions are not wanted. */
+  const [caret, setCaret] = useState<number>();
+  const [selected, setSelected] = useState(0);
+  const trigger = caret === undefined ? undefined : findTrigger(text.slice(0, caret));
+  const completions = useTask(trigger ?? null, (signal) => listCompletions(trigger ?? '', signal));
+
+  function complete(replacement: string): void {
+    const head = `${text.slice(0, (caret ?? 0) - (trigger?.length ?? 0))}${replacement} `;
+    flushSync(() => setUnsent(head + text.slice(caret).replace(/^ /, '')));
+    field.current?.setSelectionRange(head.length, head.length);
+    setCaret(undefined);
+  }
+
+  const choices = (completions.data ?? []).map((found) => ({ ...found, run: () => complete(found.text) }));
+
+  /** False for a key that the completions have no use for. */
+  function steerCompletions(key: string): boolean {
+    const choice = choices[selected];
+    const next = moveInList(key, selected, choices.length);
+    if (!choice) return false;
+    if (next !== undefined) setSelected(next);
+    else if (key === 'Escape') setCaret(undefined);
+    // What is typed out in full is sent at once.
+    else if (key === 'Tab' || (key === 'Enter' && !completions.loading && choice.text !== trigger))
+      choice.run();
+    else return false;
+    return true;
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const { key } = event;
+    if (event.nativeEvent.isComposing || event.shiftKey) return;
+    if (steerCompletions(key)) return event.preventDefault();
+    if (key === 'Enter') submit(text, sessionId);
+    else if (key === 'Escape' && isBusy) attempt(stopAgent());
+    else if (key === 'ArrowUp' && text === '') recallLastMessage();
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <div className="composer">
+      {choices.length > 0 && (
+        <ChoiceList
+          id="completions"
+          choices={choices}
+          selected={selected}
+          onChoose={(choice) => choice.run()}
+        />
+      )}
+      <textarea
+        ref={field}
+        aria-label="Message"
+        aria-activedescendant={choices.length > 0 ? 'completions-selected' : undefined}
+        data-focus="composer"
+        autoFocus
+        placeholder={isBusy ? 'Steer the next step…' : 'Message, @ for files, / for commands'}
+        value={text}
+        onKeyDown={onKeyDown}
+        onBlur={() => setCaret(undefined)}
+        onClick={() => setCaret(undefined)}
+        onChange={({ target }) => {
+          setUnsent(target.value);
+          setCaret(target.selectionStart);
+          setSelected(0);
+        }}
+      />
+      <div className="composer-bar">
+        <div className="row grow">
+          {COMPOSER_CONTROLS.map(({ id, component: Control }) => (
+            <Boundary key={id} quiet>
+              <Control sessionId={sessionId} />
+            </Boundary>
+          ))}
+        </div>
+        {isBusy && (
+          <Button icon={Square} onClick={() => attempt(stopAgent())}>
+            Stop
+          </Button>
+        )}
+        {(!isBusy || text.trim()) && (
+          <Button
+            className="send"
+            variant="primary"
+            icon={ArrowUp}
+            aria-label="Send"
+            title="Send"
+            disabled={!text.trim()}
+            onClick={() => submit(text, sessionId)}
+          />
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,161 @@
+import { ChevronDown, ChevronRight, SquareArrowOutUpRight } from 'lucide-react';
+import { lazy, useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import { countChangedLines, type Hunk } from '../../shared/hunks.ts';
+import type { FileDiff } from '../../shared/protocol/approvals.ts';
+import { openFile } from '../editor/files.ts';
+import { Button, Chip, IconButton } from '../ui/index.ts';
+import { Boundary } from '../ui/states.tsx';
+import { amend, listHunks, UNTOUCHED } from './review.ts';
+import type { DiffSlots, Review } from './types.ts';
+
+const FileDiffEditor = lazy(() => import('./file-diff-editor.tsx'));
+
+const OPAQUE_WORDS: Record<NonNullable<FileDiff['opaque']>, string> = {
+  binary: 'A binary file, so there is no text to compare.',
+  'too-large': 'This file is too large to compare.',
+  folder: 'A folder.',
+  link: 'A symbolic link.',
+};
+
+export function LineCounts({ hunks }: { hunks: readonly Hunk[] }): ReactNode {
+  const { added, removed } = countChangedLines(hunks);
+  return (
+    <span className="line-counts">
+      {added > 0 && <span className="tone-success">+{added}</span>}
+      {removed > 0 && <span className="tone-danger">−{removed}</span>}
+    </span>
+  );
+}
+
+interface FoldProps {
+  title: string;
+  icon?: ReactNode;
+  detail?: ReactNode;
+  aside?: ReactNode;
+  /** Until the user says otherwise. */
+  open: boolean;
+  children: ReactNode;
+}
+
+export function Fold({ title, icon, detail, aside, open, children }: FoldProps): ReactNode {
+  const [chosen, setChosen] = useState<boolean>();
+  const isOpen = chosen ?? open;
+  return (
+    <section className="fold" aria-label={title}>
+      <header className="row">
+        <button
+          type="button"
+          className="row fold-title"
+          aria-expanded={isOpen}
+          title={title}
+          onClick={() => setChosen(!isOpen)}
+        >
+          {isOpen ? <ChevronDown className="muted" /> : <ChevronRight className="muted" />}
+          {icon}
+          <strong className="truncate">{title}</strong>
+        </button>
+        <span className="muted grow truncate">{detail}</span>
+        {aside}
+      </header>
+      {isOpen && children}
+    </section>
+  );
+}
+
+/** An editor is costly, so in a long stack each is made only as it nears the screen. */
+function WhenNear({ children }: { children: ReactNode }): ReactNode {
+  const ref = useRef<HTMLDivElement>(null);
+  const [isNear, setNear] = useState(false);
+  useEffect(() => {
+    if (!ref.current) return undefined;
+    const observer = new IntersectionObserver(
+      (seen) => seen.some((entry) => entry.isIntersecting) && setNear(true),
+      {
+        root: ref.current.closest('.scroll'),
+        rootMargin: '400px',
+      },
+    );
+    observer.observe(ref.current);
+    return () => observer.disconnect();
+  }, []);
+  return isNear ? <Boundary>{children}</Boundary> : <div ref={ref} className="diff-surface" />;
+}
+
+function FileControls({ file, review }: { file: FileDiff; review: Review }): ReactNode {
+  const { amended, skipped } = review.get(file.path);
+  return (
+    <>
+      {amended !== undefined && (
+        <Button
+          small
+          onClick={() => review.update(file.path, (current) => amend(file, current, file.after ?? ''))}
+        >
+          Discard my edits
+        </Button>
+      )}
+      <Button small onClick={() => review.update(file.path, () => ({ skipped: !skipped }))}>
+        {skipped ? 'Keep file' : 'Skip file'}
+      </Button>
+    </>
+  );
+}
+
+function FileBody({
+  file,
+  hunks,
+  review,
+}: {
+  file: FileDiff;
+  hunks: readonly Hunk[];
+  review?: Review;
+}): ReactNode {
+  if (file.opaque) return <p className="fold-note">{OPAQUE_WORDS[file.opaque]}</p>;
+  if ((file.before ?? '') === (file.after ?? '')) {
+    return (
+      <p className="fold-note">
+        {file.before === file.after
+          ? 'The text is the same. Only its line ends, encoding or mode differ.'
+          : 'An empty file.'}
+      </p>
+    );
+  }
+  return (
+    <WhenNear>
+      <FileDiffEditor file={file} hunks={hunks} review={file.after === null ? undefined : review} />
+    </WhenNear>
+  );
+}
+
+export function FileSection({
+  file,
+  slots,
+  review,
+}: {
+  file: FileDiff;
+  slots: DiffSlots;
+  review?: Review;
+}): ReactNode {
+  const { amended, skipped } = review?.get(file.path) ?? UNTOUCHED;
+  const hunks = useMemo(() => listHunks(file, amended), [file, amended]);
+  const aside = (
+    <>
+      {file.before === null && <Chip tone="success">new</Chip>}
+      {file.after === null && <Chip tone="danger">deleted</Chip>}
+      {skipped ? <span className="tone-warning">skipped</span> : <LineCounts hunks={hunks} />}
+      {review && <FileControls file={file} review={review} />}
+      {!file.opaque && (review ? file.before : file.after) !== null && (
+        <IconButton
+          icon={SquareArrowOutUpRight}
+          label={`Open ${file.label}`}
+          onClick={() => openFile(file.path, hunks[0]?.[review ? 'oldStart' : 'newStart'])}
+        />
+      )}
+    </>
+  );
+  return (
+    <Fold title={file.label} detail={slots.describeFile?.(file)} aside={aside} open={!slots.isFolded?.(file)}>
+      {!skipped && <FileBody file={file} hunks={hunks} review={review} />}
+      {!skipped && slots.renderNotes?.(file)}
+    </Fold>
+  );
+}

@@ -1,0 +1,54 @@
+import type { ReactNode } from 'react';
+import type { FileDiff } from '../../shared/protocol/approvals.ts';
+
+/** A part that folds, below the files. */
+export interface DiffSection {
+  id: string;
+  title: string;
+  icon?: ReactNode;
+  detail?: ReactNode;
+  /** At the far end of the header. */
+  aside?: ReactNode;
+  open?: boolean;
+  content: ReactNode;
+}
+
+/** What an analysis can add to a stacked diff. */
+export interface DiffSlots {
+  /** Replaces the count of files. */
+  headline?: ReactNode;
+  /** Replaces the count of lines beside the headline. */
+  detail?: ReactNode;
+  /** Spans the width under the headline. */
+  meter?: ReactNode;
+  chips?: ReactNode;
+  /** Beside a file's name. */
+  describeFile?: (file: FileDiff) => ReactNode;
+  /** Under a file's diff. */
+  renderNotes?: (file: FileDiff) => ReactNode;
+  /** The file is folded until the user opens it. */
+  isFolded?: (file: FileDiff) => boolean;
+  /** The file is accounted for in `sections`, and is listed only when the user asks for the text diff. */
+  isHidden?: (file: FileDiff) => boolean;
+  sections?: readonly DiffSection[];
+}
+
+export interface LineComment {
+  id: string;
+  line: number;
+  text: string;
+}
+
+/** What a reviewer has done to one file. */
+export interface FileReview {
+  amended?: string;
+  skipped: boolean;
+  /** By `keyOfHunk`, which unlike an index survives an amendment elsewhere in the file. */
+  skippedHunks: readonly string[];
+  comments: readonly LineComment[];
+}
+
+export interface Review {
+  get(this: void, path: string): FileReview;
+  update(this: void, path: string, change: (review: FileReview) => Partial<FileReview>): void;
+}

@@ -1,0 +1,7 @@
+import type { ApprovalControl, ReviewAddon } from './types.ts';
+
+/** Analyses of a change set that is waiting for review. */
+export const REVIEW_ADDONS: readonly ReviewAddon[] = [];
+
+/** Beside Apply and Reject. */
+export const APPROVAL_CONTROLS: readonly ApprovalControl[] = [];

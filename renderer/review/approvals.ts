@@ -1,0 +1,86 @@
+import { useMemo } from 'react';
+import { create } from 'zustand';
+import type { ApprovalRequest, Decision, FileDiff } from '../../shared/protocol/approvals.ts';
+import { useChat } from '../chat/store.ts';
+import { toDecision, UNTOUCHED } from '../diff/review.ts';
+import type { FileReview } from '../diff/types.ts';
+import { host } from '../host/client.ts';
+import { openView } from '../shell/tabs.ts';
+import { attempt } from '../ui/index.ts';
+
+type FileReviews = Record<string, FileReview | undefined>;
+
+interface ApprovalState {
+  requests: ApprovalRequest[];
+  /** By request, then by path. They outlive a visit to another session. */
+  reviews: Record<string, FileReviews | undefined>;
+}
+
+export const useApprovals = create<ApprovalState>(() => ({ requests: [], reviews: {} }));
+
+const isShownIn = (sessionId: string | undefined, request: ApprovalRequest): boolean =>
+  request.sessionId === undefined || request.sessionId === sessionId;
+
+/** The open session's questions, and those that come from no session. */
+export function useVisibleRequests(): ApprovalRequest[] {
+  const sessionId = useChat((state) => state.sessionId);
+  const requests = useApprovals((state) => state.requests);
+  return useMemo(() => requests.filter((request) => isShownIn(sessionId, request)), [requests, sessionId]);
+}
+
+export function usePendingEdits(): { request: ApprovalRequest; files: FileDiff[] } | undefined {
+  const request = useVisibleRequests().find(({ subject }) => subject.kind === 'edits');
+  return request?.subject.kind === 'edits' ? { request, files: request.subject.files } : undefined;
+}
+
+export function updateReview(
+  id: string,
+  path: string,
+  change: (review: FileReview) => Partial<FileReview>,
+): void {
+  useApprovals.setState(({ reviews }) => {
+    const current = reviews[id]?.[path] ?? UNTOUCHED;
+    return { reviews: { ...reviews, [id]: { ...reviews[id], [path]: { ...current, ...change(current) } } } };
+  });
+}
+
+const answering = new Set<string>();
+
+/** Answers with the review as it stands. A second click while the first is on its way does nothing. */
+export function decide(
+  { id, subject }: ApprovalRequest,
+  answer: Partial<Decision> & Pick<Decision, 'verdict'>,
+): void {
+  if (answering.has(id)) return;
+  answering.add(id);
+  const review = toDecision(
+    subject.kind === 'edits' ? subject.files : [],
+    useApprovals.getState().reviews[id] ?? {},
+  );
+  attempt(
+    host
+      .call('approvals/decide', { id, decision: { ...review, ...answer } })
+      .finally(() => answering.delete(id)),
+  );
+}
+
+function receive(request: ApprovalRequest): void {
+  useApprovals.setState(({ requests }) => ({
+    requests: [...requests.filter(({ id }) => id !== request.id), request],
+  }));
+  // The agent must not pull a file from under somebody who is typing in it.
+  const isTyping = request.sessionId !== undefined && document.activeElement?.closest('.file-editor');
+  if (request.subject.kind === 'edits' && isShownIn(useChat.getState().sessionId, request) && !isTyping)
+    openView('changes');
+}
+
+export function startApprovals(): void {
+  host.on('approvals/requested', receive);
+  host.on('approvals/settled', ({ id }) =>
+    useApprovals.setState(({ requests, reviews: { [id]: _settled, ...reviews } }) => ({
+      requests: requests.filter((request) => request.id !== id),
+      reviews,
+    })),
+  );
+  attempt(host.call('approvals/list', {}).then((requests) => useApprovals.setState({ requests })));
+}

@@ -1,0 +1,73 @@
+import { useEffect, useRef, type ReactNode } from 'react';
+import type { ApprovalRequest } from '../../shared/protocol/approvals.ts';
+import { APPROVAL_CONTROLS } from '../registry/review.ts';
+import { askText, attempt, Button } from '../ui/index.ts';
+import { matchesShortcut } from '../ui/keys.ts';
+import { hasOpenLayer } from '../ui/layers.tsx';
+import { Boundary } from '../ui/states.tsx';
+import { decide } from './approvals.ts';
+
+const APPLY_SHORTCUT = 'CmdOrCtrl+Enter';
+
+/** In these places the keys have a meaning of their own, and must not approve anything. */
+function isTypingElsewhere({ target }: KeyboardEvent): boolean {
+  if (!(target instanceof HTMLElement)) return false;
+  const isUnsent =
+    target instanceof HTMLTextAreaElement && target.dataset.focus === 'composer' && target.value !== '';
+  return isUnsent || target.closest('.file-editor, .xterm') !== null;
+}
+
+async function reject(request: ApprovalRequest): Promise<void> {
+  const reason = await askText({
+    title: 'Reject this?',
+    label: 'What should the agent do instead? (optional)',
+    action: 'Reject',
+    optional: true,
+  });
+  if (reason !== undefined) decide(request, { verdict: 'reject', reason: reason || undefined });
+}
+
+export function DecisionButtons({
+  request,
+  label = 'Apply',
+}: {
+  request: ApprovalRequest;
+  label?: string;
+}): ReactNode {
+  const apply = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    function onKeyDown(event: KeyboardEvent): void {
+      if (
+        !matchesShortcut(event, APPLY_SHORTCUT) ||
+        event.repeat ||
+        hasOpenLayer() ||
+        isTypingElsewhere(event)
+      )
+        return;
+      if (!apply.current?.checkVisibility()) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      apply.current.click();
+    }
+    addEventListener('keydown', onKeyDown, { capture: true });
+    return () => removeEventListener('keydown', onKeyDown, { capture: true });
+  }, []);
+  return (
+    <div className="decision row">
+      {APPROVAL_CONTROLS.map(({ id, component: Control }) => (
+        <Boundary key={id} quiet>
+          <Control request={request} decide={(answer) => decide(request, answer)} />
+        </Boundary>
+      ))}
+      <Button onClick={() => attempt(reject(request))}>Reject…</Button>
+      <Button
+        ref={apply}
+        variant="primary"
+        shortcut={APPLY_SHORTCUT}
+        onClick={() => decide(request, { verdict: 'apply' })}
+      >
+        {label}
+      </Button>
+    </div>
+  );
+}

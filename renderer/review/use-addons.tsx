@@ -1,0 +1,97 @@
+import { TriangleAlert } from 'lucide-react';
+import { Fragment, useEffect, useState, type ReactNode } from 'react';
+import { describeError } from '../../shared/errors.ts';
+import type { ApprovalRequest, FileDecision, FileDiff } from '../../shared/protocol/approvals.ts';
+import { applyDecisions } from '../diff/review.ts';
+import type { DiffSlots } from '../diff/types.ts';
+import { REVIEW_ADDONS } from '../registry/review.ts';
+import { Chip, Spinner } from '../ui/index.ts';
+
+/** Lets the reviewer finish a word before the analyses run again. */
+const SETTLE_MS = 400;
+
+interface Finding {
+  /** The decisions that it was made for. */
+  basis: string;
+  slots: DiffSlots;
+}
+
+function merge(all: readonly DiffSlots[], isChecking: boolean): DiffSlots {
+  const each = (pick: (slots: DiffSlots) => ReactNode): ReactNode =>
+    all.map((slots, index) => <Fragment key={index}>{pick(slots)}</Fragment>);
+  const lead = all.find((slots) => slots.headline !== undefined);
+  return {
+    headline: lead?.headline,
+    detail: lead?.detail,
+    meter: each((slots) => slots.meter),
+    chips: (
+      <>
+        {each((slots) => slots.chips)}
+        {isChecking && (
+          <Chip>
+            <Spinner />
+            checking…
+          </Chip>
+        )}
+      </>
+    ),
+    describeFile: (file) => each((slots) => slots.describeFile?.(file)),
+    renderNotes: (file) => each((slots) => slots.renderNotes?.(file)),
+    isFolded: (file) => all.some((slots) => slots.isFolded?.(file)),
+    isHidden: all.some((slots) => slots.isHidden)
+      ? (file) => all.some((slots) => slots.isHidden?.(file))
+      : undefined,
+    sections: all.flatMap((slots) => slots.sections ?? []),
+  };
+}
+
+function describeFailure(error: unknown): DiffSlots {
+  return {
+    chips: (
+      <Chip icon={TriangleAlert} tone="warning" title={describeError(error)}>
+        a check could not run
+      </Chip>
+    ),
+  };
+}
+
+/** What the registered analyses say of the change as it would now be applied. */
+export function useAddons(
+  request: ApprovalRequest,
+  proposed: readonly FileDiff[],
+  decisions: readonly FileDecision[],
+): DiffSlots {
+  const [findings, setFindings] = useState<Record<number, Finding>>({});
+  const basis = JSON.stringify(
+    decisions.filter(
+      ({ amended, skipped, skippedHunks }) => amended !== undefined || skipped || skippedHunks.length > 0,
+    ),
+  );
+
+  useEffect(() => {
+    const controller = new AbortController();
+    const { signal } = controller;
+    function run(): void {
+      const files = applyDecisions(proposed, JSON.parse(basis) as FileDecision[]);
+      REVIEW_ADDONS.forEach((addon, index) => {
+        void addon({ request, files }, signal)
+          .catch(describeFailure)
+          .then(
+            (slots) => signal.aborted || setFindings((known) => ({ ...known, [index]: { basis, slots } })),
+          );
+      });
+    }
+    const timer = setTimeout(run, basis === '[]' ? 0 : SETTLE_MS);
+    return () => {
+      clearTimeout(timer);
+      controller.abort();
+    };
+  }, [request, proposed, basis]);
+
+  // A verdict on an earlier text is withdrawn at once. Only the arrangement of the files stays, so that nothing jumps.
+  const known = Object.values(findings);
+  const all = known.map(({ basis: seen, slots }) =>
+    seen === basis ? slots : { isFolded: slots.isFolded, isHidden: slots.isHidden },
+  );
+  return merge(all, known.filter((finding) => finding.basis === basis).length < REVIEW_ADDONS.length);
+}

@@ -1,0 +1,36 @@
+import { createRef, type RefObject } from 'react';
+import { flushSync } from 'react-dom';
+import type { PanelImperativeHandle } from 'react-resizable-panels';
+import { create } from 'zustand';
+
+export type Pane = 'sidebar' | 'terminal';
+
+export const PANE_HANDLES: Record<Pane, RefObject<PanelImperativeHandle | null>> = {
+  sidebar: createRef(),
+  terminal: createRef(),
+};
+
+/** Which panes are open, and whether the sidebar shows the project search. */
+export const useLayout = create<Record<Pane | 'isSearching', boolean>>(() => ({
+  sidebar: true,
+  terminal: true,
+  isSearching: false,
+}));
+
+export function setPaneOpen(pane: Pane, isOpen: boolean): void {
+  PANE_HANDLES[pane].current?.[isOpen ? 'expand' : 'collapse']();
+  useLayout.setState({ [pane]: isOpen });
+}
+
+/** Focuses the element whose `data-focus` is `name`, once what is pending has been drawn. */
+export function focusPart(name: 'composer' | 'tree' | 'search'): void {
+  queueMicrotask(() => document.querySelector<HTMLElement>(`[data-focus="${name}"]`)?.focus());
+}
+
+export function showInSidebar(part: 'tree' | 'search'): void {
+  flushSync(() => {
+    setPaneOpen('sidebar', true);
+    useLayout.setState({ isSearching: part === 'search' });
+  });
+  focusPart(part);
+}

@@ -1,0 +1,60 @@
+import { create } from 'zustand';
+import type { TerminalInfo } from '../../shared/protocol/terminals.ts';
+import { host } from '../host/client.ts';
+import { focusPart, setPaneOpen, useLayout } from '../shell/layout.ts';
+import { attempt } from '../ui/index.ts';
+
+interface TerminalState {
+  terminals: TerminalInfo[];
+  activeId?: string;
+  /** Grows each time the user asks for the active terminal, which then takes the focus. */
+  focusRequests: number;
+}
+
+/** A screen gives the true size as soon as it is drawn. */
+const FIRST_SIZE = { columns: 100, rows: 12 };
+
+export const useTerminals = create<TerminalState>(() => ({ terminals: [], focusRequests: 0 }));
+
+export function showTerminal(activeId?: string): void {
+  setPaneOpen('terminal', true);
+  useTerminals.setState(({ focusRequests }) => ({ activeId, focusRequests: focusRequests + 1 }));
+}
+
+async function addTerminal(cwd?: string): Promise<string> {
+  const terminal = await host.call('terminals/create', { ...FIRST_SIZE, cwd });
+  useTerminals.setState(({ terminals }) => ({ terminals: [...terminals, terminal], activeId: terminal.id }));
+  return terminal.id;
+}
+
+export async function openTerminal(cwd?: string): Promise<void> {
+  showTerminal(await addTerminal(cwd));
+}
+
+export function forgetTerminal(id: string): void {
+  useTerminals.setState(({ terminals: before, activeId }) => {
+    const terminals = before.filter((terminal) => terminal.id !== id);
+    return { terminals, activeId: activeId === id ? terminals.at(-1)?.id : activeId };
+  });
+}
+
+let hasRestored = false;
+
+/** A reloaded page finds its shells again. A newly opened project gets one in its own folder. */
+export async function restoreTerminals(): Promise<void> {
+  const isReload = !hasRestored;
+  hasRestored = true;
+  const terminals = await host.call('terminals/list', {});
+  useTerminals.setState({ terminals, activeId: terminals.at(-1)?.id, focusRequests: 0 });
+  if (!isReload || terminals.length === 0) await addTerminal();
+}
+
+/** Goes to the terminal, or shuts the pane when the focus is there already. */
+export function toggleTerminal(): void {
+  const { activeId } = useTerminals.getState();
+  if (useLayout.getState().terminal && document.activeElement?.closest('.terminal-pane')) {
+    setPaneOpen('terminal', false);
+    focusPart('composer');
+  } else if (activeId) showTerminal(activeId);
+  else attempt(openTerminal());
+}

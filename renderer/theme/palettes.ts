@@ -1,0 +1,73 @@
+/** The design tokens. Each is a CSS variable of the same name; Monaco and the terminal read them here. */
+const dark = {
+  bg: '#0f1115',
+  panel: '#15181e',
+  sunken: '#0b0d10',
+  raised: '#1b2029',
+  hover: '#1d222b',
+  selected: '#232b39',
+  border: '#252a33',
+  'border-strong': '#39414e',
+  text: '#e3e6eb',
+  muted: '#8c94a2',
+  accent: '#6aa5ff',
+  'on-accent': '#0a1526',
+  success: '#4cc38a',
+  warning: '#e9b45f',
+  danger: '#f27878',
+  keyword: '#c79bf2',
+  string: '#9bd4a0',
+  number: '#eab676',
+  type: '#72c7dd',
+  comment: '#76808f',
+};
+
+export type Palette = typeof dark;
+
+const light: Palette = {
+  bg: '#ffffff',
+  panel: '#f6f7f9',
+  sunken: '#fafbfc',
+  raised: '#eff2f6',
+  hover: '#eceff3',
+  selected: '#dfe8f7',
+  border: '#e1e4e9',
+  'border-strong': '#c5cbd4',
+  text: '#1c2128',
+  muted: '#5f6875',
+  accent: '#1f66d6',
+  'on-accent': '#ffffff',
+  success: '#187a48',
+  warning: '#96610a',
+  danger: '#c73434',
+  keyword: '#8240c4',
+  string: '#1f7339',
+  number: '#a55507',
+  type: '#0b6e8a',
+  comment: '#6c7582',
+};
+
+const green: Palette = {
+  bg: '#020503',
+  panel: '#060c08',
+  sunken: '#000000',
+  raised: '#0b180f',
+  hover: '#0c1b11',
+  selected: '#11291a',
+  border: '#132a1b',
+  'border-strong': '#22492f',
+  text: '#9ff0b4',
+  muted: '#539c6a',
+  accent: '#35f078',
+  'on-accent': '#00180a',
+  success: '#35d072',
+  warning: '#dfd260',
+  danger: '#ff7a6b',
+  keyword: '#35f078',
+  string: '#cfeb8f',
+  number: '#dfd260',
+  type: '#6fe8cd',
+  comment: '#4a8a5e',
+};
+
+export const PALETTES = { dark, light, green };
