@@ -1,5 +1,6 @@
 /** The one protocol between the host and every face: a table of calls, and numbered events. */
 import type { z } from 'zod';
+import { analysisCalls, type AnalysisEvents } from './analysis.ts';
 import { appCalls, type AppEvents } from './app.ts';
 import { approvalCalls, type ApprovalEvents } from './approvals.ts';
 import { changeCalls, type ChangeEvents } from './changes.ts';
@@ -15,6 +16,7 @@ import { toolCalls } from './tools.ts';
 import { workspaceCalls, type WorkspaceEvents } from './workspace.ts';
 
 export const calls = {
+  ...analysisCalls,
   ...appCalls,
   ...approvalCalls,
   ...changeCalls,
@@ -29,7 +31,8 @@ export const calls = {
   ...workspaceCalls,
 };
 
-export type Events = AppEvents &
+export type Events = AnalysisEvents &
+  AppEvents &
   ApprovalEvents &
   ChangeEvents &
   FileEvents &

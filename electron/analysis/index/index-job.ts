@@ -1,5 +1,5 @@
+import type { SkippedFile } from '../../../shared/health.ts';
 import type { JobContext } from '../jobs/job.ts';
-import type { SkippedFile } from './project-view.ts';
 
 export interface IndexSummary {
   files: number;

@@ -3,6 +3,7 @@ import type { Facts, Reference } from '../languages/facts.ts';
 import { extractFacts } from '../languages/index.ts';
 import type { Language } from '../languages/language.ts';
 import type { SyntaxTree } from '../languages/syntax.ts';
+import { measureFile, type FileMetrics } from '../metrics/measure.ts';
 
 interface Product<Value> {
   compute(language: Language, tree: SyntaxTree): Value;
@@ -14,6 +15,7 @@ interface Product<Value> {
 
 export interface Products {
   facts: Facts;
+  metrics: FileMetrics;
 }
 
 export type ProductName = keyof Products;
@@ -75,5 +77,11 @@ export const PRODUCTS: { [Name in ProductName]: Product<Products[Name]> } = {
       return { ...packed, references: packed.references.map(unpack) };
     },
     capacity: 30_000_000,
+  },
+  metrics: {
+    compute: measureFile,
+    encode: JSON.stringify,
+    decode: (text) => JSON.parse(text) as FileMetrics,
+    capacity: 500_000_000,
   },
 };

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { SkippedFile } from '../../../shared/health.ts';
 import { createWorkspace, isInside } from '../../files/workspace.ts';
 import type { Facts } from '../languages/facts.ts';
 import { languageOf } from '../languages/index.ts';
@@ -25,12 +26,6 @@ export interface ViewControls {
   progress(this: void, message: string, done?: number, total?: number): void;
   checkCancelled(this: void): void;
   askForHelp?(this: void, work: SharedWork): void;
-}
-
-export interface SkippedFile {
-  /** As results spell it. */
-  file: string;
-  reason: string;
 }
 
 /**

@@ -1,5 +1,6 @@
 /** What passes between the main process and a worker. */
 import type { MessagePort } from 'node:worker_threads';
+import type { AnalysisProgress } from '../../../shared/protocol/analysis.ts';
 import type { SharedWork } from '../index/shared-work.ts';
 import type { ViewDescription } from '../index/project-view.ts';
 
@@ -17,11 +18,7 @@ export interface JobRequest {
   port: MessagePort;
 }
 
-export interface Progress {
-  message: string;
-  done?: number;
-  total?: number;
-}
+export type Progress = AnalysisProgress;
 
 export type JobMessage = { started: true } | { progress: Progress } | { help: SharedWork };
 

@@ -2,6 +2,17 @@ import type { Job } from './job.ts';
 
 /** Every job there is. Each is loaded by the worker that first runs it. */
 export const JOBS = {
+  compareFunctions: async () => (await import('../metrics/review-file.ts')).compareFunctions,
+  findDefinitionsAt: async () => (await import('../index/navigate.ts')).findDefinitionsAt,
+  findReferencesAt: async () => (await import('../index/navigate.ts')).findReferencesAt,
+  graphImports: async () => (await import('../index/import-graph.ts')).graphImports,
+  outlineFile: async () => (await import('../index/navigate.ts')).outlineFile,
+  rankFunctions: async () => (await import('../metrics/health.ts')).rankFunctions,
+  reorganiseProject: async () => (await import('../metrics/health.ts')).reorganiseProject,
+  reviewFile: async () => (await import('../metrics/review-file.ts')).reviewFile,
+  reviewFunction: async () => (await import('../metrics/review-file.ts')).reviewFunction,
+  reviewProject: async () => (await import('../metrics/health.ts')).reviewProject,
+  scoreProject: async () => (await import('../metrics/health.ts')).scoreProject,
   indexProject: async () => (await import('../index/index-job.ts')).indexProject,
 } satisfies Record<string, () => Promise<Job>>;
 

@@ -1,5 +1,5 @@
 import type { Handlers } from './facts-builder.ts';
-import type { Facts, Parameter } from './facts.ts';
+import type { Facts, Import, Parameter } from './facts.ts';
 import type { SyntaxNode } from './syntax.ts';
 
 export type LanguageId = 'python' | 'javascript' | 'typescript' | 'tsx' | 'java' | 'go' | 'rust';
@@ -48,6 +48,8 @@ export type NodeRole =
   | 'return'
   /** Leaves or repeats a loop. */
   | 'jump'
+  /** Means something else in any other function, like Go's `defer`. */
+  | 'anchored'
   | 'yield'
   | 'await';
 
@@ -64,6 +66,8 @@ export interface ShapeRules {
   isMethod(this: void, node: SyntaxNode): boolean;
   /** True for a `case` that takes whatever is left, and so decides nothing. */
   isDefaultCase(this: void, node: SyntaxNode): boolean;
+  /** The statement of a function, class or file that is its documentation, in languages where one can be. */
+  findDocumentation?(this: void, node: SyntaxNode): SyntaxNode | undefined;
   /** True for a file that starts a program. */
   isEntryPoint(this: void, root: SyntaxNode): boolean;
 }
@@ -97,6 +101,10 @@ export interface ModuleRules {
   exports: 'listed' | 'top-level' | 'declared';
   /** Whether `import *` from the module with these facts brings in `name`. Without this, it brings in all. */
   passesStar?(this: void, facts: Facts, name: string): boolean;
+  /** True for a statement that makes another file a part of this module, as Rust's `mod name;` does. */
+  declaresChild?(this: void, imported: Import): boolean;
+  /** How a file is named after these lower-case words. Without this, they are joined by underscores. */
+  nameFile?(this: void, words: string[]): string;
   /** A type implements an interface by having its methods, without saying so. */
   impliesInterfaces?: true;
   /** The method that calling a class runs. */

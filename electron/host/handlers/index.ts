@@ -1,6 +1,7 @@
 import type { Handlers } from '../../../shared/protocol/define.ts';
 import type { calls } from '../../../shared/protocol/index.ts';
 import type { HostServices } from '../services.ts';
+import { analysisHandlers } from './analysis.ts';
 import { appHandlers } from './app.ts';
 import { approvalHandlers } from './approvals.ts';
 import { changeHandlers } from './changes.ts';
@@ -16,6 +17,7 @@ import { workspaceHandlers } from './workspace.ts';
 
 export function createHandlers(host: HostServices): Handlers<typeof calls> {
   return {
+    ...analysisHandlers(host),
     ...appHandlers(host),
     ...approvalHandlers(host),
     ...changeHandlers(host),

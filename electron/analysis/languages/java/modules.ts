@@ -34,6 +34,7 @@ export const modules: ModuleRules = {
       declarations.some((text) => host.text(file)?.includes(text)),
     );
   },
+  nameFile: (words) => words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join(''),
   extensionsIn: 'file',
   exports: 'declared',
   inheritsBareNames: true,

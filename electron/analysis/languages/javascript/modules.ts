@@ -134,6 +134,7 @@ function locate(spelling: string, from: string, host: ModuleHost): string[] {
 
 export const modules: ModuleRules = {
   locate,
+  nameFile: (words) => words.join('-'),
   extensionsIn: 'file',
   exports: 'listed',
   constructorName: 'constructor',

@@ -80,6 +80,12 @@ export const shape: ShapeRules = {
   nameOf: (node) => node.childForFieldName('name')?.text ?? '',
   parametersOf,
   isMethod,
+  findDocumentation(node) {
+    const first = (node.childForFieldName('body') ?? node).firstNamedChild;
+    return first?.type === 'expression_statement' && first.firstNamedChild?.type === 'string'
+      ? first
+      : undefined;
+  },
   isDefaultCase: (node) => node.firstNamedChild?.text === '_',
   isEntryPoint: (root) =>
     root.children.some(

@@ -78,6 +78,7 @@ function locate(spelling: string, from: string, host: ModuleHost): string[] {
 export const modules: ModuleRules = {
   locate,
   locateGlobal: (name, _from, host) => listCrates(host).get(name),
+  declaresChild: ({ module }) => module.startsWith('./') || module.endsWith('.rs'),
   extensionsIn: 'project',
   exports: 'top-level',
 };
