@@ -15,6 +15,7 @@ export interface LiveTurn extends ReplyObserver {
   /** Announces the deltas still held back, and forgets the draft: its message is about to be appended. */
   endDraft(): void;
   activity(): SessionActivity;
+  setNote(this: void, text: string | undefined): void;
   enqueue(text: string): void;
   takeQueued(): string[];
   showCall(call: RunningCall): void;
@@ -72,6 +73,7 @@ export function startLiveTurn(sessionId: string, emit: Emit, onStatus: () => voi
   return {
     activity,
     endDraft,
+    setNote,
     draft: () => structuredClone(draft),
     delta(kind, text) {
       setNote(undefined);

@@ -1,22 +1,11 @@
 /** The agent loop. It knows nothing of files, storage or screens. */
 import type { TurnOutcome } from '../../shared/protocol/sessions.ts';
 import { plural } from '../../shared/text.ts';
-import {
-  callsOf,
-  type Message,
-  type NoticeMessage,
-  type StopReason,
-  type ToolCall,
-} from '../../shared/transcript.ts';
+import { callsOf, type Message, type NoticeMessage, type ToolCall } from '../../shared/transcript.ts';
 import type { ModelReply } from '../contracts/provider.ts';
 
 /** A model that keeps overrunning its output limit would otherwise loop until the step limit. */
 const MAX_CUT_OFFS = 3;
-
-const DEAD_ENDS: Partial<Record<StopReason, string>> = {
-  refusal: 'The model declined to go on with this request.',
-  overflow: "This session no longer fits the model's context window. Start a new one.",
-};
 
 export interface LoopHooks {
   maxSteps: number;
@@ -24,6 +13,8 @@ export interface LoopHooks {
   /** Appends the messages that the user has typed since it was last called. */
   steer(this: void): Promise<void>;
   hasSteering(this: void): boolean;
+  /** Why no further request may be made, if none may. */
+  findSpentBudget(this: void): string | undefined;
   /** Asks the model, given all that has been appended. */
   reply(this: void): Promise<ModelReply>;
   /** Appends a result for every call. `blocked`: one needed an approval that nobody can give. */
@@ -42,6 +33,8 @@ export async function runLoop(hooks: LoopHooks): Promise<TurnOutcome> {
   for (let step = 0; step < maxSteps; step++) {
     await hooks.steer();
     if (signal.aborted) return 'stopped';
+    const spent = hooks.findSpentBudget();
+    if (spent) return end('limit', 'warning', spent);
     const { message, failure } = await hooks.reply();
     if (message.blocks.length > 0 || message.native) append(message);
     if (failure) return end('error', 'error', failure);
@@ -50,10 +43,11 @@ export async function runLoop(hooks: LoopHooks): Promise<TurnOutcome> {
     const { blocked } = await hooks.runCalls(calls);
     if (signal.aborted) return 'stopped';
     if (blocked) return 'blocked';
-    const deadEnd = DEAD_ENDS[message.stop];
-    if (deadEnd) return end('error', 'error', deadEnd);
+    if (message.stop === 'refusal')
+      return end('error', 'error', 'The model declined to go on with this request.');
 
-    cutOffs = message.stop === 'length' ? cutOffs + 1 : 0;
+    const wasCutOff = message.stop === 'length' || message.stop === 'overflow';
+    cutOffs = wasCutOff ? cutOffs + 1 : 0;
     if (cutOffs === MAX_CUT_OFFS) {
       return end(
         'error',
@@ -62,7 +56,7 @@ export async function runLoop(hooks: LoopHooks): Promise<TurnOutcome> {
       );
     }
     if (calls.length > 0 || message.stop === 'paused' || hooks.hasSteering()) continue;
-    if (message.stop !== 'length') {
+    if (!wasCutOff) {
       return message.blocks.length > 0 ? 'done' : end('done', 'info', 'The model had nothing to add.');
     }
     const forModel = 'Your reply hit the output limit. Go on from where it stopped.';

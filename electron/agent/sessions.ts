@@ -9,6 +9,7 @@ import { appendMessage, runTurn, type AgentDependencies, type Turn } from './tur
 
 export const UNTITLED = 'New session';
 const TITLE_LENGTH = 60;
+const COMPACT_COMMAND = /^\/compact(\s+|$)/;
 const IDLE: SessionActivity = { status: 'idle', calls: [], queued: [] };
 
 export interface Sessions {
@@ -20,6 +21,8 @@ export interface Sessions {
   readLive(sessionId: string): { activity: SessionActivity; draft: ReplyBlock[] };
   /** Starts a turn, or steers the one that is running. */
   send(sessionId: string, text: string): void;
+  /** Starts a turn that only summarises the earlier messages. */
+  compact(sessionId: string, focus?: string): void;
   notify(sessionId: string, notice: Omit<NoticeMessage, 'role'>): void;
   /** Resolves once the turn has ended. */
   stop(sessionId: string): Promise<void>;
@@ -94,23 +97,38 @@ export function createSessions(projectId: string, dependencies: AgentDependencie
     emit('sessions/turn-ended', { sessionId, outcome });
   }
 
-  function send(sessionId: string, text: string): void {
+  function startTurn(
+    sessionId: string,
+    { text, compaction }: { text?: string } & Pick<Turn, 'compaction'>,
+  ): void {
     const { title } = get(sessionId);
-    const current = running.get(sessionId);
-    if (current) return current.live.enqueue(text);
     if (!store.sessions.claim(sessionId)) {
       throw new LatheError(
         'This session is running in another Lathe window or terminal. Wait for it, or start a new one.',
       );
     }
-    if (title === UNTITLED) store.sessions.update(sessionId, { title: abbreviate(text, TITLE_LENGTH) });
+    if (text && title === UNTITLED)
+      store.sessions.update(sessionId, { title: abbreviate(text, TITLE_LENGTH) });
 
     const live = startLiveTurn(sessionId, emit, () => announce(sessionId));
     const controller = new AbortController();
-    live.enqueue(text);
-    const turn = runGuarded({ sessionId, live, signal: controller.signal }, dependencies);
+    if (text) live.enqueue(text);
+    const turn = runGuarded({ sessionId, live, signal: controller.signal, compaction }, dependencies);
     running.set(sessionId, { live, controller, ended: turn.then((outcome) => endTurn(sessionId, outcome)) });
     announce(sessionId);
+  }
+
+  function compact(sessionId: string, focus?: string): void {
+    if (running.has(sessionId))
+      throw new LatheError('Wait for this turn to end, or stop it, and then compact.');
+    startTurn(sessionId, { compaction: { focus } });
+  }
+
+  function send(sessionId: string, text: string): void {
+    const current = running.get(sessionId);
+    if (COMPACT_COMMAND.test(text)) compact(sessionId, text.replace(COMPACT_COMMAND, ''));
+    else if (current) current.live.enqueue(text);
+    else startTurn(sessionId, { text });
   }
 
   async function stop(sessionId: string): Promise<void> {
@@ -123,6 +141,7 @@ export function createSessions(projectId: string, dependencies: AgentDependencie
     get,
     announce,
     send,
+    compact,
     stop,
     list: (query) => store.sessions.list(projectId, query).map(toInfo),
     readLive: (sessionId) => ({

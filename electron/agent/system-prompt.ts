@@ -3,12 +3,15 @@ import path from 'node:path';
 import { describeError } from '../../shared/errors.ts';
 import { takeStart } from '../../shared/text.ts';
 import { installPath } from '../config/install.ts';
+import type { Settings } from '../config/settings.ts';
 import type { Workspace } from '../contracts/workspace.ts';
 import { readBytes } from '../files/read.ts';
 import { decodeText } from '../files/text.ts';
 
 const INSTRUCTION_FILES = ['AGENTS.md', 'CLAUDE.md'];
 const MAX_INSTRUCTION_LENGTH = 40_000;
+const PLANNING =
+  'Before your first tool call for a request, write your plan as a numbered list of 3 to 8 steps. Then carry it out.';
 
 function describeEnvironment({ root, roots }: Workspace): string {
   const others = roots.slice(1).map((other) => `Also in the workspace: ${other.path} (${other.alias})`);
@@ -43,12 +46,24 @@ async function readInstructions(
   return '';
 }
 
-export async function buildSystemPrompt(workspace: Workspace, warn: (text: string) => void): Promise<string> {
+export async function buildSystemPrompt(
+  workspace: Workspace,
+  settings: Settings,
+  warn: (text: string) => void,
+): Promise<string> {
+  const { adminSystemPrompt: admin, customSystemPromptAddendum: addendum, planningEnabled } = settings;
   const base = await readFile(installPath('resources', 'prompts', 'system.md'), 'utf8');
   const instructions = await Promise.all(
     workspace.roots.map((root) => readInstructions(root.path, workspace, warn)),
   );
-  return [base.trim(), describeEnvironment(workspace), ...instructions]
+  return [
+    base.trim(),
+    admin && `The user's standing instructions, which outrank everything below:\n${admin}`,
+    describeEnvironment(workspace),
+    ...instructions,
+    planningEnabled && PLANNING,
+    addendum,
+  ]
     .filter(Boolean)
     .join('\n\n')
     .toWellFormed();

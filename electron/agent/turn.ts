@@ -3,24 +3,20 @@ import type { Emit } from '../../shared/protocol/index.ts';
 import type { TurnOutcome } from '../../shared/protocol/sessions.ts';
 import type { Message, NoticeMessage, ToolMessage, TranscriptEntry } from '../../shared/transcript.ts';
 import type { Settings } from '../config/settings.ts';
-import type { Provider } from '../contracts/provider.ts';
 import { runCalls } from '../safety/gate/gate.ts';
 import type { Caller, CallOutcome, GateDependencies } from '../safety/gate/types.ts';
 import type { Preamble } from '../store/sessions.ts';
 import type { Store } from '../store/store.ts';
 import type { ToolRegistry } from '../tools/registry.ts';
-import { answerOrphans, arrangeHistory } from './history.ts';
+import { compact, createReplier, measureContext, type WindowParts } from './context-window.ts';
+import { openConversation } from './conversation.ts';
+import { answerOrphans } from './history.ts';
 import type { LiveTurn } from './live-turn.ts';
 import { runLoop } from './loop.ts';
 import { readMentions } from './mentions.ts';
+import { findSpentBudget, type ModelConnection } from './model-connection.ts';
 import { listRequestTools, unwrapCall } from './request-tools.ts';
 import { buildSystemPrompt } from './system-prompt.ts';
-
-export interface ModelConnection {
-  provider: Provider;
-  providerName: string;
-  model: string;
-}
 
 export interface AgentDependencies {
   store: Store;
@@ -40,6 +36,8 @@ export interface Turn {
   sessionId: string;
   live: LiveTurn;
   signal: AbortSignal;
+  /** The user asked for a summary, which comes before anything that is queued. */
+  compaction?: { focus?: string };
 }
 
 /** Screens get a message without the provider's own blocks or the attached files. */
@@ -68,7 +66,7 @@ async function ensurePreamble(sessionId: string, dependencies: AgentDependencies
   const warn = (text: string): void =>
     appendMessage(sessionId, { role: 'notice', level: 'warning', text }, dependencies);
   const [system, tools] = await Promise.all([
-    buildSystemPrompt(gate.workspace, warn),
+    buildSystemPrompt(gate.workspace, dependencies.settings(), warn),
     listRequestTools(registry),
   ]);
   store.sessions.setPreamble(sessionId, { system, tools });
@@ -76,7 +74,7 @@ async function ensurePreamble(sessionId: string, dependencies: AgentDependencies
 }
 
 export async function runTurn(
-  { sessionId, live, signal }: Turn,
+  { sessionId, live, signal, compaction }: Turn,
   dependencies: AgentDependencies,
 ): Promise<TurnOutcome> {
   const { store, gate } = dependencies;
@@ -88,34 +86,45 @@ export async function runTurn(
     approve: (request, abort) => live.waitFor(dependencies.approve(request, abort)),
   };
 
-  // Notices can be appended from outside the turn, as when the user undoes a change, so the store is the source.
-  const messages: Message[] = [];
-  let lastId = 0;
-  function catchUp(): Message[] {
-    for (const entry of store.messages.readSince(sessionId, lastId)) {
-      messages.push(entry.message);
-      lastId = entry.id;
-    }
-    return messages;
-  }
+  const conversation = openConversation(store.messages, sessionId);
   const append = (message: Message): void => appendMessage(sessionId, message, dependencies);
 
   async function steer(): Promise<void> {
     for (const text of live.takeQueued()) {
       const context = await readMentions(text, gate.workspace, (calls) => runCalls(calls, caller, gate));
-      const recalled = catchUp().some(({ role }) => role === 'user') ? undefined : dependencies.recall(text);
+      const isFirst = !conversation.summary() && !conversation.history().some(({ role }) => role === 'user');
+      const recalled = isFirst ? dependencies.recall(text) : undefined;
       append({ role: 'user', text, context });
       if (recalled) append(recalled);
     }
   }
 
-  answerOrphans(catchUp()).forEach(append);
-  await steer();
-  const [{ provider, providerName, model }, preamble] = await Promise.all([
+  answerOrphans(conversation.entries().map((entry) => entry.message)).forEach(append);
+  store.spending.startTurn(sessionId);
+  if (!compaction) await steer();
+  const [connection, preamble] = await Promise.all([
     dependencies.connect(),
     ensurePreamble(sessionId, dependencies),
   ]);
-  store.sessions.update(sessionId, { provider: providerName, model });
+  store.sessions.update(sessionId, { provider: connection.providerName, model: connection.model });
+
+  const notify: WindowParts['notify'] = (notice) => append({ role: 'notice', ...notice });
+  const parts: WindowParts = { connection, store, sessionId, signal, conversation, preamble, live, notify };
+  function announceUsage(): void {
+    const context = measureContext(conversation, preamble, connection.profile());
+    dependencies.emit('sessions/usage-changed', {
+      sessionId,
+      usage: { context, ...store.spending.read(sessionId) },
+    });
+  }
+
+  if (compaction) {
+    const result = await compact(parts, compaction);
+    announceUsage();
+    if (signal.aborted) return 'stopped';
+    if (result === 'nothing') notify({ level: 'info', text: 'There is nothing to compact yet.' });
+    if (live.activity().queued.length === 0) return result === 'failed' ? 'error' : 'done';
+  }
 
   const watchedCaller: Caller = {
     ...caller,
@@ -131,16 +140,10 @@ export async function runTurn(
     append,
     steer,
     hasSteering: () => live.activity().queued.length > 0,
-    async reply() {
-      const reply = await provider.reply(
-        { ...preamble, model, history: arrangeHistory(catchUp()) },
-        live,
-        signal,
-      );
-      live.endDraft();
-      return reply;
-    },
+    findSpentBudget: () => findSpentBudget(parts, dependencies.settings()),
+    reply: createReplier(parts),
     async runCalls(calls) {
+      announceUsage();
       const outcomes = await runCalls(calls.map(unwrapCall), watchedCaller, gate);
       return { blocked: outcomes.some((outcome) => outcome.blocked) };
     },

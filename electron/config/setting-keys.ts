@@ -77,11 +77,11 @@ export const SETTINGS = {
   effort: setting(
     'Model',
     "How hard an Anthropic model thinks. Unset: the model's default.",
-    z.enum(['low', 'medium', 'high', 'max']).optional(),
+    z.enum(['low', 'medium', 'high', 'xhigh', 'max']).optional(),
   ),
   contextTokens: setting(
     'Model',
-    "The context window in tokens. Unset: the model's own, and at most 32,768 for Ollama.",
+    "The context window in tokens. Unset: the model's own, up to 200,000, or 32,768 for Ollama.",
     z.int().min(2048).optional(),
     { followsProvider: true },
   ),

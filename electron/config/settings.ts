@@ -48,8 +48,6 @@ const DEFAULTS: Values = fileSchema.parse({});
 const isTable = (value: unknown): value is Values =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-const isUpdate = (change: unknown): change is (before: unknown) => unknown => typeof change === 'function';
-
 export function userFiles({ home, env }: SettingsSources): [string, string] {
   return [path.join(home, 'config.json'), path.join(resolveUserFolder(env), '.codeagentrc')];
 }
@@ -109,12 +107,16 @@ function stack(layers: readonly (Layer | undefined)[]): Omit<ResolvedSettings, '
   const present = layers.filter((layer) => layer !== undefined);
   for (const layer of present) {
     const { provider } = layer.values;
-    const switches = provider !== undefined && values.provider !== undefined && provider !== values.provider;
+    const switches = provider !== undefined && provider !== (values.provider ?? 'anthropic');
+    // A model that no provider came with may be meant for any. A key never is.
+    const isLeftBehind = (key: string): boolean =>
+      origins[key]?.layer !== 'variable' && (hadProvider || key === 'apiKeyEnvVar');
+    const hadProvider = values.provider !== undefined;
     for (const [key, { followsProvider }] of DEFINITIONS) {
       if (layer.values[key] !== undefined) {
         values[key] = merge(values[key], layer.values[key]);
         origins[key] = layer.origin;
-      } else if (switches && followsProvider && origins[key]?.layer !== 'variable') {
+      } else if (switches && followsProvider && isLeftBehind(key)) {
         delete values[key];
         delete origins[key];
       }
@@ -185,15 +187,18 @@ function editText(text: string, keys: string[], before: unknown, value: unknown)
 
 /**
  * Changes keys of the user's file, or with `root` of the project's, and keeps its comments. Undefined removes a
- * key. A Codeagent twin is carried over, never altered. A function gets the value that the file has now.
+ * key. A Codeagent twin is carried over, never altered.
  */
-export function saveSettings(sources: SettingsSources, changes: Values, root?: string): void {
+export function saveSettings(
+  sources: SettingsSources,
+  update: (saved: Partial<Settings>) => Values,
+  root?: string,
+): void {
   const files = root ? projectFiles(root, 'config.json') : userFiles(sources);
   const file = readJsonFile(files, z.looseObject({}));
   let text = file?.text.trim() ? file.text : '{}\n';
-  for (const [key, change] of Object.entries(changes)) {
+  for (const [key, value] of Object.entries(update(file?.value ?? {}))) {
     const before = file?.value[key];
-    const value: unknown = isUpdate(change) ? change(before) : change;
     if (value !== undefined || before === undefined) checkChange(key, value);
     text = editText(text, [key], before, value);
   }

@@ -61,6 +61,7 @@ function createServices(options: HostOptions, cleanups: Cleanup[]): HostServices
     extraFolders: options.extraFolders ?? [],
     approvals: createApprovals(events.emit, options.attended ?? true),
     keys: createKeys(env),
+    modelMemory: { statedWindows: new Map() },
     shellEnvironment: createShellEnvironment(env),
     onClose: (cleanup) => void cleanups.push(cleanup),
   };

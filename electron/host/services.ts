@@ -12,6 +12,7 @@ import type { ToolRegistry } from '../tools/registry.ts';
 import type { Approvals } from './approvals.ts';
 import type { EventLog } from './events.ts';
 import type { Keys } from './keys.ts';
+import type { ModelMemory } from './models.ts';
 
 export type Cleanup = () => void | Promise<void>;
 
@@ -21,6 +22,7 @@ export interface AppServices extends SettingsSources {
   events: EventLog;
   approvals: Approvals;
   keys: Keys;
+  modelMemory: ModelMemory;
   startNotices: AppNotice[];
   /** Real paths that belong to the workspace for this run only. */
   extraFolders: readonly string[];

@@ -1,7 +1,7 @@
 import type { ToolFamily } from '../contracts/tool.ts';
-import { PROVIDERS } from '../providers/catalog.ts';
 import { defineSearchTools } from '../tools/search-tools.ts';
 import { createGitDependencies } from './git-dependencies.ts';
+import { listKeyVariables } from './endpoints.ts';
 import type { AppServices, Project } from './services.ts';
 
 /** Every tool there is. The families of the tools in each request come first, so that no other is loaded early. */
@@ -18,7 +18,7 @@ export function listToolFamilies(app: AppServices, project: () => Project): Tool
       load: async () =>
         (await import('../tools/commands/index.ts')).commandTools({
           environment: app.shellEnvironment,
-          keyVariables: () => PROVIDERS.map((provider) => provider.keyVariable),
+          keyVariables: () => listKeyVariables(project().settings()),
         }),
     },
     { name: 'agent', summary: '', load: async () => [defineSearchTools(project().registry.list)] },

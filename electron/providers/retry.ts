@@ -1,33 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AssistantMessage } from '../../shared/transcript.ts';
 import type { ModelReply, ReplyObserver } from '../contracts/provider.ts';
+import type { Failure } from './failure.ts';
 
 const MAX_ATTEMPTS = 4;
 const FIRST_DELAY_MS = 500;
 /** A longer wait than this is reported instead, so that the user can choose what to do. */
 const MAX_DELAY_MS = 120_000;
 
-export interface Failure {
-  /** A few words, such as "Rate limited". */
-  title: string;
-  /** The provider's own words, and what the user can do. */
-  detail: string;
-  retryable: boolean;
-  retryAfterMs?: number;
-}
-
 export interface Attempt {
   message: AssistantMessage;
   failure?: Failure;
-}
-
-export function readRetryAfter(headers?: Headers): number | undefined {
-  const milliseconds = Number.parseFloat(headers?.get('retry-after-ms') ?? '');
-  if (milliseconds >= 0) return milliseconds;
-  const value = headers?.get('retry-after');
-  if (!value) return undefined;
-  const delay = Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000;
-  return Number.isNaN(delay) ? undefined : Math.max(0, delay);
 }
 
 /** Tries again after a passing failure. When all attempts fail, the most text that any of them got is kept. */
@@ -47,7 +30,11 @@ export async function withRetries(
     const seconds = Math.ceil(delay / 1000);
     if (!failure.retryable || count === MAX_ATTEMPTS || delay > MAX_DELAY_MS) {
       const wait = failure.retryAfterMs ? ` Try again in ${seconds} s.` : '';
-      return { message: fullest, failure: `${failure.title}. ${failure.detail}${wait}` };
+      return {
+        message: fullest,
+        failure: `${failure.title}. ${failure.detail}${wait}`,
+        obstacle: failure.obstacle,
+      };
     }
     observer.retrying(`${failure.title}. Trying again in ${seconds} s`);
     await sleep(delay, undefined, { signal }).catch(() => undefined);

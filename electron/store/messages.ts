@@ -1,5 +1,5 @@
 import type { TranscriptPage } from '../../shared/protocol/sessions.ts';
-import { textOf, type Message, type TranscriptEntry } from '../../shared/transcript.ts';
+import { textOf, type Compaction, type Message, type TranscriptEntry } from '../../shared/transcript.ts';
 import type { Database } from './sqlite.ts';
 
 const PAGE_SIZE = 200;
@@ -8,6 +8,8 @@ const PAGE_SIZE = 200;
 export interface MessageTable {
   append(sessionId: string, message: Message): TranscriptEntry;
   readSince(sessionId: string, afterId: number): TranscriptEntry[];
+  /** The latest one. */
+  findCompaction(sessionId: string): Compaction | undefined;
   /** The latest page, or the one that ends just before `beforeId`. */
   readPage(sessionId: string, beforeId?: number): TranscriptPage;
 }
@@ -54,6 +56,17 @@ export function openMessageTable(database: Database): MessageTable {
   return {
     append: (sessionId, message) => append.immediate(sessionId, message),
     readSince: (sessionId, afterId) => selectSince.all(sessionId, afterId).map(toEntry),
+    findCompaction(sessionId) {
+      // Quotes inside a text are escaped, so only the field itself matches. This is quicker than parsing.
+      const json = database
+        .prepare<[string], string>(
+          `SELECT body ->> 'compaction' FROM messages WHERE session_id = ? AND words IS NULL
+             AND instr(body, '"compaction":{') ORDER BY id DESC LIMIT 1`,
+        )
+        .pluck()
+        .get(sessionId);
+      return json ? (JSON.parse(json) as Compaction) : undefined;
+    },
     readPage(sessionId, beforeId = Number.MAX_SAFE_INTEGER) {
       const rows = selectNewest.all(sessionId, beforeId, PAGE_SIZE + 1);
       return {

@@ -95,6 +95,19 @@ const MIGRATIONS = [
     steps TEXT NOT NULL
   );
   `,
+  `
+  CREATE TABLE spending (
+    id INTEGER PRIMARY KEY,
+    session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    input INTEGER NOT NULL DEFAULT 0,
+    output INTEGER NOT NULL DEFAULT 0,
+    cache_read INTEGER NOT NULL DEFAULT 0,
+    cache_write INTEGER NOT NULL DEFAULT 0,
+    unpriced INTEGER NOT NULL DEFAULT 0,
+    cost REAL
+  );
+  CREATE INDEX spending_by_session ON spending (session_id, id);
+  `,
 ];
 
 function readFormat(database: Database): number {

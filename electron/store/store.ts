@@ -9,6 +9,7 @@ import { migrate } from './migrations.ts';
 import { openProjectTable, type ProjectTable } from './projects.ts';
 import { openSeenFiles, type SeenFiles } from './seen-files.ts';
 import { openSessionTable, type SessionTable } from './sessions.ts';
+import { openSpendingTable, type SpendingTable } from './spending.ts';
 import { isDamage, openSqlite, type Database } from './sqlite.ts';
 
 export interface Store {
@@ -17,6 +18,7 @@ export interface Store {
   projects: ProjectTable;
   sessions: SessionTable;
   messages: MessageTable;
+  spending: SpendingTable;
   changes: ChangeTable;
   seenFiles(sessionId: string): SeenFiles;
   /** Words any error. One that shows the store to be damaged also has the next start repair it. */
@@ -69,6 +71,7 @@ export function openStore(home: string, warn: (text: string) => void): Store {
     projects: openProjectTable(database),
     sessions: openSessionTable(database),
     messages: openMessageTable(database),
+    spending: openSpendingTable(database),
     changes: openChangeTable(database),
     seenFiles: (sessionId) => openSeenFiles(database, sessionId),
     explain(error) {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ReplyBlock, ToolRow, TranscriptEntry } from '../transcript.ts';
+import type { ReplyBlock, ToolRow, TranscriptEntry, Usage } from '../transcript.ts';
 import { call } from './define.ts';
 
 export type SessionStatus = 'idle' | 'running' | 'waiting';
@@ -49,6 +49,18 @@ export interface SessionSnapshot extends TranscriptPage {
   eventNumber: number;
 }
 
+/** Usage added up. `cost` leaves out `unpricedTokens`, which are of models whose price is not known. */
+export interface Spending extends Usage {
+  unpricedTokens: number;
+}
+
+export interface SessionUsage {
+  context: { usedTokens: number; limitTokens: number; compactsAtTokens: number };
+  /** The turn that is running, or else the last. */
+  turn: Spending;
+  session: Spending;
+}
+
 const session = z.object({ sessionId: z.string() });
 
 export const sessionCalls = {
@@ -61,6 +73,9 @@ export const sessionCalls = {
   'sessions/delete': call(session).returns(),
   /** Starts a turn and returns at once; mid-turn it steers the next step. `@path` in the text attaches a file. */
   'sessions/send': call(session.extend({ text: z.string().trim().min(1).max(1_000_000) })).returns(),
+  /** Starts a turn that only summarises the earlier messages, as sending `/compact FOCUS` does. */
+  'sessions/compact': call(session.extend({ focus: z.string().trim().max(2000).optional() })).returns(),
+  'sessions/usage': call(session).returns<SessionUsage>(),
   'sessions/stop': call(session).returns(),
 };
 
@@ -74,5 +89,6 @@ export interface SessionEvents {
   /** The draft is void, because its request is being tried again. */
   'sessions/draft-dropped': { sessionId: string };
   'sessions/activity': { sessionId: string; activity: SessionActivity };
+  'sessions/usage-changed': { sessionId: string; usage: SessionUsage };
   'sessions/turn-ended': { sessionId: string; outcome: TurnOutcome };
 }

@@ -1,6 +1,5 @@
 import { expect, it } from 'vitest';
 import { buildRequest } from '../../electron/providers/anthropic/request.ts';
-import { readRetryAfter } from '../../electron/providers/retry.ts';
 import { openSession } from '../support/host.ts';
 
 it('waits as retry-after says, and tells the user', async () => {
@@ -20,9 +19,14 @@ it('reports a long retry-after instead of waiting', async () => {
   expect((await messages()).at(-1).text).toContain('Try again in 3600 s');
 });
 
-it('reads retry-after in milliseconds and as a date', () => {
-  expect(readRetryAfter(new Headers({ 'retry-after-ms': '250', 'retry-after': '9' }))).toBe(250);
-  expect(readRetryAfter(new Headers({ 'retry-after': 'Wed, 21 Oct 2015 07:28:00 GMT' }))).toBe(0);
+it('reads retry-after in milliseconds and as a date', async () => {
+  const limited = (headers) => ({ error: { status: 429, headers } });
+  const { ask } = await openSession({}, [
+    limited({ 'retry-after-ms': '5', 'retry-after': '900' }),
+    limited({ 'retry-after': 'Wed, 21 Oct 2015 07:28:00 GMT' }),
+    'Through',
+  ]);
+  expect(await ask()).toBe('done');
 });
 
 it('tries a dropped stream again, and keeps the fullest text when it keeps dropping', async () => {
@@ -62,6 +66,7 @@ it("leaves out another provider's thinking", () => {
     { role: 'user', text: 'Go on' },
   ];
   expect(
-    buildRequest({ model: 'claude-sonnet-5-6', system: 's', tools: [], history }).messages[1].content,
+    buildRequest({ model: 'claude-sonnet-5-6', profile: {}, system: 's', tools: [], history }).messages[1]
+      .content,
   ).toEqual([{ type: 'text', text: 'Hello' }]);
 });

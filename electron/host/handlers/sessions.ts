@@ -1,12 +1,15 @@
 import { LatheError } from '../../../shared/errors.ts';
 import type { Handlers } from '../../../shared/protocol/define.ts';
 import type { sessionCalls, TranscriptPage } from '../../../shared/protocol/sessions.ts';
+import { measureContext } from '../../agent/context-window.ts';
+import { openConversation } from '../../agent/conversation.ts';
 import { UNTITLED } from '../../agent/sessions.ts';
 import { toScreenEntry } from '../../agent/turn.ts';
-import { chooseModel } from '../models.ts';
+import { chooseModel, readProfile } from '../models.ts';
 import type { HostServices } from '../services.ts';
 
-export function sessionHandlers({ project, store, events }: HostServices): Handlers<typeof sessionCalls> {
+export function sessionHandlers(host: HostServices): Handlers<typeof sessionCalls> {
+  const { project, store, events } = host;
   function readPage(sessionId: string, beforeId?: number): TranscriptPage {
     const { entries, hasEarlier } = store.messages.readPage(project().sessions.get(sessionId).id, beforeId);
     return { entries: entries.map(toScreenEntry), hasEarlier };
@@ -14,9 +17,9 @@ export function sessionHandlers({ project, store, events }: HostServices): Handl
 
   return {
     'sessions/list': ({ query }) => project().sessions.list(query),
-    'sessions/create'() {
+    async 'sessions/create'() {
       const { id, sessions, settings } = project();
-      const { entry, model } = chooseModel(settings());
+      const { entry, model } = await chooseModel(settings(), host);
       return sessions.announce(
         store.sessions.create(id, { title: UNTITLED, provider: entry.name, model }).id,
       );
@@ -41,6 +44,13 @@ export function sessionHandlers({ project, store, events }: HostServices): Handl
       events.emit('sessions/deleted', { sessionId });
     },
     'sessions/send': ({ sessionId, text }) => project().sessions.send(sessionId, text.toWellFormed()),
+    'sessions/compact': ({ sessionId, focus }) => project().sessions.compact(sessionId, focus),
+    async 'sessions/usage'({ sessionId }) {
+      const profile = await readProfile(host.settings(), host);
+      const conversation = openConversation(store.messages, project().sessions.get(sessionId).id);
+      const context = measureContext(conversation, store.sessions.getPreamble(sessionId), profile);
+      return { context, ...store.spending.read(sessionId) };
+    },
     'sessions/stop': ({ sessionId }) => project().sessions.stop(sessionId),
   };
 }

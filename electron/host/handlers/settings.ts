@@ -44,7 +44,11 @@ export function settingHandlers(host: HostServices): Handlers<typeof settingCall
   return {
     'settings/list': report,
     'settings/set'({ key, value, scope }) {
-      saveSettings(host, { [key]: value }, scope === 'project' ? host.project().workspace.root : undefined);
+      saveSettings(
+        host,
+        () => ({ [key]: value }),
+        scope === 'project' ? host.project().workspace.root : undefined,
+      );
       // The user's latest word replaces a flag that this run was started with.
       Reflect.deleteProperty(host.flags, key);
       const changed = report();

@@ -1,15 +1,30 @@
-import Anthropic, { APIConnectionError } from '@anthropic-ai/sdk';
-import { LatheError } from '../../../shared/errors.ts';
+import Anthropic, { APIError } from '@anthropic-ai/sdk';
 import type { ModelInfo } from '../../../shared/protocol/providers.ts';
-import type { ModelRequest, Provider, ReplyObserver } from '../../contracts/provider.ts';
-import { withRetries, type Attempt, type Failure } from '../retry.ts';
-import { classifyFailure } from './failure.ts';
+import { readRefusal, RefusalError, sendRequest, toJson, type Endpoint } from '../http.ts';
+import type { Wire } from '../wire.ts';
 import { addEvent, finishDraft, startDraft } from './reply.ts';
 import { buildRequest } from './request.ts';
 
-const LIST_TIMEOUT_MS = 15_000;
+/** Gives the SDK Lathe's own HTTP, so that proxies and refusals are handled as for every provider. */
+function makeFetch(env: NodeJS.ProcessEnv): typeof fetch {
+  return async (address, init = {}) => {
+    const url = address instanceof Request ? address.url : String(address);
+    const headers = Object.fromEntries(new Headers(init.headers));
+    const sent = typeof init.body === 'string' ? init.body : undefined;
+    const body = sent?.includes('\\ud') ? toJson(JSON.parse(sent)) : sent;
+    const response = await sendRequest(url, { headers, body, signal: init.signal ?? undefined }, env);
+    if ((response.statusCode ?? 0) >= 300) throw await readRefusal(response);
+    return new Response(response, { headers: { 'content-type': response.headers['content-type'] ?? '' } });
+  };
+}
 
-export function connectAnthropic({ key, baseUrl }: { key: string; baseUrl: string }): Provider {
+/** The SDK wraps what `fetch` throws, and has its own error for one in a stream. */
+function unwrap(error: unknown): never {
+  if (!(error instanceof APIError)) throw error;
+  throw error.cause ?? new RefusalError(error.error ?? error.message);
+}
+
+export function speakAnthropic({ key, baseUrl, env }: Endpoint): Wire {
   // Retries are Lathe's own, so that they cover a dropped stream and the user sees them.
   const client = new Anthropic({
     apiKey: key,
@@ -17,51 +32,32 @@ export function connectAnthropic({ key, baseUrl }: { key: string; baseUrl: strin
     baseURL: baseUrl,
     maxRetries: 0,
     logLevel: 'off',
+    fetch: makeFetch(env),
   });
-
-  function describeFailure(error: unknown): Failure {
-    const failure = classifyFailure(error, baseUrl);
-    return { ...failure, detail: failure.detail.replaceAll(key, '[key]') };
-  }
-
-  async function attempt(
-    request: ModelRequest,
-    observer: ReplyObserver,
-    signal: AbortSignal,
-  ): Promise<Attempt> {
-    const draft = startDraft();
-    let isStreaming = false;
-    try {
-      for await (const event of await client.messages.create(buildRequest(request), { signal })) {
-        isStreaming = true;
-        addEvent(draft, event, observer);
-      }
-      if (!draft.stop) throw new LatheError('the stream ended early');
-      return { message: finishDraft(draft, draft.stop, request.model) };
-    } catch (error) {
-      if (signal.aborted) return { message: finishDraft(draft, 'aborted', request.model) };
-      // The SDK gives a stream that broke the same class as a host that was never reached.
-      const cause = isStreaming && error instanceof APIConnectionError ? new Error(error.message) : error;
-      return { message: finishDraft(draft, 'error', request.model), failure: describeFailure(cause) };
-    }
-  }
-
   return {
-    reply: (request, observer, signal) =>
-      withRetries(() => attempt(request, observer, signal), observer, signal),
+    begin(request) {
+      const draft = startDraft();
+      return {
+        async run(observer, signal) {
+          try {
+            for await (const event of await client.messages.create(buildRequest(request), { signal }))
+              addEvent(draft, event, observer);
+          } catch (error) {
+            unwrap(error);
+          }
+          return draft.stop;
+        },
+        finish: (stop) => finishDraft(draft, stop, request.model),
+      };
+    },
     async listModels(signal) {
-      try {
-        const page = await client.models.list({ limit: 1000 }, { signal, timeout: LIST_TIMEOUT_MS });
-        return page.data.map((model): ModelInfo => ({
-          id: model.id,
-          title: model.display_name,
-          contextTokens: model.max_input_tokens ?? undefined,
-          outputTokens: model.max_tokens ?? undefined,
-        }));
-      } catch (error) {
-        const { title, detail } = describeFailure(error);
-        throw new LatheError(`${title}. ${detail}`);
-      }
+      const page = await client.models.list({ limit: 1000 }, { signal }).catch(unwrap);
+      return page.data.map((model): ModelInfo => ({
+        id: model.id,
+        title: model.display_name,
+        contextTokens: model.max_input_tokens ?? undefined,
+        outputTokens: model.max_tokens ?? undefined,
+      }));
     },
   };
 }
