@@ -6,7 +6,11 @@ import { build } from 'rolldown';
 import { ROOT } from './setup/run.mjs';
 
 const DIST = path.join(ROOT, 'dist');
-const ENTRIES = { cli: 'electron/cli/main.ts', desktop: 'electron/desktop/main.ts' };
+const ENTRIES = {
+  cli: 'electron/cli/main.ts',
+  desktop: 'electron/desktop/main.ts',
+  api: 'electron/api/index.ts',
+};
 
 const manifest = JSON.parse(readFileSync(path.join(ROOT, 'package.json'), 'utf8'));
 const externals = [

@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { describeError, errorCode } from '../../shared/errors.ts';
 import { addApp } from './commands/app.ts';
 import { addCall } from './commands/call.ts';
+import { addMcp } from './commands/mcp.ts';
 import { addMemory } from './commands/memory.ts';
 import { addRequest } from './commands/request.ts';
 import { addSessions } from './commands/sessions.ts';
@@ -11,7 +12,7 @@ import { addTools } from './commands/tools.ts';
 import { addUndo } from './commands/undo.ts';
 import { report } from './output.ts';
 
-const COMMANDS = [addRequest, addApp, addCall, addTools, addUndo, addSessions, addMemory];
+const COMMANDS = [addRequest, addApp, addCall, addTools, addUndo, addSessions, addMemory, addMcp];
 
 // A reader such as `head` may go away before the output ends, and the work should still finish.
 process.stdout.on('error', (error) => {

@@ -1,7 +1,7 @@
 import { isatty } from 'node:tty';
 import type { Client } from '../../shared/protocol/index.ts';
 import type { Settings } from '../config/settings.ts';
-import { createHost } from '../host/host.ts';
+import { createHost, type Host, type HostOptions } from '../host/host.ts';
 import { reportNotice } from './output.ts';
 import { promptForApprovals } from './prompt-approvals.ts';
 
@@ -20,13 +20,13 @@ function toSettings({ yolo, plan, provider, model }: SettingFlags): Partial<Sett
 }
 
 /** Runs `work` against the project in `folder`. Ctrl+C aborts `signal`; a second one ends the process. */
-export async function withProject<Result>(
-  flags: SettingFlags,
-  work: (client: Client, signal: AbortSignal) => Promise<Result>,
-  folder = process.cwd(),
+export async function withHost<Result>(
+  options: HostOptions,
+  folder: string | undefined,
+  work: (host: Host, signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
-  const attended = isatty(0) && isatty(2);
-  const { client, close } = await createHost({ flags: toSettings(flags), attended });
+  const host = await createHost(options);
+  const { client, close } = host;
   const controller = new AbortController();
   const abort = (): void => controller.abort();
   for (const name of STOP_SIGNALS) process.once(name, abort);
@@ -34,10 +34,20 @@ export async function withProject<Result>(
     (await client.call('app/info', {})).notices.forEach(reportNotice);
     client.on('app/notice', reportNotice);
     promptForApprovals(client, controller.signal);
-    await client.call('workspace/open', { path: folder });
-    return await work(client, controller.signal);
+    await client.call('workspace/open', { path: folder ?? process.cwd() });
+    return await work(host, controller.signal);
   } finally {
     for (const name of STOP_SIGNALS) process.off(name, abort);
     await close();
   }
+}
+
+/** `withHost` for a command that asks at the terminal, where there is one. */
+export function withProject<Result>(
+  flags: SettingFlags,
+  work: (client: Client, signal: AbortSignal) => Promise<Result>,
+  folder?: string,
+): Promise<Result> {
+  const options = { flags: toSettings(flags), attended: isatty(0) && isatty(2) };
+  return withHost(options, folder, ({ client }, signal) => work(client, signal));
 }

@@ -1,5 +1,6 @@
 /** Every setting. One entry here gives a key its type, its validation and its row in the settings screen. */
 import { z } from 'zod';
+import { SERVER_NAMES } from '../../shared/protocol/serving.ts';
 
 interface SettingOptions<Value> {
   /** A project's own file may set it only once trusted. A function says whether a value loosens `inherited`. */
@@ -154,6 +155,37 @@ export const SETTINGS = {
     { multiline: true },
   ),
   planningEnabled: setting('Instructions', 'The model lists its steps before it starts on a request.', flag),
+
+  mcpServe: setting('MCP servers', 'The desktop app hosts the HTTP servers while it is open.', flag, {
+    sensitive: true,
+  }),
+  mcpHost: setting(
+    'MCP servers',
+    'The address that the HTTP servers listen on.',
+    z.string().trim().min(1).default('127.0.0.1'),
+    { sensitive: true },
+  ),
+  mcpPorts: setting(
+    'MCP servers',
+    'For each server, a port in place of its usual one. 0 is any free port.',
+    z.partialRecord(z.enum(SERVER_NAMES), z.int().min(0).max(65_535)).default({}),
+    { sensitive: true },
+  ),
+  mcpWorkers: setting(
+    'MCP servers',
+    'How many reads, and how many commands, run at once.',
+    z.int().min(1).default(8),
+  ),
+  mcpTimeoutSeconds: setting(
+    'MCP servers',
+    'A call is stopped after this long.',
+    z.number().positive().max(86_400).default(600),
+  ),
+  mcpCacheSeconds: setting(
+    'MCP servers',
+    'How long an analysis of code given as text is kept. 0 turns the cache off.',
+    z.number().min(0).default(300),
+  ),
 
   logLevel: setting(
     'Terminal',

@@ -8,6 +8,7 @@ import { describeError } from '../../shared/errors.ts';
 import { resolveHome } from '../config/home.ts';
 import { createHost } from '../host/host.ts';
 import { serveChannel } from '../host/serve.ts';
+import { loadServing, resumeServing } from '../mcp/load.ts';
 import { openFolders, readFolderArguments } from './folders.ts';
 import { harden } from './hardening.ts';
 import { connectWindow } from './ipc.ts';
@@ -49,8 +50,9 @@ async function start(): Promise<void> {
     installMenus(window);
     return window;
   });
-  const ready = Promise.all([createHost({ home }), windowReady]).then(async ([host, window]) => {
+  const ready = Promise.all([createHost({ home, loadServing }), windowReady]).then(async ([host, window]) => {
     await openFolders(host.client, window, folders, 'workspace/open');
+    void resumeServing(host);
     return { host, window };
   });
 

@@ -20,24 +20,27 @@ import { createEventLog, type EventLog } from './events.ts';
 import { createHandlers } from './handlers/index.ts';
 import { importWhenTrusted } from './import-when-trusted.ts';
 import { createKeys } from './keys.ts';
+import type { ToolAccess } from './outside.ts';
 import { createProject } from './project.ts';
 import type { AppServices, Cleanup, HostServices, Project } from './services.ts';
+import { createToolAccess } from './tool-access.ts';
 
-export interface HostOptions {
+export interface HostOptions extends Partial<
+  Pick<AppServices, 'extraFolders' | 'customTools' | 'loadServing'>
+> {
   env?: NodeJS.ProcessEnv;
   home?: string;
   /** Settings from the command line. */
   flags?: Partial<Settings>;
   /** False when nobody can answer an approval, as in a script. */
   attended?: boolean;
-  /** Real paths that belong to the workspace for this run only. */
-  extraFolders?: string[];
 }
 
 export interface Host {
   /** The in-process transport. */
   client: Client;
   events: EventLog;
+  tools: ToolAccess;
   /** Validates a call from outside and answers it. Fails only with a `LatheError`. */
   dispatch(this: void, method: string, params: unknown, signal: AbortSignal): Promise<unknown>;
   close(this: void): Promise<void>;
@@ -59,6 +62,8 @@ function createServices(options: HostOptions, cleanups: Cleanup[]): HostServices
     events,
     startNotices,
     extraFolders: options.extraFolders ?? [],
+    customTools: options.customTools ?? [],
+    loadServing: options.loadServing,
     approvals: createApprovals(events.emit, options.attended ?? true),
     keys: createKeys(env),
     modelMemory: { statedWindows: new Map() },
@@ -125,5 +130,11 @@ export async function createHost(options: HostOptions = {}): Promise<Host> {
     store.close();
   }
   let closing: Promise<void> | undefined;
-  return { client, events, dispatch, close: () => (closing ??= shutDown()) };
+  return {
+    client,
+    events,
+    tools: createToolAccess(services),
+    dispatch,
+    close: () => (closing ??= shutDown()),
+  };
 }

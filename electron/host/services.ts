@@ -2,6 +2,7 @@ import type { AppNotice } from '../../shared/protocol/app.ts';
 import type { Sessions } from '../agent/sessions.ts';
 import type { Analysis } from '../analysis/jobs/analysis.ts';
 import type { ResolvedSettings, Settings, SettingsSources } from '../config/settings.ts';
+import type { Tool } from '../contracts/tool.ts';
 import type { Roots, Workspace } from '../contracts/workspace.ts';
 import type { ChangeLog } from '../safety/changes/change-log.ts';
 import type { Caller, GateDependencies } from '../safety/gate/types.ts';
@@ -13,6 +14,7 @@ import type { Approvals } from './approvals.ts';
 import type { EventLog } from './events.ts';
 import type { Keys } from './keys.ts';
 import type { ModelMemory } from './models.ts';
+import type { Serving, ToolAccess } from './outside.ts';
 
 export type Cleanup = () => void | Promise<void>;
 
@@ -26,6 +28,10 @@ export interface AppServices extends SettingsSources {
   startNotices: AppNotice[];
   /** Real paths that belong to the workspace for this run only. */
   extraFolders: readonly string[];
+  /** Those of a program that embeds Lathe, which may add to them at any time. */
+  customTools: Tool[];
+  /** Absent in a face that hosts no MCP servers. */
+  loadServing?(this: void, access: ToolAccess): Promise<Serving>;
   /** The login shell's environment, read once. */
   shellEnvironment(this: void): Promise<Environment>;
   onClose(this: void, cleanup: Cleanup): void;

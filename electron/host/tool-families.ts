@@ -42,5 +42,6 @@ export function listToolFamilies(app: AppServices, project: () => Project): Tool
       summary: 'memory between sessions',
       load: async () => (await import('../tools/memory/index.ts')).memoryTools(project().memories),
     },
+    { name: 'custom', summary: '', load: async () => app.customTools },
   ];
 }

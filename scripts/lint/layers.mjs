@@ -8,7 +8,7 @@ const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 /** The folders of `electron/`, top first. Folders on one row may import each other. */
 const LAYERS = [
   ['desktop'],
-  ['cli'],
+  ['cli', 'api'],
   ['web'],
   ['mcp'],
   ['host'],

@@ -9,6 +9,7 @@ import { fileCalls, type FileEvents } from './files.ts';
 import { gitCalls, type GitEvents } from './git.ts';
 import { memoryCalls, type MemoryEvents } from './memory.ts';
 import { providerCalls, type ProviderEvents } from './providers.ts';
+import { servingCalls } from './serving.ts';
 import { sessionCalls, type SessionEvents } from './sessions.ts';
 import { settingCalls, type SettingEvents } from './settings.ts';
 import { terminalCalls, type TerminalEvents } from './terminals.ts';
@@ -24,6 +25,7 @@ export const calls = {
   ...gitCalls,
   ...memoryCalls,
   ...providerCalls,
+  ...servingCalls,
   ...sessionCalls,
   ...settingCalls,
   ...terminalCalls,

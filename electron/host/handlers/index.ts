@@ -9,6 +9,7 @@ import { fileHandlers } from './files.ts';
 import { gitHandlers } from './git.ts';
 import { memoryHandlers } from './memory.ts';
 import { providerHandlers } from './providers.ts';
+import { servingHandlers } from './serving.ts';
 import { sessionHandlers } from './sessions.ts';
 import { settingHandlers } from './settings.ts';
 import { terminalHandlers } from './terminals.ts';
@@ -25,6 +26,7 @@ export function createHandlers(host: HostServices): Handlers<typeof calls> {
     ...gitHandlers(host),
     ...memoryHandlers(host),
     ...providerHandlers(host),
+    ...servingHandlers(host),
     ...sessionHandlers(host),
     ...settingHandlers(host),
     ...terminalHandlers(host),

@@ -3,17 +3,17 @@ import type { Caller, GateDependencies } from './types.ts';
 import { runCalls } from './gate.ts';
 
 /** One call from outside a session, answered in the envelope that scripts and MCP clients read. */
-export async function callTool(
+export async function answerCall(
   name: string,
   input: Record<string, unknown>,
   caller: Caller,
   dependencies: GateDependencies,
-): Promise<Envelope> {
+): Promise<{ envelope: Envelope; text: string }> {
   const startedAt = performance.now();
   const [outcome] = await runCalls([{ id: name, name, input }], caller, dependencies);
   if (!outcome) throw new Error('The gate answers every call.');
   const success = outcome.status === 'ok' || outcome.status === 'planned';
-  return {
+  const envelope: Envelope = {
     success,
     status: outcome.status === 'ok' ? 'success' : outcome.status,
     result: outcome.data ? { ...outcome.data } : null,
@@ -25,4 +25,9 @@ export async function callTool(
       ...(outcome.changeId && { change_id: outcome.changeId }),
     },
   };
+  return { envelope, text: outcome.text };
+}
+
+export async function callTool(...call: Parameters<typeof answerCall>): Promise<Envelope> {
+  return (await answerCall(...call)).envelope;
 }
