@@ -39,14 +39,14 @@ function RowText({ row: { verb, subject, outcome } }: { row: ToolRow }): ReactNo
 
 function Arguments({ input }: { input: ToolCall['input'] }): ReactNode {
   return (
-    <pre className="tool-output">
+    <dl className="tool-output mono">
       {Object.entries(input).map(([name, value]) => (
-        <div key={name}>
-          <span className="muted">{name}: </span>
-          {typeof value === 'string' ? value : JSON.stringify(value)}
+        <div key={name} data-argument={name}>
+          <dt className="muted">{name}</dt>
+          <dd>{typeof value === 'string' ? value : JSON.stringify(value)}</dd>
         </div>
       ))}
-    </pre>
+    </dl>
   );
 }
 

@@ -1,18 +1,23 @@
 /** Puts one file's Monaco diff in an element that grows with it. */
+import { diffLineLists } from '../../shared/hunks.ts';
 import type { FileDiff } from '../../shared/protocol/approvals.ts';
+import { splitLines } from '../../shared/text.ts';
 import { EDITOR_OPTIONS, findLanguage, monaco } from '../editor/monaco.ts';
 
 export type DiffEditor = monaco.editor.IStandaloneDiffEditor;
 
 /** A taller diff scrolls within itself, which lets Monaco draw only what is in view. */
 const MAX_HEIGHT = 2400;
+const SPLIT_WIDTH = { least: 700, most: 1400 };
+const CHARACTER_WIDTH = 7.2;
+const GUTTER_WIDTH = 70;
 
 const DIFF_OPTIONS: monaco.editor.IDiffEditorConstructionOptions = {
   ...EDITOR_OPTIONS,
   scrollbar: { ...EDITOR_OPTIONS.scrollbar, alwaysConsumeMouseWheel: false, verticalScrollbarSize: 6 },
   hideUnchangedRegions: { enabled: true, contextLineCount: 3, minimumLineCount: 3 },
-  renderSideBySideInlineBreakpoint: 720,
-  diffWordWrap: 'on',
+  enableSplitViewResizing: false,
+  wordWrap: 'wordWrapColumn',
   ignoreTrimWhitespace: false,
   renderOverviewRuler: false,
   overviewRulerLanes: 0,
@@ -26,6 +31,37 @@ const DIFF_OPTIONS: monaco.editor.IDiffEditorConstructionOptions = {
   occurrencesHighlight: 'off',
   lineDecorationsWidth: 16,
 };
+
+/** Two columns are used once the changed lines fit in them, and always from the greater of these widths. */
+function findSplitWidth(before: string, after: string): number {
+  const [oldLines, newLines] = [splitLines(before), splitLines(after)];
+  const longest = diffLineLists(oldLines, newLines)
+    .flatMap(({ oldStart, oldCount, newStart, newCount }) => [
+      ...oldLines.slice(oldStart - 1, oldStart - 1 + oldCount),
+      ...newLines.slice(newStart - 1, newStart - 1 + newCount),
+    ])
+    .reduce((length, line) => Math.max(length, line.length), 0);
+  return Math.max(
+    SPLIT_WIDTH.least,
+    Math.min(SPLIT_WIDTH.most, 2 * (longest * CHARACTER_WIDTH + GUTTER_WIDTH)),
+  );
+}
+
+/** The sides differ in width. Were they to wrap a shared line differently, a hunk's bar would cover text. */
+function wrapAlike(editor: DiffEditor): void {
+  const sides = [editor.getOriginalEditor(), editor.getModifiedEditor()];
+  let applied = 0;
+  function rewrap(): void {
+    // In one column the old side is only a gutter.
+    const columns = sides.map((side) => side.getLayoutInfo().viewportColumn).filter((count) => count > 10);
+    const wordWrapColumn = Math.min(...columns);
+    if (columns.length === 0 || wordWrapColumn === applied) return;
+    applied = wordWrapColumn;
+    editor.updateOptions({ wordWrapColumn });
+  }
+  for (const side of sides) side.onDidLayoutChange(() => queueMicrotask(rewrap));
+  rewrap();
+}
 
 let lastId = 0;
 
@@ -48,9 +84,11 @@ export function mountDiff(
     ...DIFF_OPTIONS,
     readOnly: !isEditable || text.includes('\r'),
     renderSideBySide: file.before !== null && file.after !== null,
+    renderSideBySideInlineBreakpoint: findSplitWidth(file.before ?? '', text),
     originalAriaLabel: `${file.label} before`,
     modifiedAriaLabel: `${file.label} after`,
   });
+  wrapAlike(editor);
   const viewModel = editor.createViewModel(models);
   let isMounted = true;
   // Shown once it is computed, so that the whole file never flashes by before it folds.

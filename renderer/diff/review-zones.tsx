@@ -125,12 +125,7 @@ export function ReviewZones({ editor, path, hunks, review }: ReviewZonesProps): 
           >
             <div className="hunk-bar row">
               <span className="muted grow truncate">
-                {name} ·{' '}
-                {isSkipped ? (
-                  <span className="tone-warning">skipped, these lines stay as they were</span>
-                ) : (
-                  describeLines(hunk)
-                )}
+                {name} · {isSkipped ? <span className="tone-warning">skipped</span> : describeLines(hunk)}
               </span>
               <Button
                 small

@@ -69,12 +69,16 @@ function Surface({ path, model }: { path: string; model: Model }): ReactNode {
   useEffect(() => {
     const editor = editorRef.current;
     if (!editor || destination?.path !== path) return;
-    const { line, column = 1 } = destination;
+    const { line, column = 1, askedFrom } = destination;
     if (line) {
       editor.setPosition({ lineNumber: line, column });
-      editor.revealLineInCenterIfOutsideViewport(line, monaco.editor.ScrollType.Immediate);
+      editor.revealPositionInCenterIfOutsideViewport(
+        { lineNumber: line, column },
+        monaco.editor.ScrollType.Immediate,
+      );
     }
-    editor.focus();
+    // While the file loaded, the user may have begun to type somewhere else.
+    if (document.activeElement === askedFrom) editor.focus();
     useFiles.setState({ destination: undefined });
   }, [destination, path]);
 

@@ -16,7 +16,7 @@ export interface FileState {
 interface FilesState {
   files: Readonly<Record<string, FileState | undefined>>;
   /** Where the editor is asked to go. It clears this on arrival. */
-  destination?: { path: string; line?: number; column?: number };
+  destination?: { path: string; line?: number; column?: number; askedFrom: Element | null };
   cursor?: { line: number; column: number };
 }
 
@@ -26,7 +26,7 @@ export const useFiles = create<FilesState>(() => ({ files: {} }));
 export function openFile(path: string, line?: number, column?: number): void {
   const id = toAbsolute(path);
   showTab({ kind: 'file', id });
-  useFiles.setState({ destination: { path: id, line, column } });
+  useFiles.setState({ destination: { path: id, line, column, askedFrom: document.activeElement } });
 }
 
 export function listUnsaved(): string[] {

@@ -81,6 +81,8 @@ function toTheme(palette: Palette, isLight: boolean): monaco.editor.IStandaloneT
       'diffEditor.insertedTextBackground': `${palette.success}38`,
       'diffEditor.removedLineBackground': `${palette.danger}1c`,
       'diffEditor.removedTextBackground': `${palette.danger}40`,
+      'diffEditor.unchangedCodeBackground': '#00000000',
+      'scrollbar.shadow': '#00000000',
       'diffEditor.diagonalFill': '#00000000',
       'diffEditor.border': palette.border,
       'diffEditor.unchangedRegionBackground': palette.sunken,

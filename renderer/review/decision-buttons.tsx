@@ -8,6 +8,8 @@ import { Boundary } from '../ui/states.tsx';
 import { decide } from './approvals.ts';
 
 const APPLY_SHORTCUT = 'CmdOrCtrl+Enter';
+/** Keys pressed this soon after a request appears were meant for the one before it. */
+const UNSEEN_MS = 400;
 
 /** In these places the keys have a meaning of their own, and must not approve anything. */
 function isTypingElsewhere({ target }: KeyboardEvent): boolean {
@@ -36,6 +38,7 @@ export function DecisionButtons({
 }): ReactNode {
   const apply = useRef<HTMLButtonElement>(null);
   useEffect(() => {
+    const shownAt = performance.now();
     function onKeyDown(event: KeyboardEvent): void {
       if (
         !matchesShortcut(event, APPLY_SHORTCUT) ||
@@ -47,7 +50,7 @@ export function DecisionButtons({
       if (!apply.current?.checkVisibility()) return;
       event.preventDefault();
       event.stopImmediatePropagation();
-      apply.current.click();
+      if (event.timeStamp - shownAt > UNSEEN_MS) apply.current.click();
     }
     addEventListener('keydown', onKeyDown, { capture: true });
     return () => removeEventListener('keydown', onKeyDown, { capture: true });
@@ -64,7 +67,8 @@ export function DecisionButtons({
         ref={apply}
         variant="primary"
         shortcut={APPLY_SHORTCUT}
-        onClick={() => decide(request, { verdict: 'apply' })}
+        // The second half of a double click would approve whatever came next.
+        onClick={({ detail: clicks }) => clicks < 2 && decide(request, { verdict: 'apply' })}
       >
         {label}
       </Button>

@@ -17,6 +17,7 @@ import { IS_MAC, matchesShortcut } from '../ui/keys.ts';
 import { hasOpenLayer } from '../ui/layers.tsx';
 import { chooseExtraFolder, chooseProject, showRecents } from '../workspace/open.ts';
 import { useWorkspace } from '../workspace/store.ts';
+import { createFile } from '../workspace/tree-actions.ts';
 import { focusPart, setPaneOpen, showInSidebar, useLayout } from './layout.ts';
 import { closeTab, stepTab } from './tab-order.ts';
 import { openView, useTabs } from './tabs.ts';
@@ -48,7 +49,8 @@ const MENU_ACTIONS: Record<MenuCommandId, () => unknown> = {
   'toggle-terminal': toggleTerminal,
 };
 
-const SESSION_COMMANDS: readonly Command[] = [
+const PALETTE_COMMANDS: readonly Command[] = [
+  { id: 'new-file', title: 'New File…', run: () => createFile() },
   { id: 'search-sessions', title: 'Search Sessions…', run: showSessionSearch },
   { id: 'rename-session', title: 'Rename Session…', run: () => renameSession(findActiveSession()) },
   { id: 'delete-session', title: 'Delete Session…', run: () => deleteSession(findActiveSession()) },
@@ -61,7 +63,7 @@ const SECOND_PALETTE_SHORTCUT = 'CmdOrCtrl+Shift+P';
 function listCommands(): Command[] {
   const all: Command[] = [
     ...MENU_COMMANDS.map((command) => ({ ...command, run: MENU_ACTIONS[command.id] })),
-    ...SESSION_COMMANDS,
+    ...PALETTE_COMMANDS,
     ...VIEWS.slice(1).map(({ id, title }) => ({
       id: `show-${id}`,
       title: `Show ${title}`,

@@ -16,15 +16,12 @@ export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder + separator());
 }
 
-export function toAbsolute(path: string): string {
+export function toAbsolute(path: string, base = projectRoot()): string {
   if (/^([\\/]|[a-z]:[\\/])/i.test(path)) return path.replace(/^[a-z]:/, (drive) => drive.toUpperCase());
   return path
     .split('/')
     .filter((part) => part !== '.' && part !== '')
-    .reduce(
-      (folder, part) => (part === '..' ? parentOf(folder) : folder + separator() + part),
-      projectRoot(),
-    );
+    .reduce((folder, part) => (part === '..' ? parentOf(folder) : folder + separator() + part), base);
 }
 
 /** Relative to the project where it lies inside, and with `/`. */

@@ -1,18 +1,15 @@
-import { AtSign, ChevronDown, ChevronRight, Copy, FolderMinus, SquareTerminal } from 'lucide-react';
+import { ChevronDown, ChevronRight } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { VList, type VListHandle } from 'virtua';
 import type { GitMark, RootMarks } from '../../shared/protocol/git.ts';
-import { draftMessage } from '../chat/store.ts';
 import { openFile } from '../editor/files.ts';
-import { bridge } from '../host/bridge.ts';
-import { host } from '../host/client.ts';
 import { useActiveFile } from '../shell/tabs.ts';
-import { openTerminal } from '../terminal/store.ts';
-import { showMenu, type MenuItem, type Tone } from '../ui/index.ts';
+import { showMenu, type Tone } from '../ui/index.ts';
 import { moveInList } from '../ui/keys.ts';
 import { describeBranch } from './branch-status.tsx';
-import { parentOf, toLabel, toMention } from './paths.ts';
+import { parentOf, toLabel } from './paths.ts';
 import { useWorkspace } from './store.ts';
+import { listActions } from './tree-actions.ts';
 import { expandTo, listRows, setExpanded, useTree, type TreeRow } from './tree-store.ts';
 
 const MARKS: Record<GitMark, { letter: string; tone: Tone }> = {
@@ -37,29 +34,6 @@ function spreadMarks(git: readonly RootMarks[]): Map<string, GitMark> {
 function activate({ kind, path, isExpanded }: TreeRow): void {
   if (kind === 'folder') setExpanded(path, !isExpanded);
   else openFile(path);
-}
-
-function listActions({ path, kind, depth }: TreeRow): MenuItem[] {
-  const isExtraRoot = depth === 0 && toLabel(path) !== '.';
-  return [
-    { label: 'Mention in chat', icon: AtSign, run: () => draftMessage(`${toMention(path)} `) },
-    {
-      label: 'Open a terminal here',
-      icon: SquareTerminal,
-      run: () => openTerminal(kind === 'folder' ? path : parentOf(path)),
-    },
-    { label: 'Copy path', icon: Copy, run: () => bridge.writeClipboard(path) },
-    { label: 'Copy relative path', icon: Copy, run: () => bridge.writeClipboard(toLabel(path)) },
-    ...(isExtraRoot
-      ? [
-          {
-            label: 'Remove from workspace',
-            icon: FolderMinus,
-            run: () => host.call('workspace/remove', { path }),
-          },
-        ]
-      : []),
-  ];
 }
 
 /** The row that a key leads to. A letter leads to the next name that starts with it. */
