@@ -5,14 +5,30 @@ import { describeError, errorCode } from '../../shared/errors.ts';
 import { addApp } from './commands/app.ts';
 import { addCall } from './commands/call.ts';
 import { addMcp } from './commands/mcp.ts';
+import { addConfig, addSystemPrompt } from './commands/config.ts';
 import { addMemory } from './commands/memory.ts';
+import { addProviders } from './commands/providers.ts';
 import { addRequest } from './commands/request.ts';
 import { addSessions } from './commands/sessions.ts';
+import { addSetup } from './commands/setup.ts';
 import { addTools } from './commands/tools.ts';
 import { addUndo } from './commands/undo.ts';
 import { report } from './output.ts';
 
-const COMMANDS = [addRequest, addApp, addCall, addTools, addUndo, addSessions, addMemory, addMcp];
+const COMMANDS = [
+  addRequest,
+  addApp,
+  addCall,
+  addTools,
+  addUndo,
+  addSessions,
+  addSetup,
+  addProviders,
+  addConfig,
+  addSystemPrompt,
+  addMemory,
+  addMcp,
+];
 
 // A reader such as `head` may go away before the output ends, and the work should still finish.
 process.stdout.on('error', (error) => {

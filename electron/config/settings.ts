@@ -5,6 +5,7 @@ import { applyEdits, modify } from 'jsonc-parser';
 import { z } from 'zod';
 import { LatheError } from '../../shared/errors.ts';
 import { suggestNames } from '../../shared/near-matches.ts';
+import { PROVIDER_NAMES } from '../../shared/protocol/providers.ts';
 import type { SettingOrigin } from '../../shared/protocol/settings.ts';
 import { writeFileSafely } from '../files/write.ts';
 import { resolveUserFolder } from './home.ts';
@@ -146,14 +147,33 @@ export function readSensitiveSettings(
   };
 }
 
+function checkProvider({ provider, providers = {} }: Partial<Settings>, file?: string): void {
+  const names = [
+    ...new Set([...PROVIDER_NAMES, ...Object.keys(providers).filter((name) => providers[name]?.baseUrl)]),
+  ];
+  if (!provider || names.some((name) => name.toLowerCase() === provider.toLowerCase())) return;
+  const problem = `There is no provider "${provider}".${suggestNames(provider, names)} Lathe knows: ${names.join(', ')}.`;
+  throw new LatheError(file ? `${file}: "provider": ${problem}` : problem, { code: 'bad-settings' });
+}
+
 export function resolveSettings(sources: SettingsSources, root?: string): ResolvedSettings {
   const user = readLayer('user', userFiles(sources));
   const project = root ? readLayer('project', projectFiles(root, 'config.json')) : undefined;
   const sensitive = project ? listSensitiveKeys(project, user) : [];
   const ignored = root && sensitive.length > 0 && !isTrusted(sources.home, root, 'settings') ? sensitive : [];
+  const { provider, providers } = project?.values ?? {};
+  // A provider that only the project defines waits with its definition.
+  const isOwnProvider =
+    typeof provider === 'string' &&
+    isTable(providers) &&
+    provider in providers &&
+    !PROVIDER_NAMES.includes(provider);
+  if (ignored.includes('providers') && isOwnProvider) ignored.push('provider', 'model');
   for (const key of ignored) delete project?.values[key];
   const flags: Layer = { origin: { layer: 'flag' }, values: sources.flags, warnings: [] };
-  return { ...stack([user, project, ...readVariables(sources.env), flags]), ignored };
+  const resolved = { ...stack([user, project, ...readVariables(sources.env), flags]), ignored };
+  checkProvider(resolved.values, resolved.origins.provider?.source);
+  return resolved;
 }
 
 export function loadSettings(sources: SettingsSources, root?: string): Settings {
@@ -197,11 +217,16 @@ export function saveSettings(
   const files = root ? projectFiles(root, 'config.json') : userFiles(sources);
   const file = readJsonFile(files, z.looseObject({}));
   let text = file?.text.trim() ? file.text : '{}\n';
-  for (const [key, value] of Object.entries(update(file?.value ?? {}))) {
+  const changes = update(file?.value ?? {});
+  for (const [key, value] of Object.entries(changes)) {
     const before = file?.value[key];
     if (value !== undefined || before === undefined) checkChange(key, value);
     text = editText(text, [key], before, value);
   }
+  // Otherwise the file that is written could not be read again.
+  const saved: Partial<Settings> = { ...file?.value, ...changes };
+  const inherited = root ? stack([readLayer('user', userFiles(sources))]).values.providers : {};
+  checkProvider({ ...saved, providers: { ...inherited, ...saved.providers } });
   if (root)
     return keepTrust(sources.home, root, 'settings', () => writeFileSafely(files[0], Buffer.from(text)));
   mkdirSync(sources.home, { recursive: true, mode: 0o700 });

@@ -112,5 +112,8 @@ export function prepareRequest(
     warnings.push(
       `${model} cannot read ${profile.vision ? 'PDFs' : 'images or PDFs'}, so they were left out.`,
     );
+  // An imported history can begin anywhere.
+  if (readable[0]?.role === 'assistant')
+    readable.unshift({ role: 'user', text: '(The session was already under way.)' });
   return { request: { ...request, tools, history: renameCalls(readable, quirks.callId) }, warnings };
 }

@@ -15,7 +15,9 @@ export interface Preamble {
 type Editable = Partial<Pick<SessionRecord, 'title' | 'provider' | 'model'>>;
 
 export interface SessionTable {
-  create(projectId: string, fields: Required<Editable>): SessionRecord;
+  create(projectId: string, fields: Required<Editable>, id?: string): SessionRecord;
+  /** For a session that began elsewhere. */
+  setTimes(id: string, createdAt: number, updatedAt: number): void;
   get(id: string): SessionRecord | undefined;
   /** Newest first. `query` is looked for in titles and in what the user and the model said. */
   list(projectId: string, query?: string): SessionRecord[];
@@ -43,9 +45,9 @@ export function openSessionTable(database: Database): SessionTable {
   });
 
   return {
-    create(projectId, fields) {
+    create(projectId, fields, id = makeId()) {
       const now = Date.now();
-      const session = { id: makeId(), projectId, ...fields, createdAt: now, updatedAt: now };
+      const session = { id, projectId, ...fields, createdAt: now, updatedAt: now };
       database
         .prepare(
           `INSERT INTO sessions (id, project_id, title, provider, model, created_at, updated_at)
@@ -72,6 +74,11 @@ export function openSessionTable(database: Database): SessionTable {
            WHERE id = ?`,
         )
         .run(title, provider, model, id);
+    },
+    setTimes(id, createdAt, updatedAt) {
+      database
+        .prepare('UPDATE sessions SET created_at = ?, updated_at = ? WHERE id = ?')
+        .run(createdAt, updatedAt, id);
     },
     delete(id) {
       database.prepare('DELETE FROM sessions WHERE id = ?').run(id);

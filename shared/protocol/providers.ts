@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { call } from './define.ts';
 
+/** The built-in providers. The `providers` setting can add more. */
+export const PROVIDER_NAMES = ['anthropic', 'openrouter', 'openai', 'mistral', 'groq', 'cerebras', 'ollama'];
+
 export type KeySource = 'environment' | 'keychain' | 'memory';
 
 export interface ProviderInfo {

@@ -1,12 +1,15 @@
 import type { Command } from 'commander';
 import type { Client } from '../../../shared/protocol/index.ts';
-import type { TurnOutcome } from '../../../shared/protocol/sessions.ts';
+import type { SessionUsage, TurnOutcome } from '../../../shared/protocol/sessions.ts';
 import { textOf, type Message, type ToolMessage } from '../../../shared/transcript.ts';
+import { contextPercent, describeSpending } from '../../../shared/usage.ts';
 import { findSession } from '../find-session.ts';
 import { neutralise, printJson, report, reportNotice } from '../output.ts';
 import { withProject, type SettingFlags } from '../with-project.ts';
 
 const EXIT_CODES: Record<TurnOutcome, number> = { done: 0, error: 1, blocked: 1, limit: 2, stopped: 130 };
+
+const LEVELS: Record<string, number> = { debug: 0, info: 1, warn: 2, warning: 2, error: 3 };
 
 interface RequestFlags extends SettingFlags {
   resume?: string;
@@ -18,6 +21,10 @@ function reportTool({ status, row, text }: ToolMessage): void {
   if (status === 'ok') report(`✓ ${line}`);
   else if (status === 'planned') report(`○ ${line}\n${text}`);
   else report(`✗ ${line}${row.outcome ? '' : `: ${text.split('\n')[0]}`}`, 'yellow');
+}
+
+function reportUsage(usage: SessionUsage): void {
+  report(`Tokens: ${describeSpending(usage.turn)}. Context: ${contextPercent(usage)}%.`);
 }
 
 /** Streams the model's words to standard output. */
@@ -36,11 +43,15 @@ function streamText(client: Client): void {
   client.on('sessions/draft-dropped', endLine);
 }
 
-function summarise(sessionId: string, outcome: TurnOutcome, messages: readonly Message[]): object {
+function summarise(
+  sessionId: string,
+  outcome: TurnOutcome,
+  messages: readonly Message[],
+  usage?: SessionUsage,
+): object {
   const replies = messages.filter((message) => message.role === 'assistant');
   const results = messages.filter((message) => message.role === 'tool');
-  const total = (key: 'inputTokens' | 'outputTokens' | 'cacheReadTokens' | 'cacheWriteTokens'): number =>
-    replies.reduce((sum, reply) => sum + (reply.usage?.[key] ?? 0), 0);
+  const turn = usage?.turn;
   return {
     success: outcome === 'done',
     outcome,
@@ -52,10 +63,12 @@ function summarise(sessionId: string, outcome: TurnOutcome, messages: readonly M
       message.role === 'notice' && message.level === 'error' ? message.text : [],
     ),
     usage: {
-      input_tokens: total('inputTokens'),
-      output_tokens: total('outputTokens'),
-      cache_read_tokens: total('cacheReadTokens'),
-      cache_write_tokens: total('cacheWriteTokens'),
+      input_tokens: turn?.inputTokens ?? 0,
+      output_tokens: turn?.outputTokens ?? 0,
+      cache_read_tokens: turn?.cacheReadTokens ?? 0,
+      cache_write_tokens: turn?.cacheWriteTokens ?? 0,
+      cost_usd: turn?.unpricedTokens === 0 ? (turn.cost ?? null) : null,
+      context_tokens: usage?.context.usedTokens ?? null,
     },
   };
 }
@@ -71,12 +84,25 @@ async function runRequest(
     : await client.call('sessions/create', {});
   const messages: Message[] = [];
   if (!flags.json) streamText(client);
+  const { entries } = await client.call('settings/list', {});
+  const least = LEVELS[String(entries.find(({ key }) => key === 'logLevel')?.value)] ?? 0;
+  const shows = (level: string): boolean => (LEVELS[level] ?? 0) >= least;
+  let usage: SessionUsage | undefined;
   client.on('sessions/entry', ({ entry: { message } }) => {
     messages.push(message);
-    if (message.role === 'tool') reportTool(message);
-    else if (message.role === 'notice') reportNotice(message);
+    if (message.role === 'tool' && shows(message.status === 'ok' ? 'info' : 'warn')) reportTool(message);
+    if (message.role !== 'notice' || !shows(message.level)) return;
+    reportNotice(message);
+    if (message.compaction?.summary) report(message.compaction.summary);
   });
-  client.on('sessions/activity', ({ activity }) => activity.note && report(activity.note, 'yellow'));
+  client.on(
+    'sessions/activity',
+    ({ activity }) => activity.note && shows('warn') && report(activity.note, 'yellow'),
+  );
+  client.on('sessions/usage-changed', (event) => {
+    usage = event.usage;
+    if (shows('debug')) reportUsage(usage);
+  });
   signal.addEventListener('abort', () => void client.call('sessions/stop', { sessionId }));
 
   const ended = new Promise<TurnOutcome>((resolve) =>
@@ -84,7 +110,8 @@ async function runRequest(
   );
   await client.call('sessions/send', { sessionId, text });
   const outcome = await ended;
-  if (flags.json) printJson(summarise(sessionId, outcome, messages));
+  if (flags.json) printJson(summarise(sessionId, outcome, messages, usage));
+  else if (usage && shows('info') && !shows('debug')) reportUsage(usage);
   if (outcome !== 'done') report(`To go on: lathe --resume ${sessionId} "…"`);
   process.exitCode = EXIT_CODES[outcome];
 }

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { LatheError } from '../../../shared/errors.ts';
 import type { Handlers } from '../../../shared/protocol/define.ts';
 import type { sessionCalls, TranscriptPage } from '../../../shared/protocol/sessions.ts';
@@ -5,6 +7,7 @@ import { measureContext } from '../../agent/context-window.ts';
 import { openConversation } from '../../agent/conversation.ts';
 import { UNTITLED } from '../../agent/sessions.ts';
 import { toScreenEntry } from '../../agent/turn.ts';
+import { resolveUserFolder } from '../../config/home.ts';
 import { chooseModel, readProfile } from '../models.ts';
 import type { HostServices } from '../services.ts';
 
@@ -15,8 +18,22 @@ export function sessionHandlers(host: HostServices): Handlers<typeof sessionCall
     return { entries: entries.map(toScreenEntry), hasEarlier };
   }
 
+  let importedFor: string | undefined;
+  async function importSessions(): Promise<void> {
+    const { id, workspace } = project();
+    const folder = path.join(resolveUserFolder(host.env), '.codeagent', 'sessions');
+    if (importedFor === id || !existsSync(folder)) return;
+    const { importCodeagentSessions } = await import('../codeagent-sessions.ts');
+    importedFor = id;
+    for (const text of importCodeagentSessions(folder, { id, root: workspace.root }, store))
+      events.emit('app/notice', { level: 'warning', text });
+  }
+
   return {
-    'sessions/list': ({ query }) => project().sessions.list(query),
+    async 'sessions/list'({ query }) {
+      await importSessions();
+      return project().sessions.list(query);
+    },
     async 'sessions/create'() {
       const { id, sessions, settings } = project();
       const { entry, model } = await chooseModel(settings(), host);

@@ -6,12 +6,11 @@ import type { ModelInfo } from '../../../shared/protocol/providers.ts';
 import { abbreviate } from '../../../shared/text.ts';
 import type { AssistantMessage } from '../../../shared/transcript.ts';
 import type { ModelRequest, ReplyObserver } from '../../contracts/provider.ts';
-import type { Quirks } from '../catalog.ts';
 import { addWords, finishChatDraft, startChatDraft, type ChatDraft } from '../chat-draft.ts';
-import { toChatTurns, toFunctionTools, type ChatTurn } from '../chat-turns.ts';
 import { callEndpoint, parseJson, readBody, RefusalError, type Endpoint } from '../http.ts';
 import { estimateRequest } from '../tokens.ts';
 import type { Wire } from '../wire.ts';
+import { buildRequest } from './request.ts';
 
 const DESCRIBE_TIMEOUT_MS = 5000;
 /** Estimates are rough, so only a count below this share of one is taken as a sign that the prompt was cut. */
@@ -43,32 +42,6 @@ const showSchema = z.object({
   capabilities: z.array(z.string()).optional(),
   model_info: z.record(z.string(), z.unknown()).nullish(),
 });
-
-function toMessage(turn: ChatTurn, { readAttachment }: ModelRequest): object {
-  const message = { role: turn.role, content: turn.text };
-  if (turn.role === 'tool') return { ...message, tool_name: turn.name, tool_call_id: turn.callId };
-  if (turn.role === 'user') {
-    const images = turn.attachments.map(({ hash }) => readAttachment(hash).toString('base64'));
-    return images.length > 0 ? { ...message, images } : message;
-  }
-  const calls = turn.calls.map(({ id, name, input }) => ({ id, function: { name, arguments: input } }));
-  return calls.length > 0 ? { ...message, tool_calls: calls } : message;
-}
-
-function buildRequest(request: ModelRequest, quirks: Quirks): object {
-  const { model, profile, system, tools, history } = request;
-  return {
-    model,
-    stream: true,
-    options: { num_ctx: profile.contextTokens, num_predict: profile.outputTokens },
-    ...quirks.body,
-    ...toFunctionTools(tools, quirks),
-    messages: [
-      { role: 'system', content: system },
-      ...toChatTurns(history, quirks).map((turn) => toMessage(turn, request)),
-    ],
-  };
-}
 
 function addLine(draft: ChatDraft, text: string, observer: ReplyObserver): void {
   const line = lineSchema.safeParse(parseJson(text)).data;
