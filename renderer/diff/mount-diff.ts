@@ -6,15 +6,15 @@ import { EDITOR_OPTIONS, findLanguage, monaco } from '../editor/monaco.ts';
 
 export type DiffEditor = monaco.editor.IStandaloneDiffEditor;
 
-/** A taller diff scrolls within itself, which lets Monaco draw only what is in view. */
-const MAX_HEIGHT = 2400;
+/** A taller diff gets a box that fits the screen and scrolls, so that Monaco draws only what is in view. */
+const MAX_HEIGHT = 4000;
 const SPLIT_WIDTH = { least: 700, most: 1400 };
 const CHARACTER_WIDTH = 7.2;
 const GUTTER_WIDTH = 70;
 
 const DIFF_OPTIONS: monaco.editor.IDiffEditorConstructionOptions = {
   ...EDITOR_OPTIONS,
-  scrollbar: { ...EDITOR_OPTIONS.scrollbar, alwaysConsumeMouseWheel: false, verticalScrollbarSize: 6 },
+  scrollbar: { ...EDITOR_OPTIONS.scrollbar, alwaysConsumeMouseWheel: false, vertical: 'visible' },
   hideUnchangedRegions: { enabled: true, contextLineCount: 3, minimumLineCount: 3 },
   enableSplitViewResizing: false,
   wordWrap: 'wordWrapColumn',
@@ -24,6 +24,7 @@ const DIFF_OPTIONS: monaco.editor.IDiffEditorConstructionOptions = {
   renderMarginRevertIcon: false,
   renderGutterMenu: false,
   renderLineHighlightOnlyWhenFocus: true,
+  tabFocusMode: true,
   glyphMargin: false,
   folding: false,
   guides: { indentation: false },
@@ -97,9 +98,10 @@ export function mountDiff(
     () => undefined,
   );
   const modified = editor.getModifiedEditor();
-  modified.onDidContentSizeChange(
-    () => (element.style.height = `${Math.min(MAX_HEIGHT, modified.getContentHeight())}px`),
-  );
+  modified.onDidContentSizeChange(() => {
+    const height = modified.getContentHeight();
+    element.style.height = height > MAX_HEIGHT ? '60vh' : `${height}px`;
+  });
   return {
     editor,
     unmount() {

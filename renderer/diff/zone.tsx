@@ -52,7 +52,11 @@ export function Zone({ editor, afterLine, afterOldLine, children }: ZoneProps): 
     };
   }, [editor, afterLine, afterOldLine]);
   return (
-    <div ref={ref} className="diff-zone">
+    <div
+      ref={ref}
+      className="diff-zone"
+      onFocus={() => editor.getModifiedEditor().revealLineInCenterIfOutsideViewport(afterLine + 1)}
+    >
       {children}
     </div>
   );

@@ -1,12 +1,12 @@
 import { useMemo } from 'react';
 import { create } from 'zustand';
 import type { ApprovalRequest, Decision, FileDiff } from '../../shared/protocol/approvals.ts';
-import { useChat } from '../chat/store.ts';
+import { openSession, useChat } from '../chat/store.ts';
 import { toDecision, UNTOUCHED } from '../diff/review.ts';
 import type { FileReview } from '../diff/types.ts';
 import { host } from '../host/client.ts';
 import { openView } from '../shell/tabs.ts';
-import { attempt } from '../ui/index.ts';
+import { attempt, toast } from '../ui/index.ts';
 
 type FileReviews = Record<string, FileReview | undefined>;
 
@@ -68,8 +68,14 @@ function receive(request: ApprovalRequest): void {
   useApprovals.setState(({ requests }) => ({
     requests: [...requests.filter(({ id }) => id !== request.id), request],
   }));
+  const { sessionId } = request;
+  if (sessionId && sessionId !== useChat.getState().sessionId) {
+    toast('Another session is waiting for you.', {
+      action: { label: 'Go there', run: () => openSession(sessionId) },
+    });
+  }
   // The agent must not pull a file from under somebody who is typing in it.
-  const isTyping = request.sessionId !== undefined && document.activeElement?.closest('.file-editor');
+  const isTyping = sessionId !== undefined && document.activeElement?.closest('.file-editor');
   if (request.subject.kind === 'edits' && isShownIn(useChat.getState().sessionId, request) && !isTyping)
     openView('changes');
 }

@@ -22,6 +22,11 @@ import { focusPart, setPaneOpen, showInSidebar, useLayout } from './layout.ts';
 import { closeTab, stepTab } from './tab-order.ts';
 import { openView, useTabs } from './tabs.ts';
 
+function goToView(id: string): void {
+  openView(id);
+  focusPart('tab');
+}
+
 const MENU_ACTIONS: Record<MenuCommandId, () => unknown> = {
   'open-folder': chooseProject,
   'add-folder': chooseExtraFolder,
@@ -31,7 +36,7 @@ const MENU_ACTIONS: Record<MenuCommandId, () => unknown> = {
   'close-tab': () => closeTab(useTabs.getState().active),
   'connect-model': showConnectDialog,
   palette: openPalette,
-  'show-changes': () => openView('changes'),
+  'show-changes': () => goToView('changes'),
   'toggle-sidebar': () => setPaneOpen('sidebar', !useLayout.getState().sidebar),
   'theme-dark': () => setTheme('dark'),
   'theme-light': () => setTheme('light'),
@@ -67,7 +72,7 @@ function listCommands(): Command[] {
     ...VIEWS.slice(1).map(({ id, title }) => ({
       id: `show-${id}`,
       title: `Show ${title}`,
-      run: () => openView(id),
+      run: () => goToView(id),
     })),
     ...COMMANDS,
   ];

@@ -23,7 +23,7 @@ export function setPaneOpen(pane: Pane, isOpen: boolean): void {
 }
 
 /** Focuses the element whose `data-focus` is `name`, once what is pending has been drawn. */
-export function focusPart(name: 'composer' | 'tree' | 'search'): void {
+export function focusPart(name: 'composer' | 'tree' | 'search' | 'tab'): void {
   queueMicrotask(() => document.querySelector<HTMLElement>(`[data-focus="${name}"]`)?.focus());
 }
 

@@ -37,6 +37,7 @@ function TabButton({
         role="tab"
         aria-selected={isActive}
         tabIndex={isActive ? 0 : -1}
+        data-focus={isActive ? 'tab' : undefined}
         title={isFile ? toLabel(tab.id) : undefined}
         onClick={() => showTab(tab)}
         onAuxClick={(event) => event.button === 1 && attempt(closeTab(tab))}

@@ -31,7 +31,7 @@ test('with no model, a dropped folder is browsed, searched and edited, and the w
     'notes.txt': 'a needle\n',
     'logo.png': Uint8Array.of(137, 80, 0, 0, 0),
   });
-  const { page, errors } = await launchApp();
+  const { app, page, errors } = await launchApp();
   const { keyboard } = page;
   const row = (name: string) => page.getByRole('treeitem', { name });
   const editor = page.locator('.file-editor .view-lines');
@@ -87,6 +87,9 @@ test('with no model, a dropped folder is browsed, searched and edited, and the w
     .poll(() => page.getByRole('tablist', { name: 'Terminals' }).getByRole('tab').count(), PATIENT)
     .toBe(2);
   await expectText(await runInTerminal(page, 'seq 100000; echo end-$((1 + 1))'), 'end-2');
+  await keyboard.press('Control+`');
+  await button(page, 'Show terminal').click();
+  await expectText(await runInTerminal(page, 'echo back-$((1 + 2))'), 'back-3');
   await runCommand(page, 'theme light');
   const sidebarWidth = async () => (await page.getByRole('navigation').boundingBox())!.width;
   const before = await sidebarWidth();
@@ -96,10 +99,24 @@ test('with no model, a dropped folder is browsed, searched and edited, and the w
 
   await page.reload();
   await expectText(editor, 'a needle');
-  await expectText(page.locator('.terminal-screen:visible .xterm-rows'), 'end-2');
+  await expectText(page.locator('.terminal-screen:visible .xterm-rows'), 'back-3');
   expect(await sidebarWidth()).toBeCloseTo(widened, 0);
   expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe(
     'rgb(255, 255, 255)',
   );
+
+  await app.evaluate(
+    ({ dialog }, folder) => {
+      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] });
+    },
+    makeFolder({ 'elsewhere.txt': '' }),
+  );
+  await runCommand(page, 'open folder');
+  await row('elsewhere.txt').waitFor();
+  expect(await page.getByRole('tab', { name: 'notes.txt' }).count()).toBe(0);
+  await expectText(await runInTerminal(page, 'ls'), 'elsewhere.txt');
+  await runCommand(page, 'open recent');
+  await pick(page, root);
+  await expectText(editor, 'a needle');
   expect(errors).toEqual([]);
 });

@@ -18,10 +18,10 @@ export async function send(page: Page, text: string) {
 
 /** Types into the picker that is opening, and takes its best match. */
 export async function pick(page: Page, text: string) {
-  const picker = page.getByRole('dialog').getByRole('combobox');
+  const picker = await page.getByRole('dialog').getByRole('combobox').elementHandle();
   await picker.fill(text);
   await picker.press('Enter');
-  await picker.waitFor({ state: 'detached' });
+  await picker.waitForElementState('hidden');
 }
 
 export async function runCommand(page: Page, title: string) {
