@@ -2,7 +2,7 @@
 import { diffLineLists } from '../../shared/hunks.ts';
 import type { FileDiff } from '../../shared/protocol/approvals.ts';
 import { splitLines } from '../../shared/text.ts';
-import { EDITOR_OPTIONS, findLanguage, monaco } from '../editor/monaco.ts';
+import { EDITOR_OPTIONS, findLanguage, loadGrammar, monaco } from '../editor/monaco.ts';
 
 export type DiffEditor = monaco.editor.IStandaloneDiffEditor;
 
@@ -92,8 +92,8 @@ export function mountDiff(
   wrapAlike(editor);
   const viewModel = editor.createViewModel(models);
   let isMounted = true;
-  // Shown once it is computed, so that the whole file never flashes by before it folds.
-  void viewModel.waitForDiff().then(
+  // Shown once it is computed and its grammar has loaded, so that it never flashes by unfolded or uncoloured.
+  void Promise.all([viewModel.waitForDiff(), loadGrammar(models.modified.getLanguageId())]).then(
     () => isMounted && editor.setModel(viewModel),
     () => undefined,
   );

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import { findLanguage, monaco } from './monaco.ts';
+import { findLanguage, loadGrammar, monaco } from './monaco.ts';
 import { TOKEN_COLOURS } from './token-colours.ts';
 
 /** Loads the grammar for a path or a language's name, and gives a function that colours code with it. */
 export async function loadHighlighter(pathOrWord: string): Promise<(code: string) => ReactNode> {
   const language = findLanguage(pathOrWord);
-  await monaco.editor.colorize('', language, {});
+  await loadGrammar(language);
   return (code) => {
     const lines = code.split(/\r\n?|\n/);
     return monaco.editor.tokenize(code, language).map((tokens, row) => (

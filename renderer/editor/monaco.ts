@@ -52,6 +52,10 @@ export function findLanguage(pathOrWord: string): string {
   return found?.id ?? NEAREST_LANGUAGES[ending] ?? 'plaintext';
 }
 
+export async function loadGrammar(language: string): Promise<void> {
+  await monaco.editor.colorize('', language, {});
+}
+
 function toTheme(palette: Palette, isLight: boolean): monaco.editor.IStandaloneThemeData {
   const rules = Object.entries(TOKEN_COLOURS).map(([token, name]) => ({ token, foreground: palette[name] }));
   return {
@@ -85,7 +89,7 @@ function toTheme(palette: Palette, isLight: boolean): monaco.editor.IStandaloneT
       'scrollbar.shadow': '#00000000',
       'diffEditor.diagonalFill': '#00000000',
       'diffEditor.border': palette.border,
-      'diffEditor.unchangedRegionBackground': palette.sunken,
+      'diffEditor.unchangedRegionBackground': '#00000000',
       'diffEditor.unchangedRegionForeground': palette.muted,
       'diffEditor.unchangedRegionShadow': '#00000000',
       ...Object.fromEntries(
