@@ -69,6 +69,8 @@ export interface ToolRow {
   verb: string;
   subject: string;
   outcome?: string;
+  /** For a command that ran. */
+  confinement?: 'sandboxed' | 'outside the sandbox' | 'no sandbox';
 }
 
 /** Lathe speaking. The user sees `text`; the model is sent `forModel`, or nothing when that is absent. */

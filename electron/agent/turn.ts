@@ -1,4 +1,5 @@
 /** Joins the loop to the store, a provider and the gate for one turn of a session. */
+import type { Mode } from '../../shared/modes.ts';
 import type { Emit } from '../../shared/protocol/index.ts';
 import type { TurnOutcome } from '../../shared/protocol/sessions.ts';
 import type { Message, NoticeMessage, ToolMessage, TranscriptEntry } from '../../shared/transcript.ts';
@@ -15,6 +16,7 @@ import type { LiveTurn } from './live-turn.ts';
 import { runLoop } from './loop.ts';
 import { readMentions } from './mentions.ts';
 import { findSpentBudget, type ModelConnection } from './model-connection.ts';
+import { announcePlanMode } from './plan-mode.ts';
 import { listRequestTools, unwrapCall } from './request-tools.ts';
 import { buildSystemPrompt } from './system-prompt.ts';
 
@@ -26,7 +28,7 @@ export interface AgentDependencies {
   settings(this: void): Settings;
   /** Throws, saying how to set one up, when there is no key. */
   connect(this: void): Promise<ModelConnection>;
-  mode: Caller['mode'];
+  mode(this: void, sessionId: string): Mode;
   approve: Caller['approve'];
   /** What is remembered that bears on a session's first request. */
   recall(this: void, request: string): NoticeMessage | undefined;
@@ -81,7 +83,7 @@ export async function runTurn(
   const caller: Caller = {
     sessionId,
     signal,
-    mode: dependencies.mode,
+    mode: () => dependencies.mode(sessionId),
     seenFiles: store.seenFiles(sessionId),
     approve: (request, abort) => live.waitFor(dependencies.approve(request, abort)),
   };
@@ -97,11 +99,15 @@ export async function runTurn(
       append({ role: 'user', text, context });
       if (recalled) append(recalled);
     }
+    const planning = announcePlanMode(conversation.entries(), caller.mode());
+    if (planning) append(planning);
   }
 
   answerOrphans(conversation.entries().map((entry) => entry.message)).forEach(append);
   store.spending.startTurn(sessionId);
   if (!compaction) await steer();
+  for (const text of await gate.guard.startSession(sessionId))
+    append({ role: 'notice', level: 'warning', text });
   const [connection, preamble] = await Promise.all([
     dependencies.connect(),
     ensurePreamble(sessionId, dependencies),

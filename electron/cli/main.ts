@@ -9,6 +9,7 @@ import { addConfig, addSystemPrompt } from './commands/config.ts';
 import { addMemory } from './commands/memory.ts';
 import { addProviders } from './commands/providers.ts';
 import { addRequest } from './commands/request.ts';
+import { addSafety } from './commands/safety.ts';
 import { addSessions } from './commands/sessions.ts';
 import { addSetup } from './commands/setup.ts';
 import { addTools } from './commands/tools.ts';
@@ -22,6 +23,7 @@ const COMMANDS = [
   addTools,
   addUndo,
   addSessions,
+  addSafety,
   addSetup,
   addProviders,
   addConfig,

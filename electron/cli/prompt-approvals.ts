@@ -1,6 +1,8 @@
 /** Answers approvals at a plain terminal prompt. */
 import { createInterface } from 'node:readline/promises';
+import { isatty } from 'node:tty';
 import { describeError } from '../../shared/errors.ts';
+import { COMMAND_PLACES } from '../../shared/modes.ts';
 import type { ApprovalRequest } from '../../shared/protocol/approvals.ts';
 import type { Client } from '../../shared/protocol/index.ts';
 import { writePatch } from '../safety/gate/review.ts';
@@ -13,7 +15,8 @@ function show({ subject, cautions }: ApprovalRequest): void {
     for (const line of subject.files.map(writePatch).join('\n\n').split('\n'))
       report(line, LINE_STYLES[line.charAt(0)] ?? 'bold');
   } else if (subject.kind === 'command') {
-    report(`In ${subject.cwd}`);
+    if (subject.output) report(subject.output);
+    report(`${COMMAND_PLACES[subject.sandbox ?? 'none']}, in ${subject.cwd}`);
     report(`$ ${subject.command}`, 'bold');
   } else {
     report(`${subject.title}\n${subject.detail}`, 'bold');
@@ -21,23 +24,35 @@ function show({ subject, cautions }: ApprovalRequest): void {
   for (const caution of cautions) report(caution, 'yellow');
 }
 
-async function ask(client: Client, request: ApprovalRequest, signal: AbortSignal): Promise<void> {
-  if (signal.aborted) return;
-  show(request);
+const YES = /^\s*y(es)?\s*$/i;
+
+/** The end of input is a refusal. */
+async function readAnswer(question: string, signal: AbortSignal): Promise<string> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   terminal.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
   try {
-    // The end of input is a refusal.
-    const answer = await terminal
-      .question(paint('cyan', 'Apply? y, n, or a reason to reject: '), { signal })
-      .catch(() => 'n');
-    if (signal.aborted) return;
-    const verdict = /^\s*y(es)?\s*$/i.test(answer) ? 'apply' : 'reject';
-    const reason = /^\s*(y|yes|n|no)?\s*$/i.test(answer) ? undefined : answer;
-    await client.call('approvals/decide', { id: request.id, decision: { verdict, reason } });
+    return await terminal.question(paint('cyan', question), { signal }).catch(() => 'n');
   } finally {
     terminal.close();
   }
+}
+
+/** False when there is no terminal to ask in. */
+export async function askYes(question: string, signal: AbortSignal): Promise<boolean> {
+  return isatty(0) && isatty(2) && YES.test(await readAnswer(`${question} y or n: `, signal));
+}
+
+async function ask(client: Client, request: ApprovalRequest, signal: AbortSignal): Promise<void> {
+  if (signal.aborted) return;
+  show(request);
+  const rules = request.suggestions?.map(({ tool, pattern }) => `${tool} "${pattern}"`).join(', ');
+  if (rules) report(`a always allows, in this project: ${rules}`);
+  const answer = await readAnswer(`Apply? y, n, ${rules ? 'a, ' : ''}or a reason to reject: `, signal);
+  if (signal.aborted) return;
+  const alwaysAllow = Boolean(rules) && /^\s*a(lways)?\s*$/i.test(answer);
+  const verdict = alwaysAllow || YES.test(answer) ? 'apply' : 'reject';
+  const reason = verdict === 'apply' || /^\s*(n|no)?\s*$/i.test(answer) ? undefined : answer;
+  await client.call('approvals/decide', { id: request.id, decision: { verdict, reason, alwaysAllow } });
 }
 
 export function promptForApprovals(client: Client, signal: AbortSignal): void {

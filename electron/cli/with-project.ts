@@ -9,14 +9,15 @@ import { promptForApprovals } from './prompt-approvals.ts';
 export interface SettingFlags {
   yolo?: boolean;
   plan?: boolean;
+  reviewAfter?: boolean;
   provider?: string;
   model?: string;
 }
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-function toSettings({ yolo, plan, provider, model }: SettingFlags): Partial<Settings> {
-  return { yolo, planMode: plan, provider, model };
+function toSettings({ yolo, plan, reviewAfter, provider, model }: SettingFlags): Partial<Settings> {
+  return { yolo, planMode: plan, reviewAfter, provider, model };
 }
 
 /** Runs `work` against the project in `folder`. Ctrl+C aborts `signal`; a second one ends the process. */

@@ -60,7 +60,9 @@ export function readJsonFile<Value>(
   if (parsed.success) return { path: file, text, value: parsed.data, raw };
   const [issue] = parsed.error.issues;
   const keys = (issue?.path ?? []).filter((key) => typeof key !== 'symbol');
-  const node = tree && (findNodeAtLocation(tree, keys) ?? findNodeAtLocation(tree, keys.slice(0, -1)));
+  const stranger = issue?.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [];
+  const node =
+    tree && (findNodeAtLocation(tree, [...keys, ...stranger]) ?? findNodeAtLocation(tree, keys.slice(0, -1)));
   const problem = issue?.message.replace(/^Invalid (input|option): /, '') ?? 'not valid';
   throw refuse(file, text, node?.offset ?? 0, keys.length > 0 ? `"${keys.join('.')}": ${problem}` : problem);
 }

@@ -132,6 +132,22 @@ export const SETTINGS = {
   yolo: setting('Safety', 'Do not ask before edits and commands in the workspace.', flag, {
     sensitive: (value, inherited) => value && !inherited,
   }),
+  reviewAfter: setting(
+    'Safety',
+    'Let edits and sandboxed commands go ahead, to be reviewed afterwards.',
+    flag,
+    {
+      sensitive: (value, inherited) => value && !inherited,
+    },
+  ),
+  sandbox: setting(
+    'Safety',
+    "Confine the agent's commands. Without it, more of them ask.",
+    z.boolean().default(true),
+    {
+      sensitive: (value, inherited) => inherited && !value,
+    },
+  ),
   planMode: setting('Safety', 'Describe changes instead of making them.', flag, {
     sensitive: (value, inherited) => inherited && !value,
   }),
@@ -152,7 +168,7 @@ export const SETTINGS = {
     'Instructions',
     'Added to the end of the system prompt. For new sessions.',
     z.string().optional(),
-    { multiline: true },
+    { sensitive: true, multiline: true },
   ),
   planningEnabled: setting('Instructions', 'The model lists its steps before it starts on a request.', flag),
 

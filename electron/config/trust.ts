@@ -31,17 +31,6 @@ export const TRUSTED_PATHS = {
 export type TrustKind = keyof typeof TRUSTED_PATHS;
 export const TRUST_KINDS = Object.keys(TRUSTED_PATHS) as TrustKind[];
 
-/** The keys of a project's config.json that apply without trust. */
-export const HARMLESS_SETTINGS = [
-  'provider',
-  'model',
-  'maxIterationsPerTurn',
-  'maxTokenBudgetPerSession',
-  'planMode',
-  'planningEnabled',
-  'logLevel',
-] as const;
-
 const MAX_ENTRIES = 5000;
 const MAX_BYTES = 32 * 1024 * 1024;
 

@@ -8,6 +8,8 @@ export interface ToolContext {
   signal: AbortSignal;
   /** Absent when the call does not come from a session. */
   sessionId?: string;
+  /** Set while an action is applied whose command must be sandboxed: the program and arguments to start it under. */
+  launcher?: readonly string[];
   progress(this: void, message: string): void;
   /** Tells the caller of something short of failure, such as an argument that had no effect. */
   warn(this: void, message: string): void;
@@ -31,9 +33,11 @@ export interface Touches {
   reads?: string[];
   /** Known before preparing. The paths of a prepared change set are judged as well. */
   writes?: string[];
-  command?: { text: string; cwd: string };
+  command?: { text: string; cwd: string; outsideSandbox?: boolean };
   /** What the row shows and rules match, when that is not the command or the first path. */
   subject?: string;
+  /** Makes a tool that only reads ask this first, unless a rule allows its `subject`: "Fetch from this host". */
+  consent?: string;
 }
 
 export interface EditsProposal extends ChangeSet {
@@ -47,6 +51,8 @@ export interface ActionProposal {
   title: string;
   /** All that the user needs to decide. For a command, the gate shows the command itself. */
   detail: string;
+  /** Makes it ask in every mode. `remedy` says how to do it where nobody can be asked. */
+  caution?: { reason: string; remedy?: string };
   /** The absolute paths of the files that it may change. They are judged as writes, and undo restores them. */
   alters?: string[];
   /** The stash that it drops if it succeeds, for undo to restore. */

@@ -39,7 +39,7 @@ export interface SearchOptions extends WalkOptions {
   contextLines?: number;
 }
 
-function isInRepository(folder: string): boolean {
+export function isInRepository(folder: string): boolean {
   const parent = path.dirname(folder);
   return existsSync(path.join(folder, '.git')) || (parent !== folder && isInRepository(parent));
 }

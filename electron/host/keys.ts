@@ -11,11 +11,14 @@ export interface Keys {
   find(provider: { name: string; variable: string; useKeychain: boolean }): Promise<FoundKey | undefined>;
   save(name: string, key: string): Promise<KeySource>;
   hasKeychain(): Promise<boolean>;
+  /** The keys that this run was given or took from the keychain, for masking. */
+  listSeen(this: void): Record<string, string>;
 }
 
 export function createKeys(env: NodeJS.ProcessEnv): Keys {
   // A key that was just entered wins over the environment's, which the user may be replacing for being wrong.
   const entered = new Map<string, FoundKey>();
+  const seen: Record<string, string> = {};
   let opening: Promise<Keychain | null> | undefined;
   const getKeychain = (): Promise<Keychain | null> => (opening ??= openKeychain());
 
@@ -26,9 +29,11 @@ export function createKeys(env: NodeJS.ProcessEnv): Keys {
         entered.get(name) ?? (fromEnvironment && { key: fromEnvironment, source: 'environment' as const });
       if (known || !useKeychain) return known || undefined;
       const key = await (await getKeychain())?.get(name).catch(() => undefined);
+      if (key) seen[`${name} key`] = key;
       return key ? { key, source: 'keychain' } : undefined;
     },
     async save(name, key) {
+      seen[`${name} key`] = key;
       const isKept = await (await getKeychain())?.set(name, key).then(
         () => true,
         () => false,
@@ -37,6 +42,7 @@ export function createKeys(env: NodeJS.ProcessEnv): Keys {
       entered.set(name, { key, source });
       return source;
     },
+    listSeen: () => seen,
     hasKeychain: async () => (await getKeychain()) !== null,
   };
 }

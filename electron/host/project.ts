@@ -3,11 +3,13 @@ import { createAnalysis } from '../analysis/jobs/analysis.ts';
 import { resolveSettings, type Settings } from '../config/settings.ts';
 import { createWorkspace } from '../files/workspace.ts';
 import { createChangeLog } from '../safety/changes/change-log.ts';
-import type { Mode } from '../safety/gate/types.ts';
+import { createGuard } from '../safety/guard.ts';
 import { openMemories } from '../store/memories.ts';
 import { recallMemories } from '../tools/memory/recall.ts';
 import { createRegistry } from '../tools/registry.ts';
+import { listKeyVariables } from './endpoints.ts';
 import { connectModel } from './models.ts';
+import { createModes } from './modes.ts';
 import { createRoots } from './roots.ts';
 import type { AppServices, Cleanup, Project } from './services.ts';
 import { listToolFamilies } from './tool-families.ts';
@@ -30,11 +32,7 @@ export function createProject(root: string, app: AppServices): Project {
     }
     return values;
   }
-  function mode(): Mode {
-    const { planMode, yolo } = settings();
-    if (planMode) return 'plan';
-    return yolo ? 'yolo' : 'ask';
-  }
+  const modes = createModes(settings, emit);
 
   const workspace = createWorkspace(root, roots.list);
   const analysis = createAnalysis(workspace, app.home);
@@ -46,14 +44,32 @@ export function createProject(root: string, app: AppServices): Project {
     workspace,
     onChange: (change) => emit('changes/changed', { change }),
   });
-  const gate = { workspace, changes, getTool: registry.get };
+  const guard = createGuard({
+    ...app,
+    workspace,
+    settings,
+    getTool: registry.get,
+    keyVariables: () => listKeyVariables(settings()),
+    listKeys: app.keys.listSeen,
+    audit: (record) => emit('audit/added', { entry: store.audit.add(id, record) }),
+  });
+  const gate = { workspace, changes, guard, getTool: registry.get };
+  async function endSessions(sessionId?: string): Promise<void> {
+    for (const text of await guard.endSessions(sessionId)) emit('app/notice', { level: 'warning', text });
+  }
+  cleanups.push(
+    endSessions,
+    app.events.subscribe(
+      ({ name, payload }) => name === 'sessions/deleted' && void endSessions(payload.sessionId),
+    ),
+  );
   const sessions = createSessions(id, {
     store,
     emit,
     gate,
     registry,
     settings,
-    mode,
+    mode: modes.get,
     connect: async () => connectModel(settings(), app),
     approve: app.approvals.ask,
     recall: (request) => recallMemories(memories, request),
@@ -69,7 +85,8 @@ export function createProject(root: string, app: AppServices): Project {
     sessions,
     settings,
     resolveSettings: () => resolveSettings(app, root),
-    mode,
+    mode: modes.get,
+    setMode: modes.set,
     roots,
     memories,
     onClose: (cleanup) => void cleanups.push(cleanup),

@@ -5,7 +5,7 @@ import type { ResolvedSettings, Settings, SettingsSources } from '../config/sett
 import type { Tool } from '../contracts/tool.ts';
 import type { Roots, Workspace } from '../contracts/workspace.ts';
 import type { ChangeLog } from '../safety/changes/change-log.ts';
-import type { Caller, GateDependencies } from '../safety/gate/types.ts';
+import type { GateDependencies } from '../safety/gate/types.ts';
 import type { Environment } from '../shell/environment.ts';
 import type { Memories } from '../store/memories.ts';
 import type { Store } from '../store/store.ts';
@@ -14,6 +14,7 @@ import type { Approvals } from './approvals.ts';
 import type { EventLog } from './events.ts';
 import type { Keys } from './keys.ts';
 import type { ModelMemory } from './models.ts';
+import type { Modes } from './modes.ts';
 import type { Serving, ToolAccess } from './outside.ts';
 
 export type Cleanup = () => void | Promise<void>;
@@ -50,7 +51,8 @@ export interface Project {
   settings(this: void): Settings;
   /** The settings with where each comes from. */
   resolveSettings(this: void): ResolvedSettings;
-  mode: Caller['mode'];
+  mode: Modes['get'];
+  setMode: Modes['set'];
   roots: Roots;
   memories: Memories;
   onClose(this: void, cleanup: Cleanup): void;

@@ -17,8 +17,9 @@ export function createToolAccess({ project, currentProject, settings, home }: Ho
         {
           mode: () => (mode() === 'plan' ? 'plan' : 'ask'),
           signal,
-          approve: async ({ cautions }) =>
-            cautions.length === 0 ? { verdict: 'apply', files: [], comments: [] } : undefined,
+          name: 'mcp',
+          clientConfirms: true,
+          approve: async () => undefined,
           onProgress: (_call, row, message) => onProgress?.(message ?? `${row.verb} ${row.subject}`.trim()),
         },
         { ...gate, getTool: async (wanted) => wrap(await gate.getTool(wanted)) },

@@ -14,6 +14,12 @@ export interface CommandSpec {
   env: Environment;
   /** Variables that hold keys, beyond the providers' usual ones. The command sees none of them. */
   keyVariables?: readonly string[];
+  /** The program and arguments that the shell is started under, which is how it is sandboxed. */
+  launcher?: readonly string[];
+  /** The shell to run it with, in place of Bash. */
+  shell?: string;
+  /** Its standard input. Without this it has none. */
+  input?: string;
 }
 
 export interface SpawnedCommand {
@@ -68,31 +74,42 @@ export function assertFolder(folder: string): void {
 const CLOSE_INHERITED =
   'for fd in /dev/fd/*; do fd=${fd##*/}; case $fd in [012] | *[!0-9]*) ;; *) eval "exec $fd>&-" ;; esac; done; exec "$@"';
 
-/** With no Bash, Node falls back on /bin/sh or cmd.exe. */
-function planLaunch(command: string, env: Environment): { file: string; args: string[]; shell: boolean } {
+/** With no Bash, it falls back on /bin/sh or cmd.exe. */
+function planLaunch({ command, env, launcher = [], shell }: CommandSpec): {
+  file: string;
+  args: string[];
+  shell: boolean;
+} {
   const bash = findBash(env);
-  if (!bash) return { file: command, args: [], shell: true };
-  const closing = process.platform === 'linux' ? ['-c', CLOSE_INHERITED, 'bash', bash] : [];
-  return { file: bash, args: [...closing, '-c', command], shell: false };
+  if (!bash && process.platform === 'win32') return { file: command, args: [], shell: true };
+  const closing = bash && process.platform === 'linux' ? [bash, '-c', CLOSE_INHERITED, 'bash'] : [];
+  const [file, ...args] = [...closing, ...launcher, shell ?? bash ?? '/bin/sh', '-c', command];
+  return { file, args, shell: false };
+}
+
+function describeStartFailure(cause: unknown): string {
+  return errorCode(cause) === 'E2BIG'
+    ? 'It is too long. Put it in a script and run that.'
+    : describeError(cause);
 }
 
 /** The one place where a command of the agent's becomes a process. */
-export async function spawnCommand({
-  command,
-  cwd,
-  env,
-  keyVariables,
-}: CommandSpec): Promise<SpawnedCommand> {
+export async function spawnCommand(spec: CommandSpec): Promise<SpawnedCommand> {
+  const { command, cwd, env, keyVariables, input } = spec;
   assertFolder(cwd);
   if (command.includes('\0')) throw new LatheError('A command cannot contain a NUL character.');
-  const { file, args, shell } = planLaunch(command, env);
+  const { file, args, shell } = planLaunch(spec);
   const pipes = await openOutputPipes();
   try {
     const child = spawn(file, args, {
       shell,
       cwd,
       env: { ...withoutKeys(env, keyVariables), ...UNATTENDED, PWD: cwd },
-      stdio: ['ignore', pipes?.[0].writer ?? 'pipe', pipes?.[1].writer ?? 'pipe'],
+      stdio: [
+        input === undefined ? 'ignore' : 'pipe',
+        pipes?.[0].writer ?? 'pipe',
+        pipes?.[1].writer ?? 'pipe',
+      ],
       // A session of its own: one group to end, and no terminal on which to ask for a password.
       detached: process.platform !== 'win32',
       windowsHide: true,
@@ -100,14 +117,11 @@ export async function spawnCommand({
     const stdout = pipes?.[0].reader ?? child.stdout;
     const stderr = pipes?.[1].reader ?? child.stderr;
     if (child.pid === undefined || !stdout || !stderr) throw (await once(child, 'error'))[0];
+    child.stdin?.on('error', () => {}).end(input);
     return { child, stdout, stderr, group: watchGroup(child.pid) };
   } catch (cause) {
     for (const { reader } of pipes ?? []) reader.destroy();
-    const reason =
-      errorCode(cause) === 'E2BIG'
-        ? 'It is too long. Put it in a script and run that.'
-        : describeError(cause);
-    throw new LatheError(`The command could not be started. ${reason}`, { cause });
+    throw new LatheError(`The command could not be started. ${describeStartFailure(cause)}`, { cause });
   } finally {
     for (const { writer } of pipes ?? []) closeSync(writer);
   }

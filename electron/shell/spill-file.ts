@@ -14,9 +14,13 @@ export interface SpillFile {
   close(this: void): number;
 }
 
+export function spillFolder(): string {
+  return path.join(os.tmpdir(), `lathe-output-${process.getuid?.() ?? 'user'}`);
+}
+
 function prepareFolder(): string {
   const user = process.getuid?.();
-  const folder = path.join(os.tmpdir(), `lathe-output-${user ?? 'user'}`);
+  const folder = spillFolder();
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const status = lstatSync(folder);
   if (!status.isDirectory() || (user !== undefined && status.uid !== user)) {

@@ -108,6 +108,23 @@ const MIGRATIONS = [
   );
   CREATE INDEX spending_by_session ON spending (session_id, id);
   `,
+  `
+  CREATE TABLE audit (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    project_id TEXT NOT NULL REFERENCES projects,
+    created_at INTEGER NOT NULL,
+    session_id TEXT,
+    caller TEXT NOT NULL,
+    tool TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    decision TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    mode TEXT NOT NULL,
+    confinement TEXT,
+    outcome TEXT NOT NULL
+  );
+  CREATE INDEX audit_by_project ON audit (project_id, id);
+  `,
 ];
 
 function readFormat(database: Database): number {

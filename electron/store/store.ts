@@ -1,6 +1,7 @@
 import { closeSync, mkdirSync, openSync } from 'node:fs';
 import path from 'node:path';
 import { describeError, LatheError } from '../../shared/errors.ts';
+import { openAuditTable, type AuditTable } from './audit.ts';
 import { openBlobs, type Blobs } from './blobs.ts';
 import { openChangeTable, type ChangeTable } from './changes.ts';
 import { noteSuspicion, passesCheck, salvage, setAside } from './damage.ts';
@@ -20,6 +21,7 @@ export interface Store {
   messages: MessageTable;
   spending: SpendingTable;
   changes: ChangeTable;
+  audit: AuditTable;
   seenFiles(sessionId: string): SeenFiles;
   /** Words any error. One that shows the store to be damaged also has the next start repair it. */
   explain(error: unknown): string;
@@ -73,6 +75,7 @@ export function openStore(home: string, warn: (text: string) => void): Store {
     messages: openMessageTable(database),
     spending: openSpendingTable(database),
     changes: openChangeTable(database),
+    audit: openAuditTable(database),
     seenFiles: (sessionId) => openSeenFiles(database, sessionId),
     explain(error) {
       if (!isDamage(error)) return describeError(error);

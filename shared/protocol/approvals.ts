@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { call } from './define.ts';
+import type { PermissionRule } from './safety.ts';
 
 /** One file of a change set, as a reviewer sees it. Texts have `\n` line ends; null means no file. */
 export interface FileDiff {
@@ -14,7 +15,14 @@ export interface FileDiff {
 
 export type ApprovalSubject =
   | { kind: 'edits'; files: FileDiff[] }
-  | { kind: 'command'; command: string; cwd: string }
+  | {
+      kind: 'command';
+      command: string;
+      cwd: string;
+      /** Where it would run. `none`: there is no sandbox. `rerun`: outside, after it failed inside with `output`. */
+      sandbox?: 'inside' | 'outside' | 'none' | 'rerun';
+      output?: string;
+    }
   /** Any other action, and reading outside the workspace. */
   | { kind: 'action'; title: string; detail: string };
 
@@ -25,6 +33,8 @@ export interface ApprovalRequest {
   subject: ApprovalSubject;
   /** Why this needs particular care, such as "Writes outside the workspace". */
   cautions: string[];
+  /** The rules that "Always allow" would save. None, when no rule can allow this. */
+  suggestions?: PermissionRule[];
 }
 
 const fileDecision = z.object({
@@ -40,6 +50,8 @@ const fileDecision = z.object({
 const decision = z.object({
   verdict: z.enum(['apply', 'reject']),
   reason: z.string().optional(),
+  /** With `apply`: also saves the request's `suggestions`. */
+  alwaysAllow: z.boolean().optional(),
   /** A file that is not listed is applied as proposed. */
   files: z.array(fileDecision).default([]),
   /** `line` counts in the proposed, or amended, text. */

@@ -9,6 +9,7 @@ import { fileCalls, type FileEvents } from './files.ts';
 import { gitCalls, type GitEvents } from './git.ts';
 import { memoryCalls, type MemoryEvents } from './memory.ts';
 import { providerCalls, type ProviderEvents } from './providers.ts';
+import { safetyCalls, type SafetyEvents } from './safety.ts';
 import { servingCalls } from './serving.ts';
 import { sessionCalls, type SessionEvents } from './sessions.ts';
 import { settingCalls, type SettingEvents } from './settings.ts';
@@ -25,6 +26,7 @@ export const calls = {
   ...gitCalls,
   ...memoryCalls,
   ...providerCalls,
+  ...safetyCalls,
   ...servingCalls,
   ...sessionCalls,
   ...settingCalls,
@@ -41,6 +43,7 @@ export type Events = AnalysisEvents &
   GitEvents &
   MemoryEvents &
   ProviderEvents &
+  SafetyEvents &
   SessionEvents &
   SettingEvents &
   TerminalEvents &

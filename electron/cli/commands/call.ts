@@ -4,9 +4,10 @@ import type { Envelope } from '../../../shared/envelope.ts';
 import { describeError, LatheError } from '../../../shared/errors.ts';
 import { decodeText } from '../../files/text.ts';
 import { printJson } from '../output.ts';
+import { warnOfUntrusted } from '../trust.ts';
 import { withProject, type SettingFlags } from '../with-project.ts';
 
-async function readArguments(json: string): Promise<Record<string, unknown>> {
+export async function readArguments(json: string): Promise<Record<string, unknown>> {
   const text = json === '-' ? decodeText(await buffer(process.stdin)).text : json;
   let input: unknown;
   try {
@@ -36,7 +37,10 @@ export function addCall(program: Command): void {
       const flags = command.optsWithGlobals<SettingFlags>();
       const envelope = await readArguments(json)
         .then((input) =>
-          withProject(flags, (client, signal) => client.call('tools/call', { name, input }, signal)),
+          withProject(flags, async (client, signal) => {
+            await warnOfUntrusted(client);
+            return client.call('tools/call', { name, input }, signal);
+          }),
         )
         .catch(toFailure);
       printJson(envelope);

@@ -5,6 +5,8 @@ import { textOf, type Message, type ToolMessage } from '../../../shared/transcri
 import { contextPercent, describeSpending } from '../../../shared/usage.ts';
 import { findSession } from '../find-session.ts';
 import { neutralise, printJson, report, reportNotice } from '../output.ts';
+import { askYes } from '../prompt-approvals.ts';
+import { warnOfUntrusted } from '../trust.ts';
 import { withProject, type SettingFlags } from '../with-project.ts';
 
 const EXIT_CODES: Record<TurnOutcome, number> = { done: 0, error: 1, blocked: 1, limit: 2, stopped: 130 };
@@ -17,7 +19,14 @@ interface RequestFlags extends SettingFlags {
 }
 
 function reportTool({ status, row, text }: ToolMessage): void {
-  const line = [row.verb, row.subject, row.outcome && `· ${row.outcome}`].filter(Boolean).join(' ');
+  const line = [
+    row.verb,
+    row.subject,
+    row.outcome && `· ${row.outcome}`,
+    row.confinement && `(${row.confinement})`,
+  ]
+    .filter(Boolean)
+    .join(' ');
   if (status === 'ok') report(`✓ ${line}`);
   else if (status === 'planned') report(`○ ${line}\n${text}`);
   else report(`✗ ${line}${row.outcome ? '' : `: ${text.split('\n')[0]}`}`, 'yellow');
@@ -73,6 +82,14 @@ function summarise(
   };
 }
 
+async function awaitTurn(client: Client, start: () => Promise<void>): Promise<TurnOutcome> {
+  const ended = new Promise<TurnOutcome>((resolve) =>
+    client.on('sessions/turn-ended', (event) => resolve(event.outcome)),
+  );
+  await start();
+  return ended;
+}
+
 async function runRequest(
   text: string,
   flags: RequestFlags,
@@ -82,6 +99,7 @@ async function runRequest(
   const { id: sessionId } = flags.resume
     ? await findSession(client, flags.resume)
     : await client.call('sessions/create', {});
+  await warnOfUntrusted(client);
   const messages: Message[] = [];
   if (!flags.json) streamText(client);
   const { entries } = await client.call('settings/list', {});
@@ -105,11 +123,12 @@ async function runRequest(
   });
   signal.addEventListener('abort', () => void client.call('sessions/stop', { sessionId }));
 
-  const ended = new Promise<TurnOutcome>((resolve) =>
-    client.on('sessions/turn-ended', (event) => resolve(event.outcome)),
-  );
-  await client.call('sessions/send', { sessionId, text });
-  const outcome = await ended;
+  let outcome = await awaitTurn(client, () => client.call('sessions/send', { sessionId, text }));
+  if (outcome === 'done' && (await client.call('modes/get', { sessionId })) === 'plan') {
+    if (!flags.json && (await askYes('Carry out this plan?', signal)))
+      outcome = await awaitTurn(client, () => client.call('modes/approve-plan', { sessionId, mode: 'ask' }));
+    else report(`To carry it out: lathe --resume ${sessionId} "Go ahead"`);
+  }
   if (flags.json) printJson(summarise(sessionId, outcome, messages, usage));
   else if (usage && shows('info') && !shows('debug')) reportUsage(usage);
   if (outcome !== 'done') report(`To go on: lathe --resume ${sessionId} "…"`);
@@ -120,6 +139,7 @@ export function addRequest(program: Command): void {
   program
     .argument('[request...]', 'what you want done, as one turn in this folder')
     .option('--yolo', 'do not ask before edits and commands in the workspace')
+    .option('--review-after', 'let edits and sandboxed commands go ahead, to review or undo afterwards')
     .option('--plan', 'describe changes instead of making them')
     .option('--provider <name>', 'the provider for this run')
     .option('--model <name>', 'the model for this run')

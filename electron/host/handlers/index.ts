@@ -9,6 +9,7 @@ import { fileHandlers } from './files.ts';
 import { gitHandlers } from './git.ts';
 import { memoryHandlers } from './memory.ts';
 import { providerHandlers } from './providers.ts';
+import { safetyHandlers } from './safety.ts';
 import { servingHandlers } from './serving.ts';
 import { sessionHandlers } from './sessions.ts';
 import { settingHandlers } from './settings.ts';
@@ -26,6 +27,7 @@ export function createHandlers(host: HostServices): Handlers<typeof calls> {
     ...gitHandlers(host),
     ...memoryHandlers(host),
     ...providerHandlers(host),
+    ...safetyHandlers(host),
     ...servingHandlers(host),
     ...sessionHandlers(host),
     ...settingHandlers(host),

@@ -1,6 +1,8 @@
 /** The gate's first step: one spelling for the arguments, validation, and real paths. */
+import { resolve } from 'node:path';
 import { z } from 'zod';
 import { LatheError } from '../../../shared/errors.ts';
+import type { Mode } from '../../../shared/modes.ts';
 import { suggestNames } from '../../../shared/near-matches.ts';
 import { abbreviate } from '../../../shared/text.ts';
 import type { Tool } from '../../contracts/tool.ts';
@@ -65,27 +67,32 @@ function validate(tool: Tool, input: Arguments, warnings: string[]): unknown {
 
 export async function admitCall(
   call: GateCall,
-  { getTool, workspace }: GateDependencies,
+  mode: Mode,
+  { getTool, workspace, guard }: GateDependencies,
 ): Promise<AdmittedCall> {
   if (call.defect) throw new LatheError(call.defect);
   const tool = await getTool(call.name);
   const warnings: string[] = [];
   const input = validate(tool, normalise(tool, call.input), warnings);
 
-  const { reads = [], writes = [], command, subject } = tool.touches(input, workspace);
+  const { reads = [], writes = [], command, ...rest } = tool.touches(input, workspace);
   const touches = {
     reads: reads.map(workspace.resolve),
     writes: writes.map(workspace.resolve),
-    command: command && { text: command.text, cwd: workspace.resolve(command.cwd) },
-    subject,
+    command: command && { ...command, cwd: workspace.resolve(command.cwd) },
+    ...rest,
   };
   const firstPath = touches.writes[0] ?? touches.reads[0];
-  const shown = subject ?? command?.text ?? (firstPath ? workspace.label(firstPath) : '');
+  const shown = rest.subject ?? command?.text ?? (firstPath ? workspace.label(firstPath) : '');
+  const spell = (file: string): string => resolve(workspace.root, file);
   return {
     call,
     tool,
     input,
     touches,
+    spellings: { reads: reads.map(spell), writes: writes.map(spell) },
+    policy: await guard.loadPolicy(),
+    trace: { decision: 'failed', reason: '', subject: command?.text ?? shown, mode },
     warnings,
     row: { verb: tool.verb, subject: abbreviate(shown, ROW_SUBJECT_LENGTH) },
   };

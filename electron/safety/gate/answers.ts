@@ -2,6 +2,7 @@
 import { describeError } from '../../../shared/errors.ts';
 import { takeEnd, takeStart } from '../../../shared/text.ts';
 import type { ToolResult } from '../../contracts/tool.ts';
+import type { Ruling } from '../rules/ruling.ts';
 import type { Answer } from './types.ts';
 
 /** Tools bound their own text; this is the backstop. */
@@ -29,13 +30,21 @@ export function rejected(reason?: string): Answer {
   return { status: 'rejected', text: `The user rejected this, and nothing was changed. ${advice}` };
 }
 
-export function blocked(cautions: readonly string[]): Answer {
-  const advice = cautions.length > 0 ? cautions.join('. ') : 'Run it in a terminal, or pass --yolo';
+export function denied(reason: string): Answer {
   return {
     status: 'denied',
-    blocked: true,
-    text: `This needs approval, and there is no terminal to ask in. ${advice}.`,
+    text: `${reason.replace(/\.$/, '')}. Nothing was done. Do not try it another way.`,
   };
+}
+
+export function blocked({ verdict, reason, cautions, remedies }: Ruling, clientConfirms = false): Answer {
+  const problem = clientConfirms
+    ? "This needs Lathe's own approval, which a client cannot give"
+    : 'This needs approval, and there is no terminal to ask in';
+  const ways = [...remedies, ...(verdict === 'ask' ? ['Run it in a terminal, or pass --yolo'] : [])];
+  const advice = ways.length > 0 ? ways : ['Run it in Lathe, in the window or a terminal'];
+  const text = [problem, ...(cautions.length > 0 ? cautions : [reason]), ...advice].join('. ');
+  return { status: 'denied', blocked: true, text: `${text}.` };
 }
 
 export function boundText(text: string): string {

@@ -1,38 +1,61 @@
-/** The one gate. Every tool call, whoever makes it, passes through `runCalls`. */
-import type { ApprovalSubject } from '../../../shared/protocol/approvals.ts';
-import type { ActionProposal, EditsProposal, Proposal, ToolContext } from '../../contracts/tool.ts';
+/**
+ * The one gate. Every tool call, whoever makes it, passes through `runCalls`: validate, hooks, deny rules, read
+ * or prepare, plan mode, allow rules, approval, apply, mask, truncate, audit.
+ */
+import { LatheError } from '../../../shared/errors.ts';
+import type { FileView } from '../../contracts/change-set.ts';
+import type { EditsProposal, Proposal, ToolContext } from '../../contracts/tool.ts';
+import { decodeText } from '../../files/text.ts';
+import { findPathRule } from '../rules/judge-paths.ts';
+import { findRules, mayRead } from '../rules/policy.ts';
+import type { Finding } from '../rules/ruling.ts';
+import { addsMask } from '../secrets/mask.ts';
 import { admitCall } from './admit.ts';
-import { blocked, boundText, fromError, fromResult, planned, rejected } from './answers.ts';
+import { denied, fromError, fromResult } from './answers.ts';
+import { note, rule, seekApproval, type Passage } from './approval.ts';
+import { finishCall, type UnadmittedCall } from './finish.ts';
+import { findDenials, judgeConsent, judgeReads, judgeWrites } from './judge-call.ts';
 import { createOverlay, isUnchanged, type Overlay } from './overlay.ts';
-import { judgeChange, judgeReads, type Ruling } from './policy.ts';
-import { settleEdits, type Settlement } from './settle.ts';
+import { runAction } from './run-action.ts';
+import { pathsOf, settleEdits, type Settlement, type StagedEdit } from './settle.ts';
+import { runToolHooks } from './tool-hooks.ts';
 import type { AdmittedCall, Answer, Caller, CallOutcome, GateCall, GateDependencies } from './types.ts';
 
+const MASK_WRITTEN =
+  'This holds a mask that stands for a secret, and would put it in place of the real value. ' +
+  'Leave that text out: use edit_file on the lines around it, or refer to the variable by name.';
+
 /** The calls of one model reply, on their way through. */
-interface Batch {
-  dependencies: GateDependencies;
-  caller: Caller;
+interface Batch extends Passage {
   overlay: Overlay;
-  staged: { admitted: AdmittedCall; proposal: EditsProposal }[];
+  staged: StagedEdit[];
   outcomes: Map<GateCall, CallOutcome>;
 }
 
-type Finishable = Pick<AdmittedCall, 'call' | 'row' | 'warnings'>;
-
-function finish(batch: Batch, { call, row, warnings }: Finishable, { outcome, ...answer }: Answer): void {
-  const text = boundText([answer.text, ...warnings.map((warning) => `Warning: ${warning}`)].join('\n'));
-  const finished = { ...answer, call, text, warnings, row: { ...row, outcome } };
-  batch.outcomes.set(call, finished);
-  batch.caller.onOutcome?.(finished);
+async function finish(batch: Batch, entry: AdmittedCall | UnadmittedCall, answer: Answer): Promise<void> {
+  const outcome = await finishCall(entry, answer, batch);
+  batch.outcomes.set(entry.call, outcome);
+  batch.caller.onOutcome?.(outcome);
 }
 
-function makeContext(
-  { dependencies, caller, overlay }: Batch,
-  { call, row, warnings }: AdmittedCall,
-): ToolContext {
+function makeView({ view }: Overlay, { tool, policy }: AdmittedCall): FileView {
+  const own = findRules(policy, tool, 'deny');
+  return {
+    ...view,
+    mayRead: (file) => mayRead(policy, file) && !own.some((denial) => denial.path().matches(file)),
+    async read(file) {
+      const denial = findPathRule(policy.readDenials, file, policy);
+      if (denial) throw new LatheError(`${denial.reason}.`, { code: 'denied' });
+      return view.read(file);
+    },
+  };
+}
+
+function makeContext({ dependencies, caller, overlay }: Batch, admitted: AdmittedCall): ToolContext {
+  const { call, row, warnings } = admitted;
   return {
     workspace: dependencies.workspace,
-    files: overlay.view,
+    files: makeView(overlay, admitted),
     signal: caller.signal,
     sessionId: caller.sessionId,
     progress: (message) => caller.onProgress?.(call, row, message),
@@ -43,27 +66,42 @@ function makeContext(
 }
 
 /** Undefined when the call may go ahead; otherwise its answer. */
-async function seekApproval(
-  { caller }: Batch,
-  ruling: Ruling,
-  subject: ApprovalSubject,
+async function clearReads(
+  batch: Batch,
+  admitted: AdmittedCall,
+  paths: string[],
+  more: Finding[] = [],
 ): Promise<Answer | undefined> {
-  if (ruling.verdict === 'allow') return undefined;
-  const decision = await caller.approve(
-    { sessionId: caller.sessionId, subject, cautions: ruling.cautions },
-    caller.signal,
+  const { tool, touches } = admitted;
+  const ruling = rule(
+    [...more, ...judgeReads(admitted, paths)],
+    { changes: false, isReviewable: false },
+    batch.caller,
   );
-  if (!decision) return blocked(ruling.cautions);
-  return decision.verdict === 'reject' ? rejected(decision.reason) : undefined;
+  const title = touches.consent ?? `Let ${tool.name} read`;
+  const detail = paths.join('\n') || (touches.subject ?? '');
+  return (await seekApproval([admitted], ruling, { kind: 'action', title, detail }, batch)).refusal;
 }
 
-function clearReads(batch: Batch, { tool }: AdmittedCall, paths: string[]): Promise<Answer | undefined> {
-  const ruling = judgeReads(paths, batch.dependencies.workspace, batch.caller.mode());
-  return seekApproval(batch, ruling, {
-    kind: 'action',
-    title: `Let ${tool.name} read`,
-    detail: paths.join('\n'),
-  });
+function refuse(admitted: AdmittedCall, reason: string): Answer {
+  note([admitted], 'denied', reason);
+  return denied(reason);
+}
+
+/** All that comes before a tool sees its arguments. Undefined when it may. */
+async function clearCall(batch: Batch, admitted: AdmittedCall): Promise<Answer | undefined> {
+  const { tool, touches } = admitted;
+  const offered = batch.caller.allowedTools?.();
+  const mainNames = offered && (await Promise.all(offered.map(batch.dependencies.guard.findMainName)));
+  if (mainNames && !mainNames.includes(tool.twinOf ?? tool.name))
+    return refuse(
+      admitted,
+      `${tool.name} is not among the tools allowed here: ${offered.join(', ') || 'none'}`,
+    );
+  const blocks = (await runToolHooks('PreToolUse', admitted, batch)).flatMap((result) => result.block ?? []);
+  batch.caller.signal.throwIfAborted();
+  if (blocks.length > 0) return refuse(admitted, `A hook blocked this: ${blocks.join('; ')}`);
+  return clearReads(batch, admitted, touches.reads, [...findDenials(admitted), ...judgeConsent(admitted)]);
 }
 
 async function settle(batch: Batch): Promise<void> {
@@ -71,38 +109,34 @@ async function settle(batch: Batch): Promise<void> {
   let settlement: Settlement;
   try {
     batch.caller.signal.throwIfAborted();
-    settlement = await settleEdits(batch.overlay.take(), batch.caller, batch.dependencies);
+    settlement = await settleEdits(batch.overlay.take(), staged, batch);
   } catch (error) {
     settlement = () => fromError(error, batch.caller.signal);
   }
-  staged.forEach(({ admitted, proposal }, index) =>
-    finish(batch, admitted, settlement(proposal, index === staged.length - 1)),
-  );
+  for (const [index, { admitted, proposal }] of staged.entries())
+    await finish(batch, admitted, settlement(proposal, index === staged.length - 1));
 }
 
-async function runAction(batch: Batch, admitted: AdmittedCall, proposal: ActionProposal): Promise<Answer> {
-  const { command } = admitted.touches;
-  const writes = [...admitted.touches.writes, ...(proposal.alters ?? [])];
-  const ruling = judgeChange(
-    command ? [...writes, command.cwd] : writes,
-    batch.dependencies.workspace,
-    batch.caller.mode(),
-  );
-  if (ruling.verdict === 'plan')
-    return planned(command ? `run ${command.text}` : `${proposal.title}\n${proposal.detail}`);
-  const subject: ApprovalSubject = command
-    ? { kind: 'command', command: command.text, cwd: command.cwd }
-    : { kind: 'action', title: proposal.title, detail: proposal.detail };
-  const refusal = await seekApproval(batch, ruling, subject);
-  if (refusal) return refusal;
-  const record = proposal.alters && batch.dependencies.changes.beginAction(proposal, batch.caller.sessionId);
-  const answer = await proposal
-    .apply(makeContext(batch, admitted))
-    .then(fromResult, (error: unknown) => fromError(error, batch.caller.signal));
-  return { ...answer, changeId: record?.(answer.status === 'ok')?.id };
+/** Undefined when the edits were stacked, to be answered once they are settled. */
+async function stage(
+  batch: Batch,
+  admitted: AdmittedCall,
+  proposal: EditsProposal,
+): Promise<Answer | undefined> {
+  const findings = await judgeWrites(admitted, pathsOf(proposal));
+  const denial = findings.find((finding) => finding.verdict === 'deny');
+  if (denial) return refuse(admitted, denial.reason);
+  // A mask can only have come through the arguments, which spares decoding the files of any other edit.
+  const join = (side: 'before' | 'after'): string =>
+    proposal.files.map((file) => decodeText(file[side] ?? Buffer.alloc(0)).text).join('\n');
+  if (addsMask('', JSON.stringify(admitted.input)) && addsMask(join('before'), join('after')))
+    throw new LatheError(MASK_WRITTEN);
+  batch.overlay.stack(proposal);
+  batch.staged.push({ admitted, proposal, findings });
+  return undefined;
 }
 
-/** Undefined when the call's edits were stacked, to be answered once they are settled. */
+/** Undefined when the call's edits were stacked. */
 async function runWriter(
   batch: Batch,
   admitted: AdmittedCall,
@@ -123,12 +157,13 @@ async function runWriter(
     if (refusal) return refusal;
   }
   if (proposal.kind === 'answer') return fromResult(proposal.result);
-  if (proposal.kind === 'edits') {
-    batch.overlay.stack(proposal);
-    batch.staged.push({ admitted, proposal });
-    return undefined;
+  if (proposal.kind === 'edits') return stage(batch, admitted, proposal);
+  if (addsMask('', admitted.touches.command?.text ?? '')) throw new LatheError(MASK_WRITTEN);
+  if (batch.staged.length === 0) {
+    // The action may delete a `.env` file, so its values are learnt first.
+    await batch.dependencies.guard.getMask();
+    return runAction({ ...batch, admitted, proposal, context: makeContext(batch, admitted) });
   }
-  if (batch.staged.length === 0) return runAction(batch, admitted, proposal);
 
   // An action works on the disk, so the edits before it are settled first, and it is prepared afresh.
   const edits = batch.staged.map((edit) => edit.admitted.call);
@@ -140,21 +175,32 @@ async function runWriter(
 }
 
 async function runCall(batch: Batch, admitted: AdmittedCall): Promise<void> {
-  const { tool, input, call, row, touches } = admitted;
+  const { tool, input, call, row } = admitted;
   const context = makeContext(batch, admitted);
   let answer: Answer | undefined;
   try {
     batch.caller.signal.throwIfAborted();
     batch.caller.onProgress?.(call, row);
     answer =
-      (await clearReads(batch, admitted, touches.reads)) ??
+      (await clearCall(batch, admitted)) ??
       ('run' in tool
         ? fromResult(await tool.run(input, context))
         : await runWriter(batch, admitted, () => tool.prepare(input, context)));
   } catch (error) {
     answer = fromError(error, batch.caller.signal);
   }
-  if (answer) finish(batch, admitted, answer);
+  if (answer) await finish(batch, admitted, answer);
+}
+
+async function admit(batch: Batch, call: GateCall): Promise<AdmittedCall | undefined> {
+  try {
+    return await admitCall(call, batch.caller.mode(), batch.dependencies);
+  } catch (error) {
+    const trace = { decision: 'failed' as const, reason: '', subject: '', mode: '' };
+    const entry = { call, row: { verb: call.name, subject: '' }, warnings: [], trace };
+    await finish(batch, entry, fromError(error, batch.caller.signal));
+    return undefined;
+  }
 }
 
 /**
@@ -173,13 +219,7 @@ export async function runCalls(
     Promise.all(readers.splice(0).map((reader) => runCall(batch, reader)));
 
   for (const call of calls) {
-    const admitted = await admitCall(call, dependencies).catch((error: unknown) => {
-      finish(
-        batch,
-        { call, row: { verb: call.name, subject: '' }, warnings: [] },
-        fromError(error, caller.signal),
-      );
-    });
+    const admitted = await admit(batch, call);
     if (!admitted) continue;
     if ('run' in admitted.tool) {
       readers.push(admitted);

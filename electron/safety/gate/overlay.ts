@@ -6,7 +6,7 @@ import type { SeenFiles } from '../../store/seen-files.ts';
 
 /** The edits of one model reply, stacked in memory until they are settled as one change set. */
 export interface Overlay {
-  view: FileView;
+  view: Omit<FileView, 'mayRead'>;
   /** Refuses edits to a file that has changed since the caller last saw it. */
   stack(edits: ChangeSet): void;
   /** Empties the overlay, and returns its net effect. */
@@ -40,7 +40,6 @@ export function createOverlay(workspace: Workspace, seenFiles?: SeenFiles): Over
       markSeen(path, bytes) {
         if (!pending.has(path)) seenFiles?.set(path, hashBytes(bytes));
       },
-      mayRead: () => true,
     },
     stack(edits) {
       edits.files.forEach(refuseIfStale);

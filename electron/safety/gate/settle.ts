@@ -4,17 +4,22 @@ import type { ChangeSet } from '../../contracts/change-set.ts';
 import type { EditsProposal } from '../../contracts/tool.ts';
 import { hashBytes } from '../../files/read.ts';
 import { describeOpaque, toFileDiff } from '../changes/file-diff.ts';
-import { blocked, fromResult, planned, rejected } from './answers.ts';
-import { judgeChange } from './policy.ts';
+import type { Finding } from '../rules/ruling.ts';
+import { fromResult, planned, rejected } from './answers.ts';
+import { note, rule, seekApproval, type Passage } from './approval.ts';
 import { describeComments, reviewFile, writePatch } from './review.ts';
-import type { Answer, Caller, GateDependencies } from './types.ts';
+import type { AdmittedCall, Answer, Caller, GateDependencies } from './types.ts';
 
-const AS_PROPOSED: Decision = { verdict: 'apply', files: [], comments: [] };
+export interface StagedEdit {
+  admitted: AdmittedCall;
+  proposal: EditsProposal;
+  findings: Finding[];
+}
 
 /** The answer for each of the calls whose edits were in the change set. */
 export type Settlement = (proposal: EditsProposal, isLast: boolean) => Answer;
 
-function pathsOf({ files, folders = [] }: ChangeSet): string[] {
+export function pathsOf({ files, folders = [] }: ChangeSet): string[] {
   return [...files.map((file) => file.path), ...folders];
 }
 
@@ -69,9 +74,10 @@ function applyDecision(
 
 export async function settleEdits(
   changeSet: Required<ChangeSet>,
-  caller: Caller,
-  dependencies: GateDependencies,
+  staged: readonly StagedEdit[],
+  passage: Passage,
 ): Promise<Settlement> {
+  const { caller, dependencies } = passage;
   const { workspace } = dependencies;
   if (pathsOf(changeSet).length === 0) return (proposal) => fromResult(proposal.result);
   const diffs = [
@@ -81,8 +87,11 @@ export async function settleEdits(
     ),
   ];
 
-  const { verdict, cautions } = judgeChange(pathsOf(changeSet), workspace, caller.mode());
-  if (verdict === 'plan') {
+  const calls = staged.map((edit) => edit.admitted);
+  const findings = staged.flatMap((edit) => edit.findings);
+  const ruling = rule(findings, { changes: true, isReviewable: true }, caller);
+  if (ruling.verdict === 'plan') {
+    note(calls, 'planned', ruling.reason);
     return (proposal) =>
       planned(
         diffs
@@ -91,17 +100,10 @@ export async function settleEdits(
           .join('\n'),
       );
   }
-  const request = {
-    sessionId: caller.sessionId,
-    subject: { kind: 'edits' as const, files: diffs },
-    cautions,
-  };
-  const decision = verdict === 'ask' ? await caller.approve(request, caller.signal) : AS_PROPOSED;
-  if (!decision) return () => blocked(cautions);
-  if (decision.verdict === 'reject') {
-    const comments = describeComments(decision, diffs);
-    const reason = decision.reason || (comments.length > 0 ? 'see their comments.' : undefined);
-    return (_proposal, isLast) => withRemarks(rejected(reason), comments, isLast);
-  }
-  return applyDecision(changeSet, diffs, decision, caller, dependencies);
+  const { decision, refusal } = await seekApproval(calls, ruling, { kind: 'edits', files: diffs }, passage);
+  if (!refusal) return applyDecision(changeSet, diffs, decision, caller, dependencies);
+  if (!decision) return () => refusal;
+  const comments = describeComments(decision, diffs);
+  const reason = decision.reason || (comments.length > 0 ? 'see their comments.' : undefined);
+  return (_proposal, isLast) => withRemarks(rejected(reason), comments, isLast);
 }

@@ -1,11 +1,13 @@
+import type { Mode } from '../../../shared/modes.ts';
 import type { ApprovalRequest, Decision } from '../../../shared/protocol/approvals.ts';
+import type { AuditDecision } from '../../../shared/protocol/safety.ts';
 import type { ToolRow, ToolStatus } from '../../../shared/transcript.ts';
 import type { Tool, Touches } from '../../contracts/tool.ts';
 import type { Workspace } from '../../contracts/workspace.ts';
 import type { SeenFiles } from '../../store/seen-files.ts';
 import type { ChangeLog } from '../changes/change-log.ts';
-
-export type Mode = 'ask' | 'plan' | 'yolo';
+import type { Guard } from '../guard.ts';
+import type { Policy } from '../rules/policy.ts';
 
 export interface GateCall {
   id: string;
@@ -36,6 +38,15 @@ export type Answer = Omit<CallOutcome, 'call' | 'row' | 'warnings'> & { outcome?
 export interface Caller {
   /** Asked at each decision, so that it can be switched mid-turn. */
   mode(this: void): Mode;
+  /** For the audit log. Without it, a session's calls are the `agent`'s and any other is the `user`'s. */
+  name?: string;
+  /**
+   * Its own client confirms each call, as with MCP. What would ordinarily ask goes ahead, without the network.
+   * What always needs Lathe's own approval is refused, with how to allow it. `approve` is never called.
+   */
+  clientConfirms?: boolean;
+  /** Narrows the tools to these and their twins, as for a subagent or a skill. Undefined leaves them all. */
+  allowedTools?(this: void): readonly string[] | undefined;
   signal: AbortSignal;
   sessionId?: string;
   /** Absent for a caller with no memory of earlier reads. */
@@ -57,11 +68,17 @@ export interface AdmittedCall {
   tool: Tool;
   input: unknown;
   touches: Touches & { reads: string[]; writes: string[] };
+  /** The same paths before links were resolved, which deny rules also see. */
+  spellings: { reads: string[]; writes: string[] };
+  policy: Policy;
   row: ToolRow;
   warnings: string[];
+  /** For the audit log: the latest that was decided. */
+  trace: { decision: AuditDecision; reason: string; subject: string; mode: string };
 }
 
 export interface GateDependencies {
+  guard: Guard;
   workspace: Workspace;
   changes: ChangeLog;
   /** Throws, with near matches, when there is no such tool. */

@@ -22,6 +22,7 @@ const DESCRIPTION =
 
 const command = z.string().regex(/\S/, 'The command is empty');
 const folder = z.string().default('.').describe('Relative to the project');
+const outside_sandbox = z.boolean().optional().describe('Only after the sandbox blocked it. Asks the user');
 const seconds = (fallback: number): z.ZodType<number> =>
   z.number().positive().max(MAX_TIMEOUT_SECONDS).default(fallback).describe('Seconds');
 
@@ -63,10 +64,11 @@ export function commandTools({ environment, keyVariables }: CommandDependencies)
       kind: 'action',
       title: 'Run a command',
       detail: `In ${cwd}, for up to ${plural(timeout, 'second')}`,
-      async apply({ signal, sessionId }) {
+      async apply({ signal, sessionId, launcher }) {
         const result = await runCommand({
           command: text,
           cwd,
+          launcher,
           env: await environment(),
           keyVariables: keyVariables?.(),
           timeoutMs: timeout * 1000,
@@ -83,9 +85,11 @@ export function commandTools({ environment, keyVariables }: CommandDependencies)
       name: 'execute_command',
       verb: 'Run',
       description: DESCRIPTION,
-      input: z.object({ command, working_directory: folder, timeout: seconds(30) }),
+      input: z.object({ command, working_directory: folder, timeout: seconds(30), outside_sandbox }),
       aliases: { cwd: 'working_directory' },
-      touches: (input) => ({ command: { text: input.command, cwd: input.working_directory } }),
+      touches: (input) => ({
+        command: { text: input.command, cwd: input.working_directory, outsideSandbox: input.outside_sandbox },
+      }),
       prepare: (input, { workspace }) =>
         propose(input.command, workspace.resolve(input.working_directory), input.timeout),
     }),
@@ -94,9 +98,11 @@ export function commandTools({ environment, keyVariables }: CommandDependencies)
       twinOf: 'execute_command',
       verb: 'Run',
       description: DESCRIPTION,
-      input: z.object({ command, cwd: folder, timeout: seconds(120) }),
+      input: z.object({ command, cwd: folder, timeout: seconds(120), outside_sandbox }),
       aliases: { working_directory: 'cwd' },
-      touches: (input) => ({ command: { text: input.command, cwd: input.cwd } }),
+      touches: (input) => ({
+        command: { text: input.command, cwd: input.cwd, outsideSandbox: input.outside_sandbox },
+      }),
       prepare: (input, { workspace }) => propose(input.command, workspace.resolve(input.cwd), input.timeout),
     }),
   ];

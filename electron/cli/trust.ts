@@ -1,0 +1,38 @@
+import { LatheError } from '../../shared/errors.ts';
+import type { Client } from '../../shared/protocol/index.ts';
+import type { TrustItem } from '../../shared/protocol/safety.ts';
+import { print, report } from './output.ts';
+import { askYes } from './prompt-approvals.ts';
+
+const MAX_SHOWN_FILES = 20;
+
+export async function warnOfUntrusted(client: Client): Promise<void> {
+  const { items } = await client.call('trust/status', {});
+  const kinds = items.filter((item) => item.state !== 'trusted' && !item.fault).map((item) => item.kind);
+  if (kinds.length > 0)
+    report(
+      `Not trusted, so ignored: this project's ${kinds.join(', ')}. \`lathe trust\` shows them.`,
+      'yellow',
+    );
+}
+
+function printItem({ title, state, effects, files, fault }: TrustItem): void {
+  const rest = files.length - MAX_SHOWN_FILES;
+  print(`${title} (${state})`);
+  for (const line of [...files.slice(0, MAX_SHOWN_FILES), ...(rest > 0 ? [`and ${rest} more`] : [])])
+    print(`  ${line}`);
+  for (const line of fault ? [fault] : effects) print(`    ${line.replaceAll('\n', '\n      ')}`);
+}
+
+export async function reviewTrust(client: Client, isConfirmed: boolean, signal: AbortSignal): Promise<void> {
+  const { root, items, digest } = await client.call('trust/status', {});
+  items.forEach(printItem);
+  if (items.length === 0) print('This project has no settings that need trust.');
+  const isWaiting = items.some((item) => item.state !== 'trusted');
+  if (isWaiting && !isConfirmed && !(await askYes(`Trust these in ${root}?`, signal)))
+    throw new LatheError('Nothing was trusted. Answer y in a terminal, or pass --yes.');
+  await client.call('trust/grant', { digest });
+  const faults = items.flatMap((item) => item.fault ?? []);
+  if (faults.length > 0) throw new LatheError(`The rest is trusted, but not this: ${faults.join(' ')}`);
+  print(`Trusted: ${root}`);
+}

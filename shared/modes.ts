@@ -1,0 +1,18 @@
+export const MODES = ['ask', 'review', 'plan', 'yolo'] as const;
+
+export type Mode = (typeof MODES)[number];
+
+export const MODE_LABELS: Record<Mode, { name: string; summary: string }> = {
+  ask: { name: 'Ask first', summary: 'Asks before edits and commands' },
+  review: { name: 'Review after', summary: 'Edits and sandboxed commands go ahead' },
+  plan: { name: 'Plan', summary: 'Changes nothing, and ends in a plan to approve' },
+  yolo: { name: 'Yolo', summary: 'Everything in the workspace goes ahead' },
+};
+
+/** How an approval words where a command would run. */
+export const COMMAND_PLACES = {
+  inside: 'Run in the sandbox, with the network',
+  outside: 'Run outside the sandbox',
+  none: 'Run with no sandbox',
+  rerun: 'Run again outside the sandbox',
+};
