@@ -38,6 +38,11 @@ export function listToolFamilies(app: AppServices, project: () => Project): Tool
         ),
     },
     {
+      name: 'calls',
+      summary: 'call graphs: callers, callees and paths between functions',
+      load: async () => (await import('../tools/calls/index.ts')).callGraphTools(project().analysis),
+    },
+    {
       name: 'memory',
       summary: 'memory between sessions',
       load: async () => (await import('../tools/memory/index.ts')).memoryTools(project().memories),

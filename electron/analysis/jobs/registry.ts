@@ -14,6 +14,8 @@ export const JOBS = {
   reviewProject: async () => (await import('../metrics/health.ts')).reviewProject,
   scoreProject: async () => (await import('../metrics/health.ts')).scoreProject,
   indexProject: async () => (await import('../index/index-job.ts')).indexProject,
+  queryCallGraph: async () => (await import('../calls/graph-jobs.ts')).queryCallGraph,
+  queryNeighborhood: async () => (await import('../calls/graph-jobs.ts')).queryNeighborhood,
 } satisfies Record<string, () => Promise<Job>>;
 
 export type JobName = keyof typeof JOBS;
