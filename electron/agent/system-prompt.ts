@@ -1,7 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { describeError } from '../../shared/errors.ts';
+import type { RootInfo } from '../../shared/protocol/workspace.ts';
 import { takeStart } from '../../shared/text.ts';
+import type { Message, NoticeMessage } from '../../shared/transcript.ts';
 import { installPath } from '../config/install.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Workspace } from '../contracts/workspace.ts';
@@ -13,8 +15,14 @@ const MAX_INSTRUCTION_LENGTH = 40_000;
 const PLANNING =
   'Before your first tool call for a request, write your plan as a numbered list of 3 to 8 steps. Then carry it out.';
 
+const introduceRoot = (root: RootInfo): string => `Also in the workspace: ${root.path} (`;
+
+function describeRoot(root: RootInfo): string {
+  return `${introduceRoot(root)}${[root.alias, root.role, root.description].filter(Boolean).join('; ')})`;
+}
+
 function describeEnvironment({ root, roots }: Workspace): string {
-  const others = roots.slice(1).map((other) => `Also in the workspace: ${other.path} (${other.alias})`);
+  const others = roots.slice(1).map(describeRoot);
   const today = new Date().toISOString().slice(0, 10);
   return [
     `Project: ${root} (relative paths start here)`,
@@ -67,4 +75,32 @@ export async function buildSystemPrompt(
     .filter(Boolean)
     .join('\n\n')
     .toWellFormed();
+}
+
+/** The system prompt cannot change, so a folder that has joined the workspace since is told of in a notice. */
+export async function announceNewRoots(
+  workspace: Workspace,
+  system: string,
+  history: readonly Message[],
+): Promise<NoticeMessage[]> {
+  const told = [
+    system,
+    ...history.flatMap((message) => (message.role === 'notice' && message.forModel) || []),
+  ];
+  const added = workspace.roots
+    .slice(1)
+    .filter((root) => !told.some((text) => text.includes(introduceRoot(root))));
+  return Promise.all(
+    added.map(async (root): Promise<NoticeMessage> => {
+      const warnings: string[] = [];
+      const instructions = await readInstructions(root.path, workspace, (warning) => warnings.push(warning));
+      const text = [`${root.alias} has joined the workspace.`, ...warnings].join(' ');
+      return {
+        role: 'notice',
+        level: 'info',
+        text,
+        forModel: `${describeRoot(root)}\n${instructions}`.trim(),
+      };
+    }),
+  );
 }

@@ -18,7 +18,7 @@ import { readMentions } from './mentions.ts';
 import { findSpentBudget, type ModelConnection } from './model-connection.ts';
 import { announcePlanMode } from './plan-mode.ts';
 import { listRequestTools, unwrapCall } from './request-tools.ts';
-import { buildSystemPrompt } from './system-prompt.ts';
+import { announceNewRoots, buildSystemPrompt } from './system-prompt.ts';
 
 export interface AgentDependencies {
   store: Store;
@@ -113,6 +113,8 @@ export async function runTurn(
     ensurePreamble(sessionId, dependencies),
   ]);
   store.sessions.update(sessionId, { provider: connection.providerName, model: connection.model });
+
+  (await announceNewRoots(gate.workspace, preamble.system, conversation.history())).forEach(append);
 
   const notify: WindowParts['notify'] = (notice) => append({ role: 'notice', ...notice });
   const parts: WindowParts = { connection, store, sessionId, signal, conversation, preamble, live, notify };

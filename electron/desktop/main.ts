@@ -8,7 +8,7 @@ import { describeError } from '../../shared/errors.ts';
 import { resolveHome } from '../config/home.ts';
 import { createHost } from '../host/host.ts';
 import { serveChannel } from '../host/serve.ts';
-import { loadServing, resumeServing } from '../mcp/load.ts';
+import { followServeSetting, loadServing } from '../mcp/load.ts';
 import { openFolders, readFolderArguments } from './folders.ts';
 import { harden } from './hardening.ts';
 import { connectWindow } from './ipc.ts';
@@ -52,7 +52,7 @@ async function start(): Promise<void> {
   });
   const ready = Promise.all([createHost({ home, loadServing }), windowReady]).then(async ([host, window]) => {
     await openFolders(host.client, window, folders, 'workspace/open');
-    void resumeServing(host);
+    followServeSetting(host);
     return { host, window };
   });
 

@@ -138,7 +138,6 @@ export async function startHttpServers(access: ToolAccess, options: ServingOptio
       startedAt,
       readOnly: options.readOnly,
       needsToken: options.needsToken,
-      heapBytes: process.memoryUsage().heapUsed,
       servers: listeners.map((listener) => listener.status()),
     }),
   };

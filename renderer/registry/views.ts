@@ -9,4 +9,7 @@ export const VIEWS: readonly View[] = [
     pinned: true,
     component: lazy(() => import('../review/changes-view.tsx')),
   },
+  { id: 'git', title: 'Git', pinned: true, component: lazy(() => import('../git/git-view.tsx')) },
+  { id: 'memory', title: 'Memory', pinned: true, component: lazy(() => import('../memory/memory-view.tsx')) },
+  { id: 'serving', title: 'MCP Servers', component: lazy(() => import('../serving/serving-view.tsx')) },
 ];

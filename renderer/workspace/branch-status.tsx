@@ -1,6 +1,7 @@
 import { GitBranch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RootMarks } from '../../shared/protocol/git.ts';
+import { openView } from '../shell/tabs.ts';
 import { StatusItem } from '../ui/index.ts';
 import { useWorkspace } from './store.ts';
 
@@ -14,7 +15,7 @@ export function BranchStatus(): ReactNode {
   );
   return (
     marks && (
-      <StatusItem icon={GitBranch} title="Branch">
+      <StatusItem icon={GitBranch} title="Show Git" onClick={() => openView('git')}>
         {describeBranch(marks)}
       </StatusItem>
     )

@@ -8,6 +8,7 @@ import { callTool, host } from '../host/client.ts';
 import { openTerminal } from '../terminal/store.ts';
 import { askText, type MenuItem } from '../ui/index.ts';
 import { nameOf, parentOf, toAbsolute, toLabel, toMention } from './paths.ts';
+import { editRoot } from './root-dialog.tsx';
 import type { TreeRow } from './tree-store.ts';
 
 /** A file that is there already is only opened. */
@@ -57,6 +58,7 @@ export function listActions({ path, kind, depth }: TreeRow): MenuItem[] {
     { label: 'Copy path', icon: Copy, run: () => bridge.writeClipboard(path) },
     { label: 'Copy relative path', icon: Copy, run: () => bridge.writeClipboard(toLabel(path)) },
   ];
+  if (depth === 0) items.push({ label: 'Alias and role…', icon: Pencil, run: () => editRoot(path) });
   if (kind === 'file') {
     items.push(
       { label: 'Rename…', icon: Pencil, run: () => moveFile(path) },

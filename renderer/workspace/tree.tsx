@@ -4,22 +4,14 @@ import { VList, type VListHandle } from 'virtua';
 import type { GitMark, RootMarks } from '../../shared/protocol/git.ts';
 import { openFile } from '../editor/files.ts';
 import { useActiveFile } from '../shell/tabs.ts';
-import { showMenu, type Tone } from '../ui/index.ts';
+import { showMenu } from '../ui/index.ts';
 import { moveInList } from '../ui/keys.ts';
 import { describeBranch } from './branch-status.tsx';
+import { MARKS } from './marks.ts';
 import { parentOf, toLabel } from './paths.ts';
 import { useWorkspace } from './store.ts';
 import { listActions } from './tree-actions.ts';
 import { expandTo, listRows, setExpanded, useTree, type TreeRow } from './tree-store.ts';
-
-const MARKS: Record<GitMark, { letter: string; tone: Tone }> = {
-  modified: { letter: 'M', tone: 'warning' },
-  added: { letter: 'A', tone: 'success' },
-  untracked: { letter: 'U', tone: 'success' },
-  renamed: { letter: 'R', tone: 'accent' },
-  deleted: { letter: 'D', tone: 'danger' },
-  conflicted: { letter: '!', tone: 'danger' },
-};
 
 /** The marks of files, and a mark for each folder that holds one. */
 function spreadMarks(git: readonly RootMarks[]): Map<string, GitMark> {

@@ -10,6 +10,7 @@ import { gitCalls, type GitEvents } from './git.ts';
 import { memoryCalls, type MemoryEvents } from './memory.ts';
 import { providerCalls, type ProviderEvents } from './providers.ts';
 import { safetyCalls, type SafetyEvents } from './safety.ts';
+import { repositoryCalls } from './repositories.ts';
 import { servingCalls } from './serving.ts';
 import { sessionCalls, type SessionEvents } from './sessions.ts';
 import { settingCalls, type SettingEvents } from './settings.ts';
@@ -27,6 +28,7 @@ export const calls = {
   ...memoryCalls,
   ...providerCalls,
   ...safetyCalls,
+  ...repositoryCalls,
   ...servingCalls,
   ...sessionCalls,
   ...settingCalls,

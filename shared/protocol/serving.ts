@@ -29,7 +29,6 @@ export interface ServingStatus {
   startedAt: number;
   readOnly: boolean;
   needsToken: boolean;
-  heapBytes: number;
   servers: ServerStatus[];
 }
 

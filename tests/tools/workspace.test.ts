@@ -151,3 +151,16 @@ it('keeps sessions, and what can be undone, when its folder is renamed', async (
   await client.call('changes/undo', {});
   expect(readFileSync(path.join(after, 'a.txt'), 'utf8')).toBe('one');
 });
+
+it("tells a running session, once, of a folder that joins, with that folder's instructions", async () => {
+  const { ask, client, model } = await openSession({}, ['One', 'Two', 'Three']);
+  await ask();
+  await client.call('workspace/add', { path: makeFolder({ 'AGENTS.md': 'Use tabs.' }), role: 'library' });
+  await ask();
+  await ask();
+  expect(model.requests[2].system).toEqual(model.requests[0].system);
+  expect(JSON.stringify(model.requests[2].messages).match(/library|Use tabs/g)).toEqual([
+    'library',
+    'Use tabs',
+  ]);
+});

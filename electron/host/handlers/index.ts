@@ -1,5 +1,6 @@
 import type { Handlers } from '../../../shared/protocol/define.ts';
 import type { calls } from '../../../shared/protocol/index.ts';
+import { repositoryCalls } from '../../../shared/protocol/repositories.ts';
 import type { HostServices } from '../services.ts';
 import { analysisHandlers } from './analysis.ts';
 import { appHandlers } from './app.ts';
@@ -7,6 +8,7 @@ import { approvalHandlers } from './approvals.ts';
 import { changeHandlers } from './changes.ts';
 import { fileHandlers } from './files.ts';
 import { gitHandlers } from './git.ts';
+import { loadLazily } from './lazy.ts';
 import { memoryHandlers } from './memory.ts';
 import { providerHandlers } from './providers.ts';
 import { safetyHandlers } from './safety.ts';
@@ -28,6 +30,9 @@ export function createHandlers(host: HostServices): Handlers<typeof calls> {
     ...memoryHandlers(host),
     ...providerHandlers(host),
     ...safetyHandlers(host),
+    ...loadLazily(repositoryCalls, async () =>
+      (await import('../repositories.ts')).answerRepositoryCalls(host),
+    ),
     ...servingHandlers(host),
     ...sessionHandlers(host),
     ...settingHandlers(host),

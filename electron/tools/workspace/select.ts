@@ -28,9 +28,7 @@ export function findProject(name: string, workspace: Workspace): RootInfo {
 }
 
 export function selectProjects(selection: Selection, workspace: Workspace): RootInfo[] {
-  const names = [selection.projects]
-    .flat()
-    .flatMap((list) => list.split(','))
+  const names = (typeof selection.projects === 'string' ? selection.projects.split(',') : selection.projects)
     .map((name) => name.trim())
     .filter(Boolean);
   return names.length > 0

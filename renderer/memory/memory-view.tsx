@@ -1,0 +1,100 @@
+import './memory.css';
+import { Brain, Download, Plus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { VList } from 'virtua';
+import { describeMemoryBody, publishMemory } from '../../shared/memory-text.ts';
+import type { Memory, MemoryDraft } from '../../shared/protocol/memory.ts';
+import { abbreviate, plural } from '../../shared/text.ts';
+import { useCall } from '../host/use-call.ts';
+import { Button, Chip, EmptyState, Loaded, showDialog } from '../ui/index.ts';
+import { describeAge } from '../ui/time.ts';
+import { MemoryDialog } from './memory-dialog.tsx';
+
+const BLANK: MemoryDraft = {
+  scope: 'project',
+  kind: 'memory',
+  id: '',
+  title: '',
+  category: 'general',
+  content: '',
+  details: {},
+  tags: [],
+};
+
+const edit = (memory: MemoryDraft): void =>
+  showDialog((close) => <MemoryDialog memory={memory} onClose={close} />);
+
+function download(memories: Memory[]): void {
+  const json = JSON.stringify(memories.map(publishMemory), null, 2);
+  const href = URL.createObjectURL(new Blob([json], { type: 'application/json' }));
+  Object.assign(document.createElement('a'), { href, download: 'memories.json' }).click();
+  URL.revokeObjectURL(href);
+}
+
+function MemoryRow({ memory }: { memory: Memory }): ReactNode {
+  const { title, category, kind, scope, tags, reads, updatedAt } = memory;
+  return (
+    <button type="button" className="memory-row" onClick={() => edit(memory)}>
+      <span className="row">
+        <strong className="truncate">{title}</strong>
+        <Chip>{category || kind}</Chip>
+        {scope === 'user' && <Chip tone="accent">every project</Chip>}
+        <span className="grow truncate muted">{tags.map((tag) => `#${tag}`).join(' ')}</span>
+        <span className="muted memory-age">
+          {reads > 0 && `${plural(reads, 'read')} · `}
+          {describeAge(updatedAt)}
+        </span>
+      </span>
+      <span className="muted memory-excerpt">{abbreviate(describeMemoryBody(memory), 400)}</span>
+    </button>
+  );
+}
+
+export default function MemoryView(): ReactNode {
+  const [query, setQuery] = useState('');
+  const task = useCall(
+    'memory/search',
+    { query },
+    { refreshOn: ['memory/changed', 'sessions/turn-ended'], delay: 80 },
+  );
+  return (
+    <>
+      <div className="toolbar memory-toolbar">
+        <input
+          className="field grow"
+          type="search"
+          aria-label="Search memories"
+          placeholder="Search memories"
+          value={query}
+          onChange={(event) => setQuery(event.target.value)}
+        />
+        <Button
+          icon={Download}
+          disabled={!task.data?.length}
+          title="Save those listed as JSON"
+          onClick={() => download(task.data ?? [])}
+        >
+          Export
+        </Button>
+        <Button icon={Plus} onClick={() => edit(BLANK)}>
+          New memory
+        </Button>
+      </div>
+      <Loaded task={task}>
+        {(memories) =>
+          memories.length > 0 ? (
+            <VList className="grow" data={memories}>
+              {(memory) => <MemoryRow key={`${memory.scope} ${memory.kind} ${memory.id}`} memory={memory} />}
+            </VList>
+          ) : (
+            <EmptyState icon={Brain} title={query ? 'No memory matches' : 'Nothing is remembered yet'}>
+              {query
+                ? 'Try other words.'
+                : 'Ask the agent to remember something, or add it here. What bears on a request is recalled at the start of a session.'}
+            </EmptyState>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}
