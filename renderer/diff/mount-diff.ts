@@ -3,6 +3,7 @@ import { diffLineLists } from '../../shared/hunks.ts';
 import type { FileDiff } from '../../shared/protocol/approvals.ts';
 import { splitLines } from '../../shared/text.ts';
 import { EDITOR_OPTIONS, findLanguage, loadGrammar, monaco } from '../editor/monaco.ts';
+import { showReturns } from '../editor/returns.ts';
 
 export type DiffEditor = monaco.editor.IStandaloneDiffEditor;
 
@@ -18,6 +19,8 @@ const DIFF_OPTIONS: monaco.editor.IDiffEditorConstructionOptions = {
   hideUnchangedRegions: { enabled: true, contextLineCount: 3, minimumLineCount: 3 },
   enableSplitViewResizing: false,
   wordWrap: 'wordWrapColumn',
+  // In one column Monaco turns this off for the old side, and would not turn it on again for two.
+  wordWrapOverride2: 'inherit',
   ignoreTrimWhitespace: false,
   renderOverviewRuler: false,
   overviewRulerLanes: 0,
@@ -49,7 +52,7 @@ function findSplitWidth(before: string, after: string): number {
 }
 
 /** The sides differ in width. Were they to wrap a shared line differently, a hunk's bar would cover text. */
-function wrapAlike(editor: DiffEditor): void {
+function wrapAlike(editor: DiffEditor, options: monaco.editor.IDiffEditorOptions): void {
   const sides = [editor.getOriginalEditor(), editor.getModifiedEditor()];
   let applied = 0;
   function rewrap(): void {
@@ -58,7 +61,7 @@ function wrapAlike(editor: DiffEditor): void {
     const wordWrapColumn = Math.min(...columns);
     if (columns.length === 0 || wordWrapColumn === applied) return;
     applied = wordWrapColumn;
-    editor.updateOptions({ wordWrapColumn });
+    editor.updateOptions({ ...options, wordWrapColumn });
   }
   for (const side of sides) side.onDidLayoutChange(() => queueMicrotask(rewrap));
   rewrap();
@@ -73,23 +76,23 @@ export function mountDiff(
   isEditable: boolean,
 ): { editor: DiffEditor; unmount(this: void): void } {
   const id = ++lastId;
-  // Monaco would break the line at a lone carriage return, and its lines would no longer be the hunks'.
   const createModel = (scheme: string, value: string): monaco.editor.ITextModel =>
     monaco.editor.createModel(
-      value.replaceAll('\r', '␍'),
+      showReturns(value),
       findLanguage(file.path),
       monaco.Uri.file(file.path).with({ scheme, query: String(id) }),
     );
   const models = { original: createModel('before', file.before ?? ''), modified: createModel('after', text) };
-  const editor = monaco.editor.createDiffEditor(element, {
+  const options = {
     ...DIFF_OPTIONS,
     readOnly: !isEditable || text.includes('\r'),
     renderSideBySide: file.before !== null && file.after !== null,
     renderSideBySideInlineBreakpoint: findSplitWidth(file.before ?? '', text),
     originalAriaLabel: `${file.label} before`,
     modifiedAriaLabel: `${file.label} after`,
-  });
-  wrapAlike(editor);
+  };
+  const editor = monaco.editor.createDiffEditor(element, options);
+  wrapAlike(editor, options);
   const viewModel = editor.createViewModel(models);
   let isMounted = true;
   // Shown once it is computed and its grammar has loaded, so that it never flashes by unfolded or uncoloured.

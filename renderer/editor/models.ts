@@ -5,6 +5,7 @@ import { host } from '../host/client.ts';
 import { isWithin } from '../workspace/paths.ts';
 import { useFiles, type FileState } from './files.ts';
 import { findLanguage, monaco } from './monaco.ts';
+import { chooseRestorer, showReturns } from './returns.ts';
 
 interface OpenDocument {
   model: monaco.editor.ITextModel;
@@ -12,6 +13,8 @@ interface OpenDocument {
   realPath: string;
   hash: string;
   savedVersion: number;
+  /** Turns the model's text into the file's. */
+  restore: (shown: string) => string;
   /** Reads and saves take turns, so that a file's own save is never taken for somebody else's. */
   queue: Promise<unknown>;
 }
@@ -41,12 +44,13 @@ function addDocument(
 ): OpenDocument {
   const uri = monaco.Uri.file(path);
   monaco.editor.getModel(uri)?.dispose();
-  const model = monaco.editor.createModel(text, findLanguage(path), uri);
+  const model = monaco.editor.createModel(showReturns(text), findLanguage(path), uri);
   const open: OpenDocument = {
     model,
     realPath,
     hash,
     savedVersion: model.getAlternativeVersionId(),
+    restore: chooseRestorer(text),
     queue: Promise.resolve(),
   };
   documents.set(path, open);
@@ -78,7 +82,7 @@ export function saveModel(path: string, { overwrite = false } = {}): Promise<voi
     try {
       const { hash } = await host.call('files/save', {
         path,
-        text: open.model.getValue(),
+        text: open.restore(open.model.getValue()),
         hash: overwrite ? undefined : open.hash,
       });
       Object.assign(open, { hash, savedVersion: version });
@@ -114,8 +118,12 @@ export function reloadModel(path: string, { discardEdits = false } = {}): Promis
       if (open.model.isDisposed()) return;
       if (hash === open.hash && !discardEdits) return updateFile(path, { conflict: undefined });
       if (isDirty(open) && !discardEdits) return updateFile(path, { conflict: 'changed' });
-      replaceText(open.model, text);
-      Object.assign(open, { hash, savedVersion: open.model.getAlternativeVersionId() });
+      replaceText(open.model, showReturns(text));
+      Object.assign(open, {
+        hash,
+        restore: chooseRestorer(text),
+        savedVersion: open.model.getAlternativeVersionId(),
+      });
       updateFile(path, { encoding, lineEnding, isDirty: false, conflict: undefined });
     } catch (error) {
       updateFile(path, { conflict: errorCode(error) === 'not-found' ? 'deleted' : 'changed' });

@@ -8,7 +8,7 @@ type ThemeName = z.output<typeof themeName>;
 
 export const MONO_FONT = "'JetBrains Mono Variable', ui-monospace, monospace";
 
-export const useTheme = create<{ name: ThemeName }>(() => ({ name: recall('theme', themeName) ?? 'dark' }));
+const useTheme = create<{ name: ThemeName }>(() => ({ name: recall('theme', themeName) ?? 'dark' }));
 
 export function setTheme(name: ThemeName): void {
   useTheme.setState({ name });

@@ -27,7 +27,7 @@ async function drop(page: Page, ...files: string[]) {
 
 test('with no model, a dropped folder is browsed, searched and edited, and the window remembers itself', async () => {
   const root = makeRepository({
-    'src/cart.py': '\uFEFFdef total():\r\n    return 1\r\n',
+    'src/cart.py': '\uFEFFdef total():\r\n    return 1\r\n# a stray \r stays\r\n',
     'notes.txt': 'a needle\n',
     'logo.png': Uint8Array.of(137, 80, 0, 0, 0),
   });
@@ -45,7 +45,7 @@ test('with no model, a dropped folder is browsed, searched and edited, and the w
   await keyboard.press('End');
   await keyboard.type('0');
   await keyboard.press('ControlOrMeta+S');
-  await expectFile(root, 'src/cart.py', '\uFEFFdef total():\r\n    return 10\r\n');
+  await expectFile(root, 'src/cart.py', '\uFEFFdef total():\r\n    return 10\r\n# a stray \r stays\r\n');
   await expectText(row('cart.py'), /M$/);
 
   writeFiles(root, { 'src/cart.py': 'from_disk = 1\n', 'fresh.txt': '' });
@@ -87,6 +87,10 @@ test('with no model, a dropped folder is browsed, searched and edited, and the w
     .poll(() => page.getByRole('tablist', { name: 'Terminals' }).getByRole('tab').count(), PATIENT)
     .toBe(2);
   await expectText(await runInTerminal(page, 'seq 100000; echo end-$((1 + 1))'), 'end-2');
+  await app.evaluate(({ clipboard }) => clipboard.writeText('echo pasted-$((2 + 2))'));
+  await keyboard.press(process.platform === 'darwin' ? 'Meta+V' : 'Control+Shift+V');
+  await expectText(page.locator('.terminal-screen:visible .xterm-rows'), 'echo pasted');
+  await expectText(await runInTerminal(page, ''), 'pasted-4');
   await keyboard.press('Control+`');
   await button(page, 'Show terminal').click();
   await expectText(await runInTerminal(page, 'echo back-$((1 + 2))'), 'back-3');
