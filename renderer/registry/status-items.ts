@@ -1,4 +1,5 @@
 import { FileStatus } from '../editor/file-status.tsx';
+import { IndexStatus } from '../intel/index-status.tsx';
 import { TerminalStatus } from '../terminal/terminal-status.tsx';
 import { BranchStatus } from '../workspace/branch-status.tsx';
 import type { StatusBarItem } from './types.ts';
@@ -6,5 +7,6 @@ import type { StatusBarItem } from './types.ts';
 export const STATUS_ITEMS: readonly StatusBarItem[] = [
   { id: 'branch', side: 'left', component: BranchStatus },
   { id: 'terminal', side: 'left', component: TerminalStatus },
+  { id: 'index', side: 'left', component: IndexStatus },
   { id: 'file', side: 'right', component: FileStatus },
 ];

@@ -9,6 +9,8 @@ export const VIEWS: readonly View[] = [
     pinned: true,
     component: lazy(() => import('../review/changes-view.tsx')),
   },
+  { id: 'health', title: 'Health', pinned: true, component: lazy(() => import('../health/health-view.tsx')) },
+  { id: 'graph', title: 'Graph', pinned: true, component: lazy(() => import('../graph/graph-view.tsx')) },
   { id: 'git', title: 'Git', pinned: true, component: lazy(() => import('../git/git-view.tsx')) },
   { id: 'memory', title: 'Memory', pinned: true, component: lazy(() => import('../memory/memory-view.tsx')) },
   { id: 'serving', title: 'MCP Servers', component: lazy(() => import('../serving/serving-view.tsx')) },

@@ -1,5 +1,6 @@
 import { Plus, Search, TextSearch } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Outline } from '../intel/outline.tsx';
 import { SearchPanel } from '../search/search-panel.tsx';
 import { SessionList } from '../sessions/session-list.tsx';
 import { attempt, IconButton } from '../ui/index.ts';
@@ -30,6 +31,7 @@ export function Sidebar(): ReactNode {
           <IconButton icon={Plus} label="Add a folder" onClick={addFolder} />
         </header>
         <Tree />
+        <Outline />
         <button type="button" className="drop-target" onClick={addFolder}>
           Drop a folder to add it
         </button>
