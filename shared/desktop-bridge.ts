@@ -46,8 +46,8 @@ export interface DesktopBridge {
   channel: Channel<ClientFrame>;
   /** Where a dropped `File` is on disk; empty when it is not there. */
   pathForFile(this: void, file: object): string;
-  /** Null when the user cancels. */
-  chooseFolder(this: void): Promise<string | null>;
+  /** Null when the user cancels. Absent in a browser, whose dialogs cannot show the host's disk. */
+  chooseFolder?(this: void): Promise<string | null>;
   /** Opens an http, https or mailto address outside the app, and refuses any other. */
   openExternal(this: void, url: string): Promise<void>;
   readClipboard(this: void): Promise<string>;

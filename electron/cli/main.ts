@@ -10,6 +10,7 @@ import { addMemory } from './commands/memory.ts';
 import { addProviders } from './commands/providers.ts';
 import { addRequest } from './commands/request.ts';
 import { addSafety } from './commands/safety.ts';
+import { addServe } from './commands/serve.ts';
 import { addSessions } from './commands/sessions.ts';
 import { addSetup } from './commands/setup.ts';
 import { addTools } from './commands/tools.ts';
@@ -19,6 +20,7 @@ import { report } from './output.ts';
 const COMMANDS = [
   addRequest,
   addApp,
+  addServe,
   addCall,
   addTools,
   addUndo,

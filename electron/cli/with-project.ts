@@ -34,7 +34,6 @@ export async function withHost<Result>(
   try {
     (await client.call('app/info', {})).notices.forEach(reportNotice);
     client.on('app/notice', reportNotice);
-    promptForApprovals(client, controller.signal);
     await client.call('workspace/open', { path: folder ?? process.cwd() });
     return await work(host, controller.signal);
   } finally {
@@ -50,5 +49,8 @@ export function withProject<Result>(
   folder?: string,
 ): Promise<Result> {
   const options = { flags: toSettings(flags), attended: isatty(0) && isatty(2) };
-  return withHost(options, folder, ({ client }, signal) => work(client, signal));
+  return withHost(options, folder, ({ client }, signal) => {
+    promptForApprovals(client, signal);
+    return work(client, signal);
+  });
 }

@@ -1,6 +1,5 @@
 import { describeError, errorCode } from '../../shared/errors.ts';
 import { clientFrame, type Channel, type HostFrame } from '../../shared/protocol/frames.ts';
-import type { NumberedEvent } from '../../shared/protocol/index.ts';
 import type { Host } from './host.ts';
 
 /** Answers one client over `channel`. The returned function ends the service and cancels its open calls. */
@@ -25,19 +24,12 @@ export function serveChannel(host: Host, channel: Channel<HostFrame>): () => voi
     }
   }
 
-  function listen(after?: number): void {
-    const forward = (event: NumberedEvent): void => send({ type: 'event', ...event });
-    const missed = after === undefined ? [] : host.events.since(after);
-    if (missed) missed.forEach(forward);
-    else send({ type: 'reset' });
-    unsubscribe ??= host.events.subscribe(forward);
-  }
-
   channel.onFrame((raw) => {
     const frame = isClosed ? undefined : clientFrame.safeParse(raw).data;
     if (frame?.type === 'call') void answer(frame.id, frame.method, frame.params);
     else if (frame?.type === 'cancel') open.get(frame.id)?.abort();
-    else if (frame?.type === 'listen') listen(frame.after);
+    else if (frame?.type === 'listen')
+      unsubscribe ??= host.events.subscribe((event) => send({ type: 'event', ...event }));
   });
 
   return () => {

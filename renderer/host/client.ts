@@ -2,8 +2,7 @@ import { LatheError } from '../../shared/errors.ts';
 import { connectClient } from '../../shared/protocol/client.ts';
 import { bridge } from './bridge.ts';
 
-/** All state that matters lives in the host, so a page that has missed events starts again. */
-export const host = connectClient(bridge.channel, () => location.reload());
+export const host = connectClient(bridge.channel);
 
 /** Runs a tool through the gate, and gives its result or throws its errors. */
 export async function callTool<Result>(

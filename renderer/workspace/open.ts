@@ -19,15 +19,26 @@ export async function openProject(path: string): Promise<void> {
   await host.call('workspace/open', { path });
 }
 
-export async function chooseProject(): Promise<void> {
+async function chooseFolder(take: (path: string) => Promise<unknown>): Promise<void> {
+  if (!bridge.chooseFolder) {
+    return showPicker({
+      placeholder: "Type a folder's path on the machine that runs Lathe",
+      search: async (typed, signal) =>
+        (await host.call('workspace/complete', { typed }, signal)).map((path) => ({
+          id: path,
+          label: nameOf(path) || path,
+          detail: path,
+          run: () => take(path),
+        })),
+    });
+  }
   const path = await bridge.chooseFolder();
-  if (path) await openProject(path);
+  if (path) await take(path);
 }
 
-export async function chooseExtraFolder(): Promise<void> {
-  const path = await bridge.chooseFolder();
-  if (path) await host.call('workspace/add', { path });
-}
+export const chooseProject = (): Promise<void> => chooseFolder(openProject);
+export const chooseExtraFolder = (): Promise<void> =>
+  chooseFolder((path) => host.call('workspace/add', { path }));
 
 export function showRecents(): void {
   showPicker({

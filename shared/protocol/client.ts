@@ -9,15 +9,14 @@ interface PendingCall {
 
 type Listener = (payload: unknown, number: number) => void;
 
-/** Speaks the protocol over `channel`. `onReset` is told when events were lost for good. */
-export function connectClient(channel: Channel<ClientFrame>, onReset: () => void): Client {
+/** Speaks the protocol over `channel`. */
+export function connectClient(channel: Channel<ClientFrame>): Client {
   const pending = new Map<number, PendingCall>();
   const listeners = new Map<string, Set<Listener>>();
   let lastId = 0;
 
   function receive(frame: HostFrame): void {
-    if (frame.type === 'reset') onReset();
-    else if (frame.type === 'result') pending.get(frame.id)?.resolve(frame.value);
+    if (frame.type === 'result') pending.get(frame.id)?.resolve(frame.value);
     else if (frame.type === 'error') pending.get(frame.id)?.reject(new LatheError(frame.message, frame));
     else for (const listener of listeners.get(frame.name) ?? []) listener(frame.payload, frame.number);
   }

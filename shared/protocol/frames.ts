@@ -4,16 +4,14 @@ import { z } from 'zod';
 export const clientFrame = z.discriminatedUnion('type', [
   z.object({ type: z.literal('call'), id: z.int(), method: z.string(), params: z.unknown() }),
   z.object({ type: z.literal('cancel'), id: z.int() }),
-  /** Starts the events. With `after`, those that the client missed since that number come first. */
-  z.object({ type: z.literal('listen'), after: z.int().optional() }),
+  /** Starts the events. */
+  z.object({ type: z.literal('listen') }),
 ]);
 
 export const hostFrame = z.discriminatedUnion('type', [
   z.object({ type: z.literal('result'), id: z.int(), value: z.unknown().optional() }),
   z.object({ type: z.literal('error'), id: z.int(), code: z.string(), message: z.string() }),
   z.object({ type: z.literal('event'), number: z.int(), name: z.string(), payload: z.unknown() }),
-  /** The missed events are no longer kept, so the client must load its state afresh. */
-  z.object({ type: z.literal('reset') }),
 ]);
 
 export type ClientFrame = z.output<typeof clientFrame>;

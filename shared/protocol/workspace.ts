@@ -42,6 +42,8 @@ export const workspaceCalls = {
     }),
   ).returns<WorkspaceInfo>(),
   'workspace/remove': call(folder).returns<WorkspaceInfo>(),
+  /** The folders that a path being typed could mean. Before any is typed, those beside the project. */
+  'workspace/complete': call(z.object({ typed: z.string() })).returns<string[]>(),
   'workspace/recents': call(z.object({})).returns<RecentProject[]>(),
 };
 

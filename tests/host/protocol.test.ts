@@ -7,15 +7,14 @@ import { TEST_KEY } from '../support/anthropic.ts';
 import { nextEvent, openProject, openSession } from '../support/host.ts';
 
 function serve(host) {
-  const received = [];
   const ends = { toHost: undefined, toClient: undefined };
   serveChannel(host, {
-    send: (frame) => (received.push(frame), ends.toClient?.(structuredClone(frame))),
+    send: (frame) => ends.toClient?.(structuredClone(frame)),
     onFrame: (listener) => (ends.toHost = listener),
   });
   const connect = () =>
-    connectClient({ send: ends.toHost, onFrame: (listener) => (ends.toClient = listener) }, () => {});
-  return { received, send: ends.toHost, connect };
+    connectClient({ send: ends.toHost, onFrame: (listener) => (ends.toClient = listener) });
+  return { connect };
 }
 
 it('refuses unknown calls and malformed arguments', async () => {
@@ -38,21 +37,6 @@ it('withdraws the approval of a cancelled call', async () => {
   await expect(call).rejects.toMatchObject({ code: 'cancelled' });
   await settled;
   expect(readdirSync(project.root)).toEqual([]);
-});
-
-it('replays missed events by number, or says to start afresh', async () => {
-  const { host } = await openProject();
-  const after = host.events.number;
-  const emit = (text) => host.events.emit('app/notice', { level: 'info', text });
-  emit('missed');
-  const near = serve(host);
-  near.send({ type: 'listen', after });
-  expect(near.received).toMatchObject([{ number: after + 1, payload: { text: 'missed' } }]);
-
-  for (let count = 0; count < 5000; count++) emit('more');
-  const far = serve(host);
-  far.send({ type: 'listen', after });
-  expect(far.received).toEqual([{ type: 'reset' }]);
 });
 
 it('uses an entered key without storing it, echoing it or passing it to commands', async () => {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { LatheError } from '../../../shared/errors.ts';
 import type { Handlers } from '../../../shared/protocol/define.ts';
 import type { workspaceCalls, WorkspaceInfo } from '../../../shared/protocol/workspace.ts';
+import { completeFolder } from '../../files/complete-folder.ts';
 import type { HostServices, Project } from '../services.ts';
 
 function resolveFolder(given: string): string {
@@ -41,6 +42,10 @@ export function workspaceHandlers(host: HostServices): Handlers<typeof workspace
     'workspace/remove'(params) {
       host.project().roots.remove(params.path);
       return toInfo(host.project());
+    },
+    'workspace/complete'({ typed }) {
+      const root = host.currentProject()?.workspace.root;
+      return completeFolder(typed, root ? path.dirname(root) : process.cwd());
     },
     'workspace/recents': () =>
       projects.listRecent().map((recent) => ({ ...recent, exists: existsSync(recent.path) })),
