@@ -16,3 +16,11 @@ export const COMMAND_PLACES = {
   none: 'Run with no sandbox',
   rerun: 'Run again outside the sandbox',
 };
+
+export const VERDICT_LABELS = {
+  allow: 'allow',
+  ask: 'ask',
+  insist: 'always ask',
+  plan: 'describe only',
+  deny: 'deny',
+};

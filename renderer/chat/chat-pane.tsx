@@ -5,6 +5,7 @@ import { ConnectForm } from '../providers/connect.tsx';
 import { useProviders } from '../providers/store.ts';
 import { CHAT_HEADER_CONTROLS } from '../registry/chat.ts';
 import { useVisibleRequests } from '../review/approvals.ts';
+import { TrustBanner } from '../safety/trust.tsx';
 import { listSessionActions } from '../sessions/actions.ts';
 import { useSessions } from '../sessions/store.ts';
 import { attempt, Button, EmptyState, ErrorState, IconButton, LoadingState, showMenu } from '../ui/index.ts';
@@ -87,6 +88,7 @@ export function ChatPane(): ReactNode {
           />
         )}
       </header>
+      <TrustBanner />
       <Conversation sessionId={sessionId} />
       <Composer sessionId={sessionId} />
     </section>

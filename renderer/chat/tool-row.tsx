@@ -25,7 +25,7 @@ const LOOKS: Record<ToolStatus, { icon: LucideIcon; colour: string }> = {
 };
 const PROGRESS_LINES = 6;
 
-function RowText({ row: { verb, subject, outcome } }: { row: ToolRow }): ReactNode {
+function RowText({ row: { verb, subject, outcome, confinement } }: { row: ToolRow }): ReactNode {
   return (
     <>
       <span className="tool-verb">{verb}</span>
@@ -33,6 +33,11 @@ function RowText({ row: { verb, subject, outcome } }: { row: ToolRow }): ReactNo
         {subject}
       </span>
       {outcome && <span className="muted truncate tool-outcome">{outcome}</span>}
+      {confinement && (
+        <span className={`tool-confinement ${confinement === 'sandboxed' ? 'muted' : 'tone-warning'}`}>
+          {confinement}
+        </span>
+      )}
     </>
   );
 }

@@ -4,6 +4,7 @@ import { Virtualizer } from 'virtua';
 import { callsOf, type ToolCall, type TranscriptEntry } from '../../shared/transcript.ts';
 import { ApprovalCard } from '../review/approval-card.tsx';
 import { useVisibleRequests } from '../review/approvals.ts';
+import { PlanCard } from '../safety/modes.tsx';
 import { attempt, IconButton, Spinner } from '../ui/index.ts';
 import { Entry, Reply, UserText } from './messages.tsx';
 import { loadEarlier, useChat } from './store.ts';
@@ -56,6 +57,7 @@ function LiveTail(): ReactNode {
       {requests.map((request) => (
         <ApprovalCard key={request.id} request={request} />
       ))}
+      <PlanCard />
       {queued.map((text, index) => (
         <UserText key={index} text={text} isQueued />
       ))}

@@ -1,10 +1,14 @@
 import { startNewSession } from '../chat/store.ts';
 import { ModelControl } from '../providers/model-control.tsx';
 import { undoLastChange } from '../review/changes.ts';
+import { ModeControl, startPlanning } from '../safety/modes.tsx';
 import type { SessionControl, SlashCommand, ToolCard } from './types.ts';
 
 /** Under the text of the composer. */
-export const COMPOSER_CONTROLS: readonly SessionControl[] = [{ id: 'model', component: ModelControl }];
+export const COMPOSER_CONTROLS: readonly SessionControl[] = [
+  { id: 'mode', component: ModeControl },
+  { id: 'model', component: ModelControl },
+];
 
 /** Beside the session's title. */
 export const CHAT_HEADER_CONTROLS: readonly SessionControl[] = [];
@@ -12,6 +16,7 @@ export const CHAT_HEADER_CONTROLS: readonly SessionControl[] = [];
 export const SLASH_COMMANDS: readonly SlashCommand[] = [
   { name: 'new', description: 'Start a new session', run: startNewSession },
   { name: 'undo', description: 'Take back the last change', run: undoLastChange },
+  { name: 'plan', description: 'Plan first, and change nothing until you approve', run: startPlanning },
 ];
 
 /** By the name of a tool: what is shown under its row. */

@@ -1,3 +1,4 @@
+import { AlwaysAllow } from '../safety/always-allow.tsx';
 import type { ApprovalControl, ReviewAddon } from './types.ts';
 
 /** Analyses of a change set that is waiting for review. */
@@ -7,4 +8,4 @@ export const REVIEW_ADDONS: readonly ReviewAddon[] = [
 ];
 
 /** Beside Apply and Reject. */
-export const APPROVAL_CONTROLS: readonly ApprovalControl[] = [];
+export const APPROVAL_CONTROLS: readonly ApprovalControl[] = [{ id: 'always-allow', component: AlwaysAllow }];

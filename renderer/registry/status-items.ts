@@ -3,11 +3,13 @@ import { IndexStatus } from '../intel/index-status.tsx';
 import { TerminalStatus } from '../terminal/terminal-status.tsx';
 import { ConnectionStatus } from '../host/connection-status.tsx';
 import { BranchStatus } from '../workspace/branch-status.tsx';
+import { SandboxStatusItem } from '../safety/sandbox-status.tsx';
 import type { StatusBarItem } from './types.ts';
 
 export const STATUS_ITEMS: readonly StatusBarItem[] = [
   { id: 'connection', side: 'left', component: ConnectionStatus },
   { id: 'branch', side: 'left', component: BranchStatus },
+  { id: 'sandbox', side: 'left', component: SandboxStatusItem },
   { id: 'terminal', side: 'left', component: TerminalStatus },
   { id: 'index', side: 'left', component: IndexStatus },
   { id: 'file', side: 'right', component: FileStatus },

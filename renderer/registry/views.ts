@@ -14,4 +14,10 @@ export const VIEWS: readonly View[] = [
   { id: 'git', title: 'Git', pinned: true, component: lazy(() => import('../git/git-view.tsx')) },
   { id: 'memory', title: 'Memory', pinned: true, component: lazy(() => import('../memory/memory-view.tsx')) },
   { id: 'serving', title: 'MCP Servers', component: lazy(() => import('../serving/serving-view.tsx')) },
+  { id: 'audit', title: 'Audit', component: lazy(() => import('../safety/audit-view.tsx')) },
+  {
+    id: 'permissions',
+    title: 'Permissions',
+    component: lazy(() => import('../safety/permissions-view.tsx')),
+  },
 ];

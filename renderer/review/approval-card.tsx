@@ -1,31 +1,13 @@
 import './review.css';
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { COMMAND_PLACES } from '../../shared/modes.ts';
 import type { ApprovalRequest } from '../../shared/protocol/approvals.ts';
 import { plural } from '../../shared/text.ts';
 import { openView } from '../shell/tabs.ts';
 import { nameOf, toLabel } from '../workspace/paths.ts';
 import { DecisionButtons } from './decision-buttons.tsx';
-
-/** Characters that draw nothing, or that reorder the text around them. */
-const UNSEEN = /((?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}])/u;
-
-/** All of `text`, with nothing in it that the eye would miss. */
-function Verbatim({ text }: { text: string }): ReactNode {
-  return (
-    <pre className="approval-text">
-      {text
-        .split(UNSEEN)
-        .map((part, index) =>
-          index % 2 === 0 ? (
-            part
-          ) : (
-            <mark key={index}>U+{part.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}</mark>
-          ),
-        )}
-    </pre>
-  );
-}
+import { Verbatim } from './verbatim.tsx';
 
 export function ApprovalCard({ request }: { request: ApprovalRequest }): ReactNode {
   const { subject, cautions } = request;
@@ -47,8 +29,9 @@ export function ApprovalCard({ request }: { request: ApprovalRequest }): ReactNo
   const text = isCommand ? subject.command : subject.detail;
   return (
     <section className="approval" aria-label="Approval">
-      <strong>{isCommand ? 'Run this command?' : subject.title}</strong>
+      <strong>{isCommand ? `${COMMAND_PLACES[subject.sandbox ?? 'none']}?` : subject.title}</strong>
       {text && <Verbatim text={text} />}
+      {isCommand && subject.output && <pre className="tool-output muted">{subject.output}</pre>}
       {isCommand && toLabel(subject.cwd) !== '.' && <span className="muted">In {toLabel(subject.cwd)}</span>}
       {cautions.map((caution) => (
         <span key={caution} className="row tone-warning">

@@ -130,6 +130,7 @@ export const safetyCalls = {
 
 export interface SafetyEvents {
   'modes/changed': { sessionId: string; mode: Mode };
+  'permissions/changed': Record<string, never>;
   'trust/changed': TrustReport;
   'audit/added': { entry: AuditEntry };
 }

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { LatheError } from '../../../shared/errors.ts';
-import { MODE_LABELS } from '../../../shared/modes.ts';
+import { MODE_LABELS, VERDICT_LABELS } from '../../../shared/modes.ts';
 import type { Client } from '../../../shared/protocol/index.ts';
-import type { Verdict } from '../../../shared/protocol/safety.ts';
 import { abbreviate } from '../../../shared/text.ts';
 import { formatTime, print, printJson, printTable, report } from '../output.ts';
 import { reviewTrust } from '../trust.ts';
@@ -10,14 +9,6 @@ import { withProject, type SettingFlags } from '../with-project.ts';
 import { readArguments } from './call.ts';
 
 type Flags = SettingFlags & { json?: boolean };
-
-const VERDICTS: Record<Verdict, string> = {
-  allow: 'allow',
-  ask: 'ask',
-  insist: 'always ask',
-  plan: 'describe only',
-  deny: 'deny',
-};
 
 async function listRules(client: Client, json = false): Promise<void> {
   const rules = await client.call('permissions/list', {});
@@ -44,9 +35,9 @@ async function explain(subject: string, json: string | undefined, flags: Flags):
   const explanation = await withProject(flags, (client) => client.call('permissions/explain', call));
   if (flags.json) return printJson(explanation);
   print(
-    `${VERDICTS[explanation.verdict]}, in ${MODE_LABELS[explanation.mode].name} mode: ${explanation.reason}`,
+    `${VERDICT_LABELS[explanation.verdict]}, in ${MODE_LABELS[explanation.mode].name} mode: ${explanation.reason}`,
   );
-  printTable(explanation.findings.map(({ verdict, reason }) => ['', VERDICTS[verdict], reason]));
+  printTable(explanation.findings.map(({ verdict, reason }) => ['', VERDICT_LABELS[verdict], reason]));
 }
 
 async function forget(client: Client, tool: string, pattern: string): Promise<void> {

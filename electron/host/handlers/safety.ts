@@ -34,8 +34,10 @@ export function safetyHandlers(host: HostServices): Handlers<typeof safetyCalls>
             : { ...rule, inactive: 'no such tool' },
         ),
       ),
-    'permissions/forget': (rule) =>
-      changeSavedRules(home, root(), { remove: [{ ...rule, behavior: 'allow' }] }),
+    'permissions/forget': (rule) => {
+      changeSavedRules(home, root(), { remove: [{ ...rule, behavior: 'allow' }] });
+      host.events.emit('permissions/changed', {});
+    },
     'permissions/explain': ({ name, input }) =>
       explainCall({ id: name, name, input }, project().mode(), project().gate),
     'hooks/list': () => readHooks(home, root()),
