@@ -10,6 +10,7 @@ import { DEPENDENCY_FOLDERS, splitGlobs } from '../files/globs.ts';
 import { type FoundLine, searchText } from '../files/ripgrep.ts';
 import { isInside } from '../files/workspace.ts';
 import { findIgnored } from '../git/ignored.ts';
+import { listNames, SETTINGS_FOLDERS } from '../safety/rules/places.ts';
 
 const MAX_MATCHES = 2000;
 const PREVIEW_LENGTH = 200;
@@ -25,7 +26,10 @@ async function isFolder(folder: string, child: Dirent): Promise<boolean> {
 
 /** Folders first, then by name with numbers in order. */
 export async function listFolder(folder: string, signal: AbortSignal): Promise<FolderEntry[]> {
-  const children = (await readdir(folder, { withFileTypes: true })).filter(({ name }) => name !== '.git');
+  // While a sandboxed command runs, an empty folder holds the place of settings that do not exist.
+  const isShown = ({ name }: Dirent): boolean =>
+    name !== '.git' && !(SETTINGS_FOLDERS.includes(name) && listNames(path.join(folder, name)).length === 0);
+  const children = (await readdir(folder, { withFileTypes: true })).filter(isShown);
   const ignored = await findIgnored(
     folder,
     children.map(({ name }) => name),

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { COMMAND_PLACES } from '../../shared/modes.ts';
 import type { ApprovalRequest } from '../../shared/protocol/approvals.ts';
 import { plural } from '../../shared/text.ts';
+import { Reason } from '../safety/reason.tsx';
 import { openView } from '../shell/tabs.ts';
 import { nameOf, toLabel } from '../workspace/paths.ts';
 import { DecisionButtons } from './decision-buttons.tsx';
@@ -36,7 +37,9 @@ export function ApprovalCard({ request }: { request: ApprovalRequest }): ReactNo
       {cautions.map((caution) => (
         <span key={caution} className="row tone-warning">
           <TriangleAlert />
-          {caution}
+          <span>
+            <Reason text={caution} />
+          </span>
         </span>
       ))}
       <DecisionButtons request={request} label={isCommand ? 'Apply and run' : 'Apply'} />

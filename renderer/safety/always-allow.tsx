@@ -1,4 +1,5 @@
 import './safety.css';
+import { CheckCheck } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 import type { ApprovalControl } from '../registry/types.ts';
 import { Button } from '../ui/index.ts';
@@ -15,7 +16,7 @@ export function AlwaysAllow({ request, decide }: ComponentProps<ApprovalControl[
   return (
     <Button
       className="always-allow"
-      variant="ghost"
+      icon={CheckCheck}
       title={title}
       onClick={({ detail: clicks }) => clicks < 2 && decide({ verdict: 'apply', alwaysAllow: true })}
     >

@@ -9,6 +9,7 @@ import { useCall } from '../host/use-call.ts';
 import { Verbatim } from '../review/verbatim.tsx';
 import { openView } from '../shell/tabs.ts';
 import { attempt, Button, EmptyState, Loaded, Segmented } from '../ui/index.ts';
+import { Reason } from './reason.tsx';
 
 const PAGE = 500;
 const MAX_SHOWN = 10_000;
@@ -39,7 +40,7 @@ function Details({ entry }: { entry: AuditEntry }): ReactNode {
   const mode = MODES.find((candidate) => candidate === entry.mode);
   const facts = [
     new Date(createdAt).toLocaleString('en-GB'),
-    `by the ${caller}`,
+    `from: ${caller}`,
     mode && `${MODE_LABELS[mode].name} mode`,
     confinement,
     outcome,
@@ -47,7 +48,11 @@ function Details({ entry }: { entry: AuditEntry }): ReactNode {
   return (
     <div className="audit-details column">
       {subject && <Verbatim text={subject} />}
-      {reason && <span>{reason}</span>}
+      {reason && (
+        <span>
+          <Reason text={reason} />
+        </span>
+      )}
       <div className="row">
         <span className="muted grow">{facts.filter(Boolean).join(' · ')}</span>
         {sessionId && (
@@ -76,7 +81,9 @@ function Row({
         <span className={COLOURS[entry.decision]}>{entry.decision}</span>
         <span className="truncate">{entry.tool}</span>
         <span className="mono truncate">{entry.subject}</span>
-        <span className="muted truncate">{entry.reason}</span>
+        <span className="muted truncate">
+          <Reason text={entry.reason} />
+        </span>
       </button>
       {isOpen && <Details entry={entry} />}
     </div>

@@ -8,9 +8,15 @@ import { attempt, Button, MenuButton } from '../ui/index.ts';
 
 const ICONS: Record<Mode, LucideIcon> = { ask: Hand, review: Eye, plan: ClipboardList, yolo: Zap };
 
-export async function switchMode(mode: Mode): Promise<void> {
+async function switchMode(mode: Mode): Promise<void> {
   await host.call('modes/set', { sessionId: await ensureSession(), mode });
 }
+
+export const MODE_COMMANDS = MODES.map((mode) => ({
+  id: `mode-${mode}`,
+  title: `Mode: ${MODE_LABELS[mode].name}`,
+  run: () => switchMode(mode),
+}));
 
 export async function startPlanning(request: string): Promise<void> {
   await switchMode('plan');

@@ -8,6 +8,7 @@ import { useCall } from '../host/use-call.ts';
 import { openView } from '../shell/tabs.ts';
 import { attempt, Button, Chip, IconButton, Loaded, type Tone } from '../ui/index.ts';
 import { toLabel } from '../workspace/paths.ts';
+import { Reason } from './reason.tsx';
 import { useSandbox } from './sandbox-status.tsx';
 import { listWaiting, showTrustDialog, TrustItems, useTrust } from './trust.tsx';
 
@@ -100,7 +101,9 @@ function Trial(): ReactNode {
       {data?.findings.map(({ verdict, reason }) => (
         <div key={reason} className="row">
           <Chip tone={TONES[verdict]}>{VERDICT_LABELS[verdict]}</Chip>
-          <span className="muted grow">{reason}</span>
+          <span className="muted grow">
+            <Reason text={reason} />
+          </span>
         </div>
       ))}
     </>

@@ -107,6 +107,8 @@ const HIDDEN_TOUCHES = [
   'cat <<E | touch m\nx\nE',
   "cat <<E'F'\nEF\ntouch m\nE",
   'sh <<E\ntouch m\nE',
+  'sh - <<E\ntouch m\nE',
+  'echo a >/dev/null\n\\\ntouch m',
 ];
 
 /** Runs a script that can at worst leave the marker `m`, and says whether it did. */
@@ -188,9 +190,13 @@ test('an allow rule covers its command in pipelines, wrappers and harmless redir
     git commit -m "touch m; rm x && \$(not run)"
   `);
   const heredoc = `git commit -m "$(cat <<'EOF'\nFix \`it\` $(now)\nEOF\n)"`;
-  expect(await listMisjudged(project, [...commands, heredoc, 'npm test \\\n  --silent'], ['allow'])).toEqual(
-    {},
-  );
+  expect(
+    await listMisjudged(
+      project,
+      [...commands, heredoc, 'npm test - <<E\na\nE', 'npm test \\\n  --silent'],
+      ['allow'],
+    ),
+  ).toEqual({});
   expect(
     await listMisjudged(project, ['npm testing', 'sudo npm test', 'NODE_OPTIONS=-rx npm test'], ['ask']),
   ).toEqual({});

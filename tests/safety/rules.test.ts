@@ -57,6 +57,24 @@ describe('a rule against reading', () => {
     expect(JSON.stringify(await call('list_dir', { recursive: true }))).not.toMatch(/notes|b\.py/);
   });
 
+  test('keeps the file out of the git and workspace tools', async () => {
+    const root = makeRepository(files);
+    const project = await openGuarded({ 'notes.key': 'hidden again' }, rules, { root });
+    const calls = [
+      ['git_diff', {}],
+      ['git_show', { file_path: 'notes.key' }],
+      ['git_blame', { file_path: 'notes.key' }],
+      ['workspace_search', { pattern: 'hid+en' }],
+    ];
+    for (const [name, input] of calls) {
+      const answer = JSON.stringify(await project.callTool(name, input));
+      expect([name, answer]).toEqual([
+        name,
+        expect.not.stringMatching(/hidden (again|marker)|no tool named/),
+      ]);
+    }
+  });
+
   test("makes git's history ask, since the sandbox cannot hide a file there", async () => {
     const { judge } = await openGuarded(files, rules);
     expect([

@@ -59,10 +59,14 @@ test("git's hooks and settings, and Lathe's, stay as they are, while a commit wo
   ];
   const { result } = await runUnseen(
     project,
-    `${attempts.map((line) => `${line} && echo '${line}'`).join('\n')}\ngit add -A && git commit -qm Next`,
+    `${attempts.map((line) => `${line} && echo '${line}'`).join('\n')}\ngit add -A && git commit -qm Next && echo . > .git/commondir`,
   );
   expect(result).toMatchObject({ stdout: '', code: 0 });
-  expect([project.read('.git/config'), project.has('.codeagent')]).toEqual([config, false]);
+  expect([project.read('.git/config'), project.has('.codeagent'), project.has('.git/commondir')]).toEqual([
+    config,
+    false,
+    false,
+  ]);
   expect(git(root, 'show', '--name-only', '--format=%s')).toBe('Next\n\na.txt\njob.sh\n');
 });
 

@@ -44,7 +44,7 @@ async function offerRerun(
     sandbox: 'rerun',
     output: failure.text,
   } as const;
-  const cautions = [`${cause}. Outside the sandbox it can read and change all that you can`];
+  const cautions = [`${cause}. Outside the sandbox it can read and change all that you can.`];
   const decision = caller.clientConfirms
     ? undefined
     : await caller

@@ -93,10 +93,26 @@ export function listTempFolders(env: NodeJS.ProcessEnv): string[] {
   return toRealPaths(['/tmp', '/var/tmp', os.tmpdir(), env.TMPDIR]).filter((folder) => existsSync(folder));
 }
 
+function findCacheFolder(env: NodeJS.ProcessEnv): string {
+  const user = resolveUserFolder(env);
+  return env.XDG_CACHE_HOME || path.join(user, process.platform === 'darwin' ? 'Library/Caches' : '.cache');
+}
+
+/** `NAME=folder` for each tool whose cache does not exist yet, and could not be made from inside the sandbox. */
+export function listStandInCaches(env: NodeJS.ProcessEnv): string[] {
+  const usual = {
+    npm_config_cache: path.join(resolveUserFolder(env), '.npm'),
+    GOCACHE: path.join(findCacheFolder(env), 'go-build'),
+    UV_CACHE_DIR: path.join(findCacheFolder(env), 'uv'),
+  };
+  return Object.entries(usual)
+    .filter(([name, folder]) => !existsSync(env[name] || folder))
+    .map(([name]) => `${name}=${path.join(os.tmpdir(), `lathe-cache-${process.getuid?.()}`, name)}`);
+}
+
 export function listPackageCaches(env: NodeJS.ProcessEnv): string[] {
   const user = resolveUserFolder(env);
-  const caches =
-    env.XDG_CACHE_HOME || path.join(user, process.platform === 'darwin' ? 'Library/Caches' : '.cache');
+  const caches = findCacheFolder(env);
   return toRealPaths([
     ...PACKAGE_CACHES.map((name) => path.join(user, name)),
     ...TOOL_CACHES.map((name) => path.join(caches, name)),

@@ -36,7 +36,9 @@ const MAX_REASONS = 8;
 
 export function citeRule(rule: Rule, subject: string): Finding {
   const verb = rule.behavior === 'deny' ? 'denied' : 'allowed';
-  const reason = `${subject} is ${verb} by the rule ${rule.tool} "${rule.pattern}" (${rule.file}:${rule.line})`;
+  const file = rule.source === 'project' ? rule.file.split(/[\\/]/).slice(-2).join('/') : rule.file;
+  const origin = rule.source === 'saved' ? 'from "Always allow"' : `${file}:${rule.line}`;
+  const reason = `${subject} is ${verb} by the rule ${rule.tool} "${rule.pattern}" (${origin})`;
   return { verdict: rule.behavior, reason };
 }
 

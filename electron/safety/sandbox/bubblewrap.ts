@@ -37,11 +37,13 @@ function release(folder: string): void {
 }
 
 function toMount({ path: file, access }: Limit, home: string): string[] {
-  if (access === 'write') return ['--bind', file, file];
-  if (access === 'read') return ['--ro-bind', file, file];
+  if (access === 'write') return ['--bind-try', file, file];
+  if (access === 'read') return ['--ro-bind-try', file, file];
   if (access === 'reserved') return ['--ro-bind', preparePlaceholder(home), file];
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats) return [];
   // A device on a mount that allows none cannot be opened, so nothing takes the file for an empty one.
-  return statSync(file).isDirectory() ? ['--tmpfs', file] : ['--ro-bind', '/dev/null', file];
+  return stats.isDirectory() ? ['--tmpfs', file] : ['--ro-bind', '/dev/null', file];
 }
 
 export function launchBubblewrap(

@@ -1,8 +1,9 @@
 /** Finds out whether this machine can confine a command, and confines one. */
 import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import type { SandboxStatus } from '../../../shared/protocol/safety.ts';
+import { listStandInCaches } from '../rules/places.ts';
 import type { Policy } from '../rules/policy.ts';
 import { BUBBLEWRAP_BASE, launchBubblewrap } from './bubblewrap.ts';
 import { listLimits, type Grant } from './limits.ts';
@@ -68,16 +69,35 @@ async function probe(bubblewrap: string | undefined): Promise<SandboxStatus> {
     : { kind: 'bubblewrap', detail: WORKING };
 }
 
+/**
+ * A new `commondir` would send git to other settings and hooks. Git never adds one to an existing repository,
+ * and no mount can guard a file that is not there, so one that appears is removed.
+ */
+async function listAbsentRedirections(policy: Policy): Promise<string[]> {
+  const paths = (await policy.findGitPlaces()).flatMap((places) => places.paths);
+  return paths.filter(
+    (file) => path.basename(file) === 'commondir' && !lstatSync(file, { throwIfNoEntry: false }),
+  );
+}
+
 export function createSandbox(home: string, env: NodeJS.ProcessEnv): Sandbox {
   const bubblewrap = process.platform === 'linux' ? findBubblewrap(env) : undefined;
   let probing: Promise<SandboxStatus> | undefined;
   return {
     status: () => (probing ??= probe(bubblewrap)),
     async confine(policy, grant) {
+      const redirections = grant.writes ? await listAbsentRedirections(policy) : [];
       const limits = await listLimits(policy, grant);
-      return bubblewrap
+      const { launcher, release } = bubblewrap
         ? launchBubblewrap(bubblewrap, limits, grant, home)
         : { launcher: launchSeatbelt(limits, grant), release: () => {} };
+      return {
+        launcher: [...launcher, '/usr/bin/env', ...listStandInCaches(env)],
+        release() {
+          release();
+          for (const file of redirections) rmSync(file, { force: true, recursive: true });
+        },
+      };
     },
   };
 }

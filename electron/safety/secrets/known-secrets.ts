@@ -14,6 +14,8 @@ const SECRET_NAME =
   /(?:^|_)(?:\w*KEY|\w*TOKEN|\w*SECRET|\w*PASS(?:WORD|WD|PHRASE)?|CREDENTIALS?|SALT|DSN)(?:_|$)/i;
 const PLAIN_NAME =
   /(?:^|_)(?:NAME|HOST(?:NAME)?|DOMAIN|ENV|REGION|LEVEL|MODEL|DIR|PATH|FILE|BUCKET|USER(?:NAME)?|EMAIL|VERSION|MODULE|APP|IMAGE|DB|TZ|TIMEZONE|TYPE|DRIVER|ALGORITHM|HEADER)$/i;
+/** A switch, another variable, or a path. */
+const PLAIN_VALUE = /^([Tt]rue|[Ff]alse|null|[Nn]one|\$\{?\w+\}?|[.~]*\/([a-z\d_/-]*|[\w/-]*\.[\w./-]*))$/;
 const URL_PASSWORD = /:\/\/[^\s:/@]*:([^\s@]{3,})@/;
 const SEARCH_DEPTH = 2;
 const MAX_FOLDERS = 400;
@@ -28,12 +30,7 @@ const isWordLike = (value: string): boolean => value.length < 8 || /^[a-z]{1,11}
 function listSecretTexts(name: string, value: string, isFromFile: boolean): string[] {
   const password = URL_PASSWORD.exec(value)?.[1];
   if (password) return isWordLike(password) ? [value] : [password];
-  if (
-    value.length < 4 ||
-    /^(true|false|null|none|\d{1,7}|\$.*|[./~].*\/.*)$/i.test(value) ||
-    PLAIN_NAME.test(name)
-  )
-    return [];
+  if (value.length < 4 || PLAIN_VALUE.test(value) || PLAIN_NAME.test(name)) return [];
   const lines = value.split('\n').filter((line) => line.length >= 16 && !line.startsWith('-----'));
   if (SECRET_NAME.test(name)) return isWordLike(value) ? toAssignedSecret(name, value) : [value, ...lines];
   const isAddress = value.includes('://') && !/[\w-]{24}/.test(value);

@@ -3,6 +3,8 @@ import type { SyntaxNode, SyntaxTree } from '../../analysis/languages/syntax.ts'
 
 const QUOTED = ['raw_string', 'ansi_c_string', 'comment'];
 const HOLDS_TEXT = ['string', 'heredoc_body', 'heredoc_redirect', 'expansion'];
+const ONE_LINE =
+  /^((declaration_|unset_)?command|(file|herestring)_redirect|redirected_statement|variable_assignments?)$/;
 
 export function isQuotedHeredoc(redirect: SyntaxNode): boolean {
   return /['"\\]/.test(redirect.childOfType('heredoc_start')?.text ?? '');
@@ -46,8 +48,11 @@ function checkGaps(node: SyntaxNode): string | undefined {
   // A backslash and a line end with no blank beside them join two words into one.
   const isOdd = (gap: string): boolean =>
     /^(\\\n)+$/.test(gap) || /[^ \t\n]/.test(gap.replaceAll('\\\n', ''));
-  if (gaps.some(isOdd)) return 'an unusual blank or line end';
-  const spansLines = node.type === 'command' && gaps.some((gap) => dropEscapes(gap).includes('\n'));
+  // The grammar drops the dash of `python3 - <<EOF`, which only says to read the input.
+  const isDash = (gap: string, index: number): boolean =>
+    /^ +- *$/.test(gap) && node.children[index]?.type === 'heredoc_redirect';
+  if (gaps.some((gap, index) => isOdd(gap) && !isDash(gap, index))) return 'an unusual blank or line end';
+  const spansLines = ONE_LINE.test(node.type) && gaps.some((gap) => dropEscapes(gap).includes('\n'));
   return spansLines ? 'an unusual blank or line end' : undefined;
 }
 
