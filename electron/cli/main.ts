@@ -11,6 +11,7 @@ import { addProviders } from './commands/providers.ts';
 import { addRequest } from './commands/request.ts';
 import { addSafety } from './commands/safety.ts';
 import { addServe } from './commands/serve.ts';
+import { addReview } from './commands/review.ts';
 import { addSessions } from './commands/sessions.ts';
 import { addSetup } from './commands/setup.ts';
 import { addTools } from './commands/tools.ts';
@@ -24,6 +25,7 @@ const COMMANDS = [
   addCall,
   addTools,
   addUndo,
+  addReview,
   addSessions,
   addSafety,
   addSetup,

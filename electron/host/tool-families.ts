@@ -23,6 +23,11 @@ export function listToolFamilies(app: AppServices, project: () => Project): Tool
     },
     { name: 'agent', summary: '', load: async () => [defineSearchTools(project().registry.list)] },
     {
+      name: 'review',
+      summary: 'code health and complexity',
+      load: async () => (await import('../tools/review/index.ts')).reviewTools(project().analysis),
+    },
+    {
       name: 'git',
       summary: 'git',
       load: async () => (await import('../tools/git/index.ts')).gitTools(createGitDependencies(app)),

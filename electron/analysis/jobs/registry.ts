@@ -3,6 +3,7 @@ import type { Job } from './job.ts';
 /** Every job there is. Each is loaded by the worker that first runs it. */
 export const JOBS = {
   compareFunctions: async () => (await import('../metrics/review-file.ts')).compareFunctions,
+  compareSnippets: async () => (await import('../metrics/review-file.ts')).compareSnippets,
   findDefinitionsAt: async () => (await import('../index/navigate.ts')).findDefinitionsAt,
   findReferencesAt: async () => (await import('../index/navigate.ts')).findReferencesAt,
   graphImports: async () => (await import('../index/import-graph.ts')).graphImports,

@@ -8,6 +8,7 @@ import type {
   Issue,
   Reorganisation,
 } from '../../../shared/health.ts';
+import { isTestFile } from '../index/symbols.ts';
 import type { JobContext } from '../jobs/job.ts';
 import { languageOf } from '../languages/index.ts';
 import {
@@ -78,10 +79,11 @@ export function rankFunctions(
   return { functions, ...describeCoverage(measured) };
 }
 
-/** The longest files first. */
+/** The longest files first. Tests are left where their runner finds them. */
 function listReorganisation(files: MeasuredFile[]): Reorganisation[] {
   return files
-    .toSorted((a, b) => b.metrics.lines - a.metrics.lines)
+    .filter(({ file }) => !isTestFile(file))
+    .sort((a, b) => b.metrics.lines - a.metrics.lines)
     .flatMap(({ file, metrics }) => suggestReorganisation(file, metrics));
 }
 

@@ -231,3 +231,8 @@ export function toPublic(measured: MeasuredFunction): FunctionMetrics {
 export function sumComplexity({ functions }: FileMetrics): number {
   return functions.reduce((sum, { complexity }) => sum + complexity, 0);
 }
+
+/** As if the whole file were one function. */
+export function complexityOfFile(metrics: FileMetrics): number {
+  return 1 + metrics.topLevelDecisions + sumComplexity(metrics) - metrics.functions.length;
+}

@@ -9,6 +9,7 @@ import type {
 } from '../../../shared/health.ts';
 import { suggestNames } from '../../../shared/near-matches.ts';
 import type { ProjectView } from '../index/project-view.ts';
+import { chooseLanguage, cleanText, snippetPath } from '../index/snippet.ts';
 import { matchesName, requireSource } from '../index/symbols.ts';
 import type { JobContext } from '../jobs/job.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
@@ -188,9 +189,8 @@ export function compareFunctions(
     const { path } = versions;
     const warnings: string[] = [];
     const [before, after] = (['before', 'after'] as const).map((side) => {
-      const view = project.withFiles(
-        new Map([[path, versions[side]?.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n') ?? null]]),
-      );
+      const text = versions[side];
+      const view = project.withFiles(new Map([[path, text && cleanText(text)]]));
       const listed = listVersions(view, path);
       const [errorLine, reason] = [view.get('metrics', path)?.errorLine, view.whySkipped(path)];
       const subject = side === 'before' ? 'The old code' : 'The new code';
@@ -204,4 +204,14 @@ export function compareFunctions(
     );
     return { path, functions, warnings };
   });
+}
+
+export function compareSnippets(
+  { before, after, language: name }: { before: string; after: string; language?: string },
+  job: JobContext,
+): Omit<Comparison, 'path'> & { language: string } {
+  const language = chooseLanguage(job.project, [before, after], name);
+  const files = [{ path: snippetPath(job.project, language), before, after }];
+  const [{ functions = [], warnings = [] } = {}] = compareFunctions({ files }, job);
+  return { language: language.name, functions, warnings };
 }
