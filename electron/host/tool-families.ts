@@ -23,6 +23,16 @@ export function listToolFamilies(app: AppServices, project: () => Project): Tool
     },
     { name: 'agent', summary: '', load: async () => [defineSearchTools(project().registry.list)] },
     {
+      name: 'intel',
+      summary: 'references, outlines, imports',
+      load: async () => (await import('../tools/intel/index.ts')).intelTools(project().analysis),
+    },
+    {
+      name: 'extraction',
+      summary: 'one symbol’s code',
+      load: async () => (await import('../tools/intel/index.ts')).extractionTools(project().analysis),
+    },
+    {
       name: 'review',
       summary: 'code health and complexity',
       load: async () => (await import('../tools/review/index.ts')).reviewTools(project().analysis),

@@ -32,7 +32,12 @@ function findComponents(graph: Graph): string[][] {
   return components;
 }
 
-function findShortestCycle(graph: Graph, start: string, within: Set<string>): string[] {
+/** Empty if `start` is on none. */
+export function findShortestCycle(
+  graph: Graph,
+  start: string,
+  within: { has(node: string): boolean } = graph,
+): string[] {
   const trails = new Map([[start, [start]]]);
   for (const [node, trail] of trails) {
     for (const next of graph.get(node) ?? []) {

@@ -4,7 +4,7 @@ import type { ImportGraph } from '../../../shared/protocol/analysis.ts';
 import type { JobContext } from '../jobs/job.ts';
 import { NONE, type Facts } from '../languages/facts.ts';
 import { languageOf } from '../languages/index.ts';
-import { findCycles } from './cycles.ts';
+import { findCycles, findShortestCycle } from './cycles.ts';
 import type { ProjectView } from './project-view.ts';
 import { resolverOf } from './resolver.ts';
 
@@ -63,8 +63,12 @@ export function listDependencies(project: ProjectView, file: string): Dependency
   return [...byPath.values()];
 }
 
-/** Among these files only. An import that does not run on loading makes no cycle. */
-export function buildImportGraph(project: ProjectView, sources: readonly string[]): ImportGraph {
+/** Among these files only. An import that does not run on loading makes no cycle. `through` asks for one file's cycle alone. */
+export function buildImportGraph(
+  project: ProjectView,
+  sources: readonly string[],
+  through?: string,
+): ImportGraph {
   project.prepare('facts', sources);
   const labels = new Map(
     sources.filter((file) => project.facts(file)).map((file) => [file, project.label(file)]),
@@ -85,7 +89,13 @@ export function buildImportGraph(project: ProjectView, sources: readonly string[
     language: languageOf(file)?.name ?? '',
     lines: project.source(file)?.lineCount ?? 0,
   }));
-  return { files, edges, cycles: findCycles(loading), skipped: project.listSkipped(sources) };
+  const cycles = through ? [findShortestCycle(loading, project.label(through))] : findCycles(loading);
+  return {
+    files,
+    edges,
+    cycles: cycles.filter(({ length }) => length > 0),
+    skipped: project.listSkipped(sources),
+  };
 }
 
 export function graphImports({ folder }: { folder?: string }, { project }: JobContext): ImportGraph {

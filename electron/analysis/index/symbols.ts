@@ -5,6 +5,7 @@ import { suggestNames } from '../../../shared/near-matches.ts';
 import type { Definition } from '../languages/facts.ts';
 import { languageOf } from '../languages/index.ts';
 import type { ProjectView } from './project-view.ts';
+import { isTestFile, lastPartOf, matchesName, normaliseName } from './spelling.ts';
 
 export const SUPPORTED_LANGUAGES = 'Python, JavaScript, TypeScript, Java, Go and Rust';
 
@@ -24,24 +25,6 @@ export function requireSource<Value>(project: ProjectView, file: string, value: 
   if (reason) throw new LatheError(`${label} was skipped: ${reason}.`, { code: 'limit' });
   throw new LatheError(`${label} does not exist.`, { code: 'not-found' });
 }
-
-/** `Type::method`, `Type#method` and `method()` are spelt with dots and nothing else. */
-export const normaliseName = (name: string): string =>
-  name
-    .trim()
-    .replace(/\(\)$/, '')
-    .replace(/::|(?<=\w)[#:/]/g, '.');
-
-export const lastPartOf = (name: string): string => normaliseName(name).split('.').at(-1) ?? '';
-
-/** `save` and `Cart.save` both fit `shop.Cart.save`. */
-export const matchesName = (qualified: string, wanted: string): boolean =>
-  `.${qualified}`.endsWith(`.${normaliseName(wanted)}`);
-
-export const isTestFile = (label: string): boolean =>
-  /(^|\/)(tests?|__tests__|spec)\/|(^|\/)(test_[^/]*|conftest\.py)$|[._](test|spec)\.\w+$|Tests?\.java$/.test(
-    label,
-  );
 
 /** A name may start with its module or package: `shop.cart.total`, `cart.py:total`. */
 function listSpellings(project: ProjectView, file: string, { qualifiedName }: Definition): string[] {

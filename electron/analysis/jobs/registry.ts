@@ -4,6 +4,11 @@ import type { Job } from './job.ts';
 export const JOBS = {
   compareFunctions: async () => (await import('../metrics/review-file.ts')).compareFunctions,
   compareSnippets: async () => (await import('../metrics/review-file.ts')).compareSnippets,
+  describeDependencies: async () => (await import('../index/survey.ts')).describeDependencies,
+  describeStructure: async () => (await import('../index/structure.ts')).describeStructure,
+  extractSymbol: async () => (await import('../index/extract.ts')).extractSymbol,
+  searchSymbol: async () => (await import('../index/search-symbol.ts')).searchSymbol,
+  surveyProject: async () => (await import('../index/survey.ts')).surveyProject,
   findDefinitionsAt: async () => (await import('../index/navigate.ts')).findDefinitionsAt,
   findReferencesAt: async () => (await import('../index/navigate.ts')).findReferencesAt,
   graphImports: async () => (await import('../index/import-graph.ts')).graphImports,

@@ -8,7 +8,7 @@ import type {
   Issue,
   Reorganisation,
 } from '../../../shared/health.ts';
-import { isTestFile } from '../index/symbols.ts';
+import { isTestFile } from '../index/spelling.ts';
 import type { JobContext } from '../jobs/job.ts';
 import { languageOf } from '../languages/index.ts';
 import {

@@ -10,7 +10,8 @@ import type {
 import { suggestNames } from '../../../shared/near-matches.ts';
 import type { ProjectView } from '../index/project-view.ts';
 import { chooseLanguage, cleanText, snippetPath } from '../index/snippet.ts';
-import { matchesName, requireSource } from '../index/symbols.ts';
+import { matchesName } from '../index/spelling.ts';
+import { requireSource } from '../index/symbols.ts';
 import type { JobContext } from '../jobs/job.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
 import { describeExtractions, suggestExtractions } from './extraction.ts';
@@ -181,29 +182,29 @@ interface Comparison {
   warnings: string[];
 }
 
+function compareVersions(project: ProjectView, versions: FileVersions): Comparison {
+  const { path } = versions;
+  const warnings: string[] = [];
+  const [before, after] = (['before', 'after'] as const).map((side) => {
+    const text = versions[side];
+    const view = project.withFiles(new Map([[path, text && cleanText(text)]]));
+    const listed = listVersions(view, path);
+    const [errorLine, reason] = [view.get('metrics', path)?.errorLine, view.whySkipped(path)];
+    const subject = side === 'before' ? 'The old code' : 'The new code';
+    if (errorLine) warnings.push(`${subject} has a syntax error at line ${errorLine}.`);
+    if (reason) warnings.push(`${subject} was skipped: ${reason}.`);
+    return listed;
+  }) as [Map<string, Version[]>, Map<string, Version[]>];
+  const names = new Set([...after.keys(), ...before.keys()]);
+  const functions = [...names].flatMap((name) => pairVersions(before.get(name) ?? [], after.get(name) ?? []));
+  return { path, functions, warnings };
+}
+
 export function compareFunctions(
   { files }: { files: FileVersions[] },
   { project }: JobContext,
 ): Comparison[] {
-  return files.map((versions) => {
-    const { path } = versions;
-    const warnings: string[] = [];
-    const [before, after] = (['before', 'after'] as const).map((side) => {
-      const text = versions[side];
-      const view = project.withFiles(new Map([[path, text && cleanText(text)]]));
-      const listed = listVersions(view, path);
-      const [errorLine, reason] = [view.get('metrics', path)?.errorLine, view.whySkipped(path)];
-      const subject = side === 'before' ? 'The old code' : 'The new code';
-      if (errorLine) warnings.push(`${subject} has a syntax error at line ${errorLine}.`);
-      if (reason) warnings.push(`${subject} was skipped: ${reason}.`);
-      return listed;
-    }) as [Map<string, Version[]>, Map<string, Version[]>];
-    const names = new Set([...after.keys(), ...before.keys()]);
-    const functions = [...names].flatMap((name) =>
-      pairVersions(before.get(name) ?? [], after.get(name) ?? []),
-    );
-    return { path, functions, warnings };
-  });
+  return files.map((versions) => compareVersions(project, versions));
 }
 
 export function compareSnippets(
@@ -211,7 +212,10 @@ export function compareSnippets(
   job: JobContext,
 ): Omit<Comparison, 'path'> & { language: string } {
   const language = chooseLanguage(job.project, [before, after], name);
-  const files = [{ path: snippetPath(job.project, language), before, after }];
-  const [{ functions = [], warnings = [] } = {}] = compareFunctions({ files }, job);
+  const { functions, warnings } = compareVersions(job.project, {
+    path: snippetPath(job.project, language),
+    before,
+    after,
+  });
   return { language: language.name, functions, warnings };
 }

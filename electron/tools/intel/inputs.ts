@@ -58,7 +58,7 @@ function nameSome(names: string[]): string {
 }
 
 export function warnOfGaps(
-  { skipped = [], syntax_errors = [] }: Partial<HealthScore>,
+  { skipped = [], syntax_errors = [] }: Partial<Pick<HealthScore, 'skipped' | 'syntax_errors'>>,
   { warn }: ToolContext,
 ): void {
   if (skipped.length > 0) {

@@ -13,10 +13,7 @@ import { describeMetrics, describeMove, describeReport, describeScore } from './
 const MAX_SHOWN = 100;
 
 const FOLDER = { project_dir: z.string().default('.') };
-const READS_FOLDER = {
-  aliases: { directory: 'project_dir', path: 'project_dir' },
-  touches: <Input extends { project_dir: string }>(input: Input) => ({ reads: [input.project_dir] }),
-};
+const aliases = { directory: 'project_dir', path: 'project_dir' };
 
 const describeOutcome = ({ score, grade }: Pick<HealthReport, 'score' | 'grade'>): string =>
   score === null ? 'no source' : `${score} ${grade}`;
@@ -65,7 +62,8 @@ export function defineRankingTools(analysis: Analysis): Tool[] {
       verb: 'Review',
       description: 'List the longest functions of a folder, those with at least min_lines lines.',
       input: z.object({ ...FOLDER, min_lines: z.int().min(0).default(DEFAULT_LIMITS.functionLines), top_n }),
-      ...READS_FOLDER,
+      aliases,
+      touches: ({ project_dir }) => ({ reads: [project_dir] }),
       run: (input, context) =>
         rank(
           analysis,
@@ -83,7 +81,8 @@ export function defineRankingTools(analysis: Analysis): Tool[] {
         min_complexity: z.int().min(0).default(DEFAULT_LIMITS.complexity),
         top_n,
       }),
-      ...READS_FOLDER,
+      aliases,
+      touches: ({ project_dir }) => ({ reads: [project_dir] }),
       run: (input, context) =>
         rank(
           analysis,
@@ -97,7 +96,8 @@ export function defineRankingTools(analysis: Analysis): Tool[] {
       description:
         'Suggest how to reorganise a folder: which functions and classes should move to new files.',
       input: z.object(FOLDER),
-      ...READS_FOLDER,
+      aliases,
+      touches: ({ project_dir }) => ({ reads: [project_dir] }),
       async run({ project_dir }, context) {
         const folder = await openFolder(project_dir, context);
         const data = await analysis.run('reorganiseProject', { folder }, context, {
@@ -125,7 +125,8 @@ export function defineProjectTools(analysis: Analysis): Tool[] {
       description:
         'Score the code quality of a folder from 0 to 100, with a grade and counts of issues by severity.',
       input: z.object(FOLDER),
-      ...READS_FOLDER,
+      aliases,
+      touches: ({ project_dir }) => ({ reads: [project_dir] }),
       async run({ project_dir }, context) {
         const folder = await openFolder(project_dir, context);
         const { health, cached } = await analysis.run('scoreProject', { folder }, context, {
@@ -148,7 +149,8 @@ export function defineProjectTools(analysis: Analysis): Tool[] {
         max_complexity: limit(DEFAULT_LIMITS.complexity),
         max_file_lines: limit(DEFAULT_LIMITS.fileLines),
       }),
-      ...READS_FOLDER,
+      aliases,
+      touches: ({ project_dir }) => ({ reads: [project_dir] }),
       async run(input, context) {
         const report = await review(analysis, input.project_dir, context, {
           functionLines: input.max_func_lines,
@@ -165,7 +167,7 @@ export function defineProjectTools(analysis: Analysis): Tool[] {
       description:
         'Make the health report of a folder. Returns Markdown; with output_path, saves it, as one self-contained HTML page unless the name ends in .md.',
       input: z.object({ ...FOLDER, output_path: z.string().optional() }),
-      aliases: READS_FOLDER.aliases,
+      aliases,
       touches: ({ project_dir, output_path }) => ({
         reads: [project_dir],
         writes: output_path ? [output_path] : [],
