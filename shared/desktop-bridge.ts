@@ -21,6 +21,7 @@ export const MENU_COMMANDS = [
   { id: 'save-all', title: 'Save All', menu: 'File', shortcut: 'CmdOrCtrl+Shift+S' },
   { id: 'close-tab', title: 'Close Tab', menu: 'File', shortcut: 'CmdOrCtrl+W' },
   { id: 'connect-model', title: 'Connect a Model…', menu: 'File' },
+  { id: 'settings', title: 'Settings', menu: 'File', shortcut: 'CmdOrCtrl+,' },
   { id: 'palette', title: 'Command Palette…', menu: 'View', shortcut: 'CmdOrCtrl+K' },
   { id: 'show-changes', title: 'Show Changes', menu: 'View', shortcut: 'CmdOrCtrl+Shift+D' },
   { id: 'toggle-sidebar', title: 'Toggle Sidebar', menu: 'View', shortcut: 'CmdOrCtrl+B' },

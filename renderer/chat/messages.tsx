@@ -1,4 +1,4 @@
-import { Brain, CircleAlert, Info, TriangleAlert } from 'lucide-react';
+import { Brain, CircleAlert, FoldVertical, Info, TriangleAlert } from 'lucide-react';
 import { lazy, memo, Suspense, useId, type ReactNode } from 'react';
 import { abbreviate, takeEnd } from '../../shared/text.ts';
 import type { NoticeMessage, ReplyBlock, ToolCall, TranscriptEntry } from '../../shared/transcript.ts';
@@ -87,7 +87,28 @@ export function Reply({
   });
 }
 
-function Notice({ message: { level, text } }: { message: NoticeMessage }): ReactNode {
+function Notice({
+  id,
+  message: { level, text, compaction },
+}: {
+  id: number;
+  message: NoticeMessage;
+}): ReactNode {
+  if (compaction?.summary) {
+    return (
+      <Disclosure
+        id={`${id} summary`}
+        summary={
+          <>
+            <FoldVertical className="muted" />
+            <span className="muted truncate">{text}</span>
+          </>
+        }
+      >
+        <Reply blocks={[{ type: 'text', text: compaction.summary }]} />
+      </Disclosure>
+    );
+  }
   const Icon = NOTICE_ICONS[level];
   return (
     text && (
@@ -115,7 +136,7 @@ export const Entry = memo(function Entry({
       <Boundary>
         {message.role === 'user' && <UserText text={message.text} />}
         {message.role === 'assistant' && <Reply id={id} blocks={message.blocks} />}
-        {message.role === 'notice' && <Notice message={message} />}
+        {message.role === 'notice' && <Notice id={id} message={message} />}
         {message.role === 'tool' && <FinishedRow message={message} call={call} />}
         {message.role === 'tool' && endsChange && <ChangeCard changeId={message.changeId} />}
       </Boundary>

@@ -1,7 +1,7 @@
 import './connect.css';
 import { Check } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { ProviderInfo, ProviderStatus } from '../../shared/protocol/providers.ts';
+import type { ModelInfo, ProviderInfo, ProviderStatus } from '../../shared/protocol/providers.ts';
 import { plural } from '../../shared/text.ts';
 import { host } from '../host/client.ts';
 import { useTask } from '../host/use-call.ts';
@@ -19,18 +19,40 @@ function explainKey({ keySource, keyVariable }: ProviderInfo, hasKeychain: boole
   return `No keychain was found, so the key is kept only until Lathe quits. Set ${keyVariable} to keep it.`;
 }
 
+function askForKey({ keySource, keyIsOptional }: ProviderInfo): string {
+  if (keySource) return 'Leave empty to keep the current key';
+  return keyIsOptional ? 'Leave empty if the server needs none' : 'Paste your key';
+}
+
+function NoModels({ provider }: { provider: ProviderInfo }): ReactNode {
+  return (
+    <p className="tone-warning" role="alert">
+      Connected, but it has no model that can call tools.
+      {provider.name === 'ollama' && ' Get one with “ollama pull”, then check again.'}
+    </p>
+  );
+}
+
+/** The model that is wanted, if the provider has it. */
+function settleModel(wanted: string, models: readonly ModelInfo[] = []): string {
+  return (models.find(({ id }) => id === wanted) ?? models[0])?.id ?? wanted;
+}
+
 function ProviderForm({ status, provider, onDone }: FormProps & { provider: ProviderInfo }): ReactNode {
   const [key, setKey] = useState('');
   const [isChecked, setChecked] = useState(false);
   const [chosen, setChosen] = useState(
     provider.name === status.provider ? status.model : provider.defaultModel,
   );
-  const credentials = { provider: provider.name, key: key.trim() || undefined };
+  const [address, setAddress] = useState(provider.baseUrl);
+  const baseUrl = address.trim() === provider.baseUrl ? undefined : address.trim();
+  const credentials = { provider: provider.name, key: key.trim() || undefined, baseUrl };
   const check = useTask(isChecked ? 'check' : null, (signal) =>
     host.call('providers/models', credentials, signal),
   );
-  const models = check.loading ? undefined : check.data;
-  const model = models?.some(({ id }) => id === chosen) ? chosen : (models?.[0]?.id ?? chosen);
+  const listed = check.loading ? undefined : check.data?.filter(({ tools }) => tools !== false);
+  const models = listed?.length ? listed : undefined;
+  const model = settleModel(chosen, models);
 
   function submit(): void {
     if (models) return attempt(host.call('providers/use', { ...credentials, model }).then(onDone));
@@ -46,7 +68,23 @@ function ProviderForm({ status, provider, onDone }: FormProps & { provider: Prov
         submit();
       }}
     >
-      {provider.keyVariable && (
+      {provider.keyIsOptional && (
+        <label className="labelled">
+          Address
+          <input
+            className="field"
+            type="url"
+            required
+            spellCheck={false}
+            value={address}
+            onChange={(event) => {
+              setAddress(event.target.value);
+              setChecked(false);
+            }}
+          />
+        </label>
+      )}
+      {provider.name !== 'ollama' && (
         <>
           <label className="labelled">
             API key
@@ -54,7 +92,7 @@ function ProviderForm({ status, provider, onDone }: FormProps & { provider: Prov
               className="field"
               type="password"
               autoComplete="off"
-              placeholder={provider.keySource ? 'Leave empty to keep the current key' : 'Paste your key'}
+              placeholder={askForKey(provider)}
               value={key}
               onChange={(event) => {
                 setKey(event.target.value);
@@ -70,6 +108,7 @@ function ProviderForm({ status, provider, onDone }: FormProps & { provider: Prov
           {check.error}
         </p>
       )}
+      {listed?.length === 0 && <NoModels provider={provider} />}
       {models && (
         <>
           <p className="row tone-success">
@@ -96,8 +135,12 @@ function ProviderForm({ status, provider, onDone }: FormProps & { provider: Prov
 }
 
 /** Provider, key, a connection check, then the model. */
-export function ConnectForm({ status, onDone }: FormProps): ReactNode {
-  const [name, setName] = useState(status.provider);
+export function ConnectForm({
+  status,
+  onDone,
+  initial = status.provider,
+}: FormProps & { initial?: string }): ReactNode {
+  const [name, setName] = useState(initial);
   const provider = status.providers.find((candidate) => candidate.name === name);
   return (
     <div className="connect column">
@@ -116,12 +159,15 @@ export function ConnectForm({ status, onDone }: FormProps): ReactNode {
   );
 }
 
-export function showConnectDialog(): void {
-  const { status } = useProviders.getState();
-  if (!status) return;
+export function showProviderDialog(status: ProviderStatus, name: string): void {
   showDialog((close) => (
     <Dialog title="Connect a model" onClose={close}>
-      <ConnectForm status={status} onDone={close} />
+      <ConnectForm status={status} initial={name} onDone={close} />
     </Dialog>
   ));
+}
+
+export function showConnectDialog(): void {
+  const { status } = useProviders.getState();
+  if (status) showProviderDialog(status, status.provider);
 }

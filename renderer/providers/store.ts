@@ -11,5 +11,6 @@ export function startProviders(): void {
   host.on('providers/changed', setStatus);
   // A project's own settings may name another model.
   host.on('workspace/changed', refresh);
+  host.on('settings/changed', refresh);
   refresh();
 }

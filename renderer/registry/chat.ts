@@ -1,5 +1,6 @@
 import { startNewSession } from '../chat/store.ts';
-import { ModelControl } from '../providers/model-control.tsx';
+import { chooseModel, ModelControl } from '../providers/model-control.tsx';
+import { compactSession, showUsage } from '../providers/usage-meter.tsx';
 import { undoLastChange } from '../review/changes.ts';
 import { ModeControl, startPlanning } from '../safety/modes.tsx';
 import type { SessionControl, SlashCommand, ToolCard } from './types.ts';
@@ -15,6 +16,9 @@ export const CHAT_HEADER_CONTROLS: readonly SessionControl[] = [];
 
 export const SLASH_COMMANDS: readonly SlashCommand[] = [
   { name: 'new', description: 'Start a new session', run: startNewSession },
+  { name: 'compact', description: 'Summarise the earlier messages to make room', run: compactSession },
+  { name: 'model', description: 'Switch model', run: chooseModel },
+  { name: 'status', description: 'Show context, tokens and cost', run: showUsage },
   { name: 'undo', description: 'Take back the last change', run: undoLastChange },
   { name: 'plan', description: 'Plan first, and change nothing until you approve', run: startPlanning },
 ];

@@ -2,6 +2,7 @@ import { FileStatus } from '../editor/file-status.tsx';
 import { IndexStatus } from '../intel/index-status.tsx';
 import { TerminalStatus } from '../terminal/terminal-status.tsx';
 import { ConnectionStatus } from '../host/connection-status.tsx';
+import { UsageMeter } from '../providers/usage-meter.tsx';
 import { BranchStatus } from '../workspace/branch-status.tsx';
 import { SandboxStatusItem } from '../safety/sandbox-status.tsx';
 import type { StatusBarItem } from './types.ts';
@@ -13,4 +14,5 @@ export const STATUS_ITEMS: readonly StatusBarItem[] = [
   { id: 'terminal', side: 'left', component: TerminalStatus },
   { id: 'index', side: 'left', component: IndexStatus },
   { id: 'file', side: 'right', component: FileStatus },
+  { id: 'usage', side: 'right', component: UsageMeter },
 ];

@@ -20,4 +20,5 @@ export const VIEWS: readonly View[] = [
     title: 'Permissions',
     component: lazy(() => import('../safety/permissions-view.tsx')),
   },
+  { id: 'settings', title: 'Settings', component: lazy(() => import('../settings/settings-view.tsx')) },
 ];

@@ -10,6 +10,7 @@ import type { Command } from '../registry/types.ts';
 import { VIEWS } from '../registry/views.ts';
 import { undoLastChange } from '../review/changes.ts';
 import { deleteSession, findActiveSession, renameSession, showSessionSearch } from '../sessions/actions.ts';
+import { openSettings } from '../settings/store.ts';
 import { openTerminal, toggleTerminal } from '../terminal/store.ts';
 import { setTheme } from '../theme/store.ts';
 import { attempt } from '../ui/index.ts';
@@ -35,6 +36,7 @@ const MENU_ACTIONS: Record<MenuCommandId, () => unknown> = {
   'save-all': () => Promise.all(listUnsaved().map((path) => saveFile(path))),
   'close-tab': () => closeTab(useTabs.getState().active),
   'connect-model': showConnectDialog,
+  settings: () => openSettings(),
   palette: openPalette,
   'show-changes': () => goToView('changes'),
   'toggle-sidebar': () => setPaneOpen('sidebar', !useLayout.getState().sidebar),

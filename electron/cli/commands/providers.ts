@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { errorCode } from '../../../shared/errors.ts';
 import type { Client } from '../../../shared/protocol/index.ts';
-import type { ModelInfo, ProviderInfo } from '../../../shared/protocol/providers.ts';
+import type { ModelInfo } from '../../../shared/protocol/providers.ts';
+import { describeAccess } from '../../../shared/provider-access.ts';
 import { formatTokens } from '../../../shared/usage.ts';
 import { print, printJson, printTable, report } from '../output.ts';
 import { withProject } from '../with-project.ts';
@@ -9,12 +10,6 @@ import { withProject } from '../with-project.ts';
 interface ListFlags {
   details?: boolean;
   json?: boolean;
-}
-
-export function describeAccess({ name, keySource, keyVariable, ready }: ProviderInfo): string {
-  if (name === 'ollama') return ready ? 'running' : 'not running';
-  if (keySource) return `key from ${keySource === 'environment' ? keyVariable : `the ${keySource}`}`;
-  return ready ? 'no key' : `needs ${keyVariable}`;
 }
 
 function toDetails({ id, contextTokens, outputTokens, price, tools, vision }: ModelInfo): string[] {

@@ -3,10 +3,10 @@ import { describeError } from '../../../shared/errors.ts';
 import { suggestNames } from '../../../shared/near-matches.ts';
 import type { Client, Params } from '../../../shared/protocol/index.ts';
 import type { ModelInfo, ProviderInfo, ProviderStatus } from '../../../shared/protocol/providers.ts';
+import { describeAccess } from '../../../shared/provider-access.ts';
 import { print, report } from '../output.ts';
 import type { Questions } from '../questions.ts';
 import { withProject } from '../with-project.ts';
-import { describeAccess } from './providers.ts';
 
 const MAX_LISTED_MODELS = 30;
 

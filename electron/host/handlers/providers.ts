@@ -56,6 +56,20 @@ function saveChoice(host: HostServices, name: string, model: string | undefined,
   });
 }
 
+/** The user's latest choice beats a flag, a variable or a project's file, for the rest of this run. */
+async function enforceChoice(
+  host: HostServices,
+  entry: ProviderEntry,
+  given: string | undefined,
+  isSwitch: boolean,
+): Promise<void> {
+  const { flags, settings } = host;
+  if (settings().provider !== entry.name) flags.provider = entry.name;
+  const model = given ?? (await chooseModel({ ...settings(), model: undefined }, host)).model;
+  if ((settings().model ?? model) !== model) flags.model = model;
+  if (isSwitch && settings().subagentModel) flags.subagentModel = entry.cheapModel ?? model;
+}
+
 export function providerHandlers(host: HostServices): Handlers<typeof providerCalls> {
   async function readStatus(): Promise<ProviderStatus> {
     const settings = host.settings();
@@ -89,11 +103,7 @@ export function providerHandlers(host: HostServices): Handlers<typeof providerCa
       const isSwitch = nameProvider(before, host) !== entry.name;
       const source = key && (await host.keys.save(entry.name, key));
       saveChoice(host, entry.name, model, { baseUrl, useKeychain: source === 'keychain' || undefined });
-      // The user's latest choice also beats a variable or a project's file, for the rest of this run.
-      host.flags.provider = entry.name;
-      host.flags.model = model ?? (await chooseModel({ ...host.settings(), model: undefined }, host)).model;
-      if (isSwitch && host.settings().subagentModel)
-        host.flags.subagentModel = entry.cheapModel ?? host.flags.model;
+      await enforceChoice(host, entry, model, isSwitch);
       const status = await readStatus();
       host.events.emit('providers/changed', status);
       return status;
