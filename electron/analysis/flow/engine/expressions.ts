@@ -1,0 +1,342 @@
+import type { Assign, Call, Comprehension, Expression, FunctionIr, List, Literal } from '../../ir/nodes.ts';
+import type { Member, Pattern, RecordLiteral } from '../../ir/nodes.ts';
+import { capture, defineClass, findField, findMethods, findStatic, isClass, listDeclaredFields, sampleOf } from './classes.ts';
+import { findTruth } from './constants.ts';
+import { createOpaque } from './externals.ts';
+import { assume } from './guards.ts';
+import { addToRest, appendItem, copyEntries, createList, createObject, findTaints, listFields, listItems } from './heap.ts';
+import { readAny, writeField, writeKey } from './heap.ts';
+import { callLibrary } from './library.ts';
+import { languageIn, type Machine } from './machine.ts';
+import { readElement, readIndex } from './members.ts';
+import { readImportedName, readName } from './names.ts';
+import { applyBinary, applyLogical, applySlice, applyUnary, joinLists, testTypeOf } from './operators.ts';
+import { assign, testPattern } from './patterns.ts';
+import { checkPredictable, checkSecret, checkToken } from './secrets.ts';
+import { branchOn, createResults, runLabeled } from './statements.ts';
+import { deriveTaints } from './taint.ts';
+import { concatenate } from './text.ts';
+import { createArray, createZero, keepRandom } from './types.ts';
+import { findConstant, isCallable, isObject, isReference, join, joinAll, NOTHING, open, UNKNOWN } from './values.ts';
+import { unknownWith, valueOf, type Arguments, type ClassRef, type Closure, type Value } from './values.ts';
+
+function evaluateLiteral(machine: Machine, literal: Literal): Value {
+  if (literal.type === 'int') return literal.value < 2n ** 53n ? valueOf(Number(literal.value)) : UNKNOWN;
+  // Whole numbers divide as integers here, which `2.0` must not.
+  if (literal.type === 'float' && Number.isInteger(literal.value) && /java$|go/.test(languageIn(machine))) return UNKNOWN;
+  if (literal.type === 'regex') {
+    const end = literal.value.lastIndexOf('/');
+    const regex = { source: literal.value.slice(1, end), flags: literal.value.slice(end + 1) };
+    return valueOf(Object.assign(createObject(machine, 'opaque', '$regex'), { regex }));
+  }
+  if (literal.type === 'string') checkToken(machine, literal);
+  return valueOf(literal.value);
+}
+
+function defineFunction(machine: Machine, ir: FunctionIr): Value {
+  const { frame } = machine;
+  capture(frame);
+  const closure: Closure = { kind: 'closure', ir, frame, class: frame.class };
+  machine.task.closures.push(closure);
+  let value = valueOf(closure);
+  if (languageIn(machine) !== 'python') return value;
+  for (const decorator of ir.decorators.toReversed()) {
+    if (decorator.kind === 'member' && decorator.name === 'setter') return join(machine.evaluate(decorator.object), value);
+    const wrapper = machine.evaluate(decorator);
+    const wrapped = wrapper.atoms.some(isCallable) ? machine.call(wrapper, { values: [value] }, decorator) : NOTHING;
+    if (wrapped.atoms.some(isCallable)) value = wrapped;
+  }
+  return value;
+}
+
+function evaluateArguments(machine: Machine, call: Call): Arguments {
+  const given: Arguments = { values: [], named: undefined, spread: undefined };
+  const addUnknown = (value: Value): void => void (given.spread = join(given.spread ?? NOTHING, value));
+  for (const { name, value: written } of call.arguments) {
+    const value = machine.evaluate(written.kind === 'spread' ? written.value : written);
+    const [map] = value.atoms;
+    if (name !== undefined) {
+      checkSecret(machine, name, written);
+      checkPredictable(machine, name, value, written);
+      (given.named ??= new Map()).set(name, value);
+    } else if (written.kind !== 'spread') {
+      if (given.spread) addUnknown(value);
+      else given.values.push(value);
+    } else if (written.keywords && isObject(map) && map.form === 'map' && value.atoms.length === 1) {
+      for (const [key, field] of listFields(map)) (given.named ??= new Map()).set(key, field);
+      if (map.rest?.value) addUnknown(map.rest.value);
+    } else {
+      const items = written.keywords || given.spread ? undefined : listItems(machine, value);
+      if (items) given.values.push(...items);
+      else addUnknown(readAny(machine, value));
+    }
+  }
+  return given;
+}
+
+function findOuterSelf(machine: Machine, isWanted: (owner: ClassRef) => boolean, at: Expression): Value | undefined {
+  let { self } = machine.frame;
+  for (let owner = machine.frame.class; owner; owner = owner.outer) {
+    const isStatic = !self || self.atoms.some(isClass);
+    if (isWanted(owner)) return self ?? valueOf(owner);
+    self = owner.frame.self ?? (owner.outer && !isStatic ? sampleOf(machine, owner.outer, at) : undefined);
+  }
+  return undefined;
+}
+
+/** The object that has a Java field or method named alone; undefined if it is imported or comes from a library. */
+function findImplicitHolder(machine: Machine, member: Member): Value | undefined {
+  const { name } = member;
+  const declares = (owner: ClassRef): boolean =>
+    owner.methods.has(name) || findMethods(machine, owner, name).length > 0 || Boolean(findField(machine, owner, name) ?? findStatic(machine, owner, name));
+  return findOuterSelf(machine, declares, member);
+}
+
+function evaluateMember(machine: Machine, member: Member): Value {
+  const { object, name } = member;
+  if (object.kind !== 'this' || !object.implicit) return machine.readMember(machine.evaluate(object), name, member);
+  const holder = findImplicitHolder(machine, member);
+  return (holder ? undefined : readImportedName(machine, name, member)) ?? machine.readMember(holder ?? machine.frame.self ?? UNKNOWN, name, member);
+}
+
+function evaluateCall(machine: Machine, call: Call): Value {
+  const { callee } = call;
+  if (call.form === 'element' && callee.kind === 'literal') {
+    return callLibrary(machine, { name: `jsx.${String(callee.value)}`, method: '<element>', given: evaluateArguments(machine, call), at: call });
+  }
+  if (callee.kind === 'type') {
+    const [first] = evaluateArguments(machine, call).values;
+    return call.form === 'new' ? createArray(machine) : (first ?? UNKNOWN);
+  }
+  if (callee.kind === 'this' || callee.kind === 'super') {
+    const { class: owner, self = UNKNOWN } = machine.frame;
+    const constructors = owner ? findMethods(machine, owner, '<constructor>', callee.kind === 'super' ? 1 : 0) : [];
+    const given = evaluateArguments(machine, call);
+    if (constructors.length > 0) return machine.call(joinAll(constructors.map((one) => valueOf({ ...one, self }))), given, call);
+    for (const object of self.atoms.filter(isObject)) addToRest(machine, object, unknownWith(findTaints(joinAll(given.values))));
+    return UNKNOWN;
+  }
+  if (callee.kind !== 'member' || call.form === 'new') {
+    const target = machine.evaluate(callee);
+    const given = evaluateArguments(machine, call);
+    return machine.call(target, { ...given, form: call.form }, call);
+  }
+  const isImplicit = callee.object.kind === 'this' && callee.object.implicit;
+  const holder = isImplicit ? findImplicitHolder(machine, callee) : machine.evaluate(callee.object);
+  const imported = holder ? undefined : readImportedName(machine, callee.name, callee);
+  const given = evaluateArguments(machine, call);
+  given.form = call.form;
+  return imported ? machine.call(imported, given, call) : machine.callMember(holder ?? machine.frame.self ?? UNKNOWN, callee.name, given, call);
+}
+
+function evaluateList(machine: Machine, { items, form }: List): Value {
+  if (items.some((item) => item.kind === 'spread')) {
+    const parts = items.map((item) => (item.kind === 'spread' ? machine.evaluate(item.value) : valueOf(createList(machine, [machine.evaluate(item)]))));
+    return joinLists(machine, parts);
+  }
+  const values = items.map((item) => machine.evaluate(item));
+  if (form !== 'tuple' || languageIn(machine) !== 'go') return valueOf(createList(machine, values));
+  const [first, second] = [values[0], items[1]];
+  if (first && second?.kind === 'unknown' && second.construct === 'comma ok') {
+    values.splice(0, 2, { ...first, implies: undefined }, { ...UNKNOWN, implies: first.implies });
+  }
+  return createResults(machine, values);
+}
+
+function evaluateRecord(machine: Machine, record: RecordLiteral): Value {
+  const [typed] = record.type ? createZero(machine, record.type).atoms : [];
+  const object = isObject(typed) ? typed : createObject(machine, 'map');
+  record.entries.forEach(({ key: written, value: given }, index) => {
+    if (given.kind === 'spread') return copyEntries(machine, object, machine.evaluate(given.value));
+    const position = object.class && listDeclaredFields(object.class.ir)[index]?.name;
+    const key = written ? machine.evaluate(written) : valueOf(position ?? index);
+    const value = machine.evaluate(given);
+    const name = findConstant(key);
+    if (typeof name === 'string') {
+      checkSecret(machine, name, given);
+      checkPredictable(machine, name, value, given);
+      if (object.class && findField(machine, object.class, name)?.field.isEmbedded) copyEntries(machine, object, value);
+      const isAccessor = given.kind === 'function' && given.function.role === 'setter';
+      return writeField(machine, object, name, value, isAccessor);
+    }
+    writeKey(machine, valueOf(object), key, value);
+  });
+  if (record.type?.kind === 'named' && object.type && !object.class) {
+    callLibrary(machine, { name: `${object.type}.<literal>`, given: { values: [valueOf(object)] }, at: record });
+  }
+  return valueOf(object);
+}
+
+function evaluateComprehension(machine: Machine, { clauses, key, element, form }: Comprehension): Value {
+  const result = form === 'record' ? createObject(machine, 'map') : createList(machine, [], NOTHING);
+  const produce = (): void => {
+    for (const clause of clauses) {
+      assign(machine, clause.target, readElement(machine, machine.evaluate(clause.iterable)));
+      for (const condition of clause.conditions) assume(machine, machine.evaluate(condition), true);
+    }
+    if (key) writeKey(machine, valueOf(result), open(machine.evaluate(key)), machine.evaluate(element));
+    else addToRest(machine, result, machine.evaluate(element));
+  };
+  machine.store.fork([produce, () => {}]);
+  return valueOf(result);
+}
+
+function evaluateAssignment(machine: Machine, { targets, value: written }: Assign): Value {
+  const value = machine.evaluate(written);
+  for (const target of targets) {
+    const key = target.kind === 'index' && target.index.kind === 'literal' ? String(target.index.value) : undefined;
+    const name = target.kind === 'name' || target.kind === 'member' ? target.name : key;
+    if (name !== undefined) checkSecret(machine, name, written);
+    assignTo(machine, target, value);
+  }
+  return value;
+}
+
+function assignTo(machine: Machine, target: Pattern | Expression, value: Value): void {
+  const isImplicit = target.kind === 'member' && target.object.kind === 'this' && target.object.implicit;
+  const holder = isImplicit ? findImplicitHolder(machine, target) : undefined;
+  const { frame } = machine;
+  const { self } = frame;
+  frame.self = holder ?? self;
+  assign(machine, target as Pattern, value);
+  frame.self = self;
+}
+
+function evaluateUpdate(machine: Machine, update: Extract<Expression, { kind: 'update' }>): Value {
+  const { operator, target } = update;
+  const current = machine.evaluate(target);
+  const [list] = current.atoms;
+  if (operator === '+' && languageIn(machine) === 'python' && isObject(list) && list.form === 'list') {
+    return machine.callMember(current, 'extend', { values: [machine.evaluate(update.value)] }, update);
+  }
+  const value =
+    operator === 'and' || operator === 'or' || operator === '??'
+      ? applyLogical(machine, operator, current, () => machine.evaluate(update.value))
+      : applyBinary(machine, operator, current, machine.evaluate(update.value), update);
+  assignTo(machine, target, value);
+  return value;
+}
+
+function evaluateIncrement(machine: Machine, increment: Extract<Expression, { kind: 'increment' }>): Value {
+  const before = machine.evaluate(increment.target);
+  const number = findConstant(before);
+  const after = typeof number === 'number' ? valueOf(number + increment.by) : UNKNOWN;
+  assignTo(machine, increment.target, after);
+  return increment.prefix || after === UNKNOWN ? after : before;
+}
+
+function evaluateSequence(machine: Machine, { body, value, label }: Extract<Expression, { kind: 'sequence' }>): Value {
+  let last = NOTHING;
+  const carried = runLabeled(machine, label ?? 0, () => {
+    machine.execute(body);
+    if (value) last = machine.evaluate(value);
+  });
+  const result = join(carried, last);
+  return result === NOTHING ? UNKNOWN : result;
+}
+
+function evaluateYield(machine: Machine, { value, delegates }: Extract<Expression, { kind: 'yield' }>): Value {
+  const given = value ? machine.evaluate(value) : UNKNOWN;
+  const { yielded } = machine.frame;
+  if (yielded) appendItem(machine, yielded, delegates ? readAny(machine, given) : given, delegates);
+  return UNKNOWN;
+}
+
+function evaluateSelf(machine: Machine, expression: Extract<Expression, { kind: 'this' | 'super' }>): Value {
+  const { class: owner, self } = machine.frame;
+  if (expression.kind === 'super') return owner ? valueOf({ kind: 'super', class: owner, self: self ?? UNKNOWN }) : UNKNOWN;
+  const outer = expression.of ? findOuterSelf(machine, (one) => one.ir.name === expression.of, expression) : undefined;
+  return outer ?? self ?? createOpaque(machine);
+}
+
+function evaluateBinary(machine: Machine, binary: Extract<Expression, { kind: 'binary' }>): Value {
+  const { operator, left, right } = binary;
+  return testTypeOf(machine, operator, left, right) ?? applyBinary(machine, operator, machine.evaluate(left), machine.evaluate(right), binary);
+}
+
+function evaluateChain(machine: Machine, chain: Extract<Expression, { kind: 'chain' }>): Value {
+  const values = chain.operands.map((operand) => machine.evaluate(operand));
+  const truths = chain.operators.map((operator, index) =>
+    findTruth(applyBinary(machine, operator, values[index] ?? UNKNOWN, values[index + 1] ?? UNKNOWN, chain)),
+  );
+  return truths.includes(undefined) ? UNKNOWN : valueOf(!truths.includes(false));
+}
+
+export function evaluateExpression(machine: Machine, expression: Expression): Value {
+  switch (expression.kind) {
+    case 'name':
+      return readName(machine, expression);
+    case 'literal':
+      return evaluateLiteral(machine, expression);
+    case 'member':
+      return evaluateMember(machine, expression);
+    case 'call':
+      return evaluateCall(machine, expression);
+    case 'assign':
+      return evaluateAssignment(machine, expression);
+    case 'index':
+      if (expression.index.kind !== 'literal') machine.decisions++;
+      return readIndex(machine, machine.evaluate(expression.object), machine.evaluate(expression.index), expression);
+    case 'binary':
+      return evaluateBinary(machine, expression);
+    case 'template':
+      return concatenate(
+        expression.parts.map((part) => {
+          if (typeof part === 'string') return valueOf(part);
+          const value = machine.evaluate(part.value);
+          const specifier = part.format?.parts.at(-1);
+          if (typeof specifier === 'string' && /[dfxeb]$/.test(specifier)) return keepRandom(value);
+          return part.format || part.conversion ? concatenate([UNKNOWN, value]) : value;
+        }),
+      );
+    case 'logical':
+      return applyLogical(machine, expression.operator, machine.evaluate(expression.left), () => machine.evaluate(expression.right));
+    case 'conditional':
+      return branchOn(machine, machine.evaluate(expression.test), () => machine.evaluate(expression.consequent), () => machine.evaluate(expression.alternate));
+    case 'unary':
+      return applyUnary(machine, expression);
+    case 'slice':
+      return applySlice(machine, expression);
+    case 'list':
+      return evaluateList(machine, expression);
+    case 'record':
+      return evaluateRecord(machine, expression);
+    case 'comprehension':
+      return evaluateComprehension(machine, expression);
+    case 'update':
+      return evaluateUpdate(machine, expression);
+    case 'increment':
+      return evaluateIncrement(machine, expression);
+    case 'function':
+      return defineFunction(machine, expression.function);
+    case 'class':
+      return defineClass(machine, expression.class);
+    case 'this':
+    case 'super':
+      return evaluateSelf(machine, expression);
+    case 'await':
+    case 'spread':
+      return machine.evaluate(expression.value);
+    case 'cast':
+      return machine.conform(machine.evaluate(expression.value), expression.type);
+    case 'yield':
+      return evaluateYield(machine, expression);
+    case 'sequence':
+      return evaluateSequence(machine, expression);
+    case 'chain':
+      return evaluateChain(machine, expression);
+    case 'matches': {
+      const value = machine.evaluate(expression.value);
+      assign(machine, expression.pattern, value);
+      return testPattern(machine, expression.pattern, value);
+    }
+    case 'type': {
+      const zero = createZero(machine, expression.type);
+      const isChannel = /^(<-)?\s*chan\b/.test(machine.project.text(machine.frame.unit.file)?.slice(expression.start, expression.end) ?? '');
+      for (const atom of zero.atoms) if (isChannel && isObject(atom)) atom.type = '$channel';
+      return zero.atoms.some(isReference) ? zero : UNKNOWN;
+    }
+    case 'unknown':
+      return unknownWith(deriveTaints(findTaints(joinAll(expression.operands.map((operand) => machine.evaluate(operand))))));
+  }
+}

@@ -1,0 +1,83 @@
+// Values that come from libraries. Each carries a dotted name, such as `flask.request.args`, for the models to match.
+import type { Span } from '../../ir/nodes.ts';
+import { HARMLESS } from '../models/kinds.ts';
+import { findRules, type Rules } from '../models/load.ts';
+import { createObject } from './heap.ts';
+import { siteAt, type Machine } from './machine.ts';
+import { partOf, type Origin, type Taint } from './taint.ts';
+import { isObject, valueOf, withTaints, type HeapObject, type Value } from './values.ts';
+
+const MAX_NAME = 120;
+
+export function canonicalName(machine: Machine, name: string): string | undefined {
+  return machine.frame.unit.models.types.get(name) ?? (name.length <= MAX_NAME ? name : undefined);
+}
+
+/** How a name is shown. Those that the models make up start with `$`. */
+export function showName(name: string): string {
+  return name.replace(/^\$/, '').replace(/^.*\//, '');
+}
+
+/** `key` makes two reads of the source the same datum. */
+export function createTaint(machine: Machine, kind: Origin['kind'], at: Span, note: string, key?: string, safe = 0): Taint {
+  const site = siteAt(machine, at);
+  return {
+    origin: { kind, site },
+    datum: partOf(machine.task.sources, key),
+    safe: kind === 'random' ? HARMLESS : safe,
+    confidence: kind === 'parameter' ? 0.5 : 1,
+    step: { site, note },
+  };
+}
+
+export function applySources(machine: Machine, rules: Rules | undefined, name: string, value: Value, at: Span, key?: string): Value {
+  const source = rules?.sources.at(-1);
+  if (!source) return value;
+  const note = `${source.origin === 'random' ? 'Made by' : 'Read from'} ${showName(name)}`;
+  return withTaints(value, [createTaint(machine, source.origin, at, note, key, source.safe)]);
+}
+
+/** The library object of that name. It is the same object throughout one task. */
+export function nameExternal(machine: Machine, spelling: string): Value {
+  let object = machine.task.libraries.get(spelling);
+  if (!object) {
+    object = createObject(machine, 'opaque', canonicalName(machine, spelling));
+    object.spelling = spelling;
+    // It stood there before any branch now in progress.
+    object.born = 0;
+    machine.task.libraries.set(spelling, object);
+  }
+  return valueOf(object);
+}
+
+/** Reads a member that no code in view has set. */
+export function readExternal(machine: Machine, object: HeapObject, member: string, at: Span, taints: readonly Taint[]): Value {
+  const { models } = machine.frame.unit;
+  const name = object.type === undefined ? undefined : `${object.type}.${member}`;
+  let child = object.members?.get(member);
+  if (!child) {
+    const type = (name && models.types.get(name)) ?? models.types.get(`*.${member}`) ?? (name && canonicalName(machine, name));
+    child = createObject(machine, 'opaque', type);
+    child.spelling = name ?? `*.${member}`;
+    child.born = object.born;
+    child.era = object.era;
+    child.maker = object;
+    (object.members ??= new Map()).set(member, child);
+  }
+  const value = valueOf(child, taints);
+  const rules = findRules(models, name);
+  const { routePath } = machine.task;
+  if (routePath !== undefined && rules?.behaviours[0]?.does === 'route-path') return valueOf(routePath);
+  return name === undefined ? value : applySources(machine, rules, name, value, at, name);
+}
+
+/** The library names that a value may have. */
+export function listTypes(value: Value): string[] {
+  return value.atoms.flatMap((atom) => (isObject(atom) && atom.type !== undefined ? [atom.type] : []));
+}
+
+export function createOpaque(machine: Machine, type?: string, taints?: readonly Taint[]): Value {
+  const object = createObject(machine, 'opaque', type);
+  object.isResult = true;
+  return valueOf(object, taints);
+}

@@ -1,0 +1,266 @@
+import type { Declare, Each, Expression, Loop, Statement, Switch, Try } from '../../ir/nodes.ts';
+import { findTruth } from './constants.ts';
+import { createOpaque } from './externals.ts';
+import { assume } from './guards.ts';
+import { createList, listItems, readAny, readField, readKeys, writeField } from './heap.ts';
+import { createLanding, languageIn, trace, type Landing, type Machine } from './machine.ts';
+import { readElement } from './members.ts';
+import { assign, testPattern } from './patterns.ts';
+import { checkPredictable, checkSecret } from './secrets.ts';
+import { checkResult } from './sinks.ts';
+import type { Path } from './store.ts';
+import { findStatic } from './classes.ts';
+import { createUnknown, createZero } from './types.ts';
+import { isObject, join, joinAll, NOTHING, open, settle, UNKNOWN, valueOf, type Value } from './values.ts';
+
+const MAX_UNROLLED = 6;
+const MAX_ROUNDS = 3;
+
+/** Runs the arm, or both arms, that the condition allows. */
+export function branchOn(machine: Machine, condition: Value, whenTrue: () => Value | void, whenFalse: () => Value | void): Value {
+  const truth = findTruth(condition);
+  if (truth !== undefined) {
+    machine.decisions++;
+    assume(machine, condition, truth);
+    return (truth ? whenTrue() : whenFalse()) ?? NOTHING;
+  }
+  return machine.store.fork([
+    () => (assume(machine, condition, true), whenTrue()),
+    () => (assume(machine, condition, false), whenFalse()),
+  ]);
+}
+
+export function jumpTo(machine: Machine, landing: Landing | undefined, value: Value): void {
+  if (landing && machine.store.isAlive) {
+    landing.paths.push(machine.store.capture(landing.mark));
+    landing.values.push(settle(value));
+  }
+  machine.store.isAlive = false;
+}
+
+/** Runs code that jumps to `label` can leave, and gives the values that they carry. */
+export function runLabeled(machine: Machine, label: number, run: () => void): Value {
+  const landing = createLanding(machine);
+  machine.task.stack.at(-1)?.jumps.set(label, landing);
+  run();
+  if (landing.paths.length > 0) {
+    machine.store.leave(landing.mark, landing.paths);
+    machine.store.merge(landing.mark, landing.paths);
+  }
+  return joinAll(landing.values);
+}
+
+/**
+ * Runs a loop's rounds. `round` calls `exit` on the paths that leave normally. After each round the constants
+ * that it changed are forgotten, and another round runs if they or untrusted data could make a difference.
+ */
+export function repeat(machine: Machine, round: (exit: () => void) => void): void {
+  const { store } = machine;
+  const exits = createLanding(machine);
+  for (let count = 1; store.isAlive; count++) {
+    const mark = store.mark();
+    const [decisions, taintedWrites] = [machine.decisions, store.taintedWrites];
+    round(() => jumpTo(machine, exits, NOTHING));
+    if (!store.isAlive) break;
+    const { cells, checks } = store.capture(mark);
+    store.rollBack(mark);
+    let hasGrown = false;
+    for (const [cell, written] of cells) {
+      const value = settle(written, checks);
+      const before = cell.value;
+      if (cell.owner.born <= mark.time && value !== before) {
+        hasGrown ||= value.taints.length > 0 && !before?.taints.length;
+        store.write(cell, open(join(before ?? NOTHING, value)));
+      } else store.write(cell, value);
+    }
+    const hasMoved = store.taintedWrites > taintedWrites && (count === 1 || hasGrown);
+    const wasDecided = count === 1 && machine.decisions > decisions;
+    if (count < MAX_ROUNDS && (hasMoved || wasDecided) && machine.steps < machine.task.stepLimit) continue;
+    jumpTo(machine, exits, NOTHING);
+  }
+  store.rollBack(exits.mark);
+  store.merge(exits.mark, exits.paths);
+}
+
+function runLoop(machine: Machine, loop: Loop): void {
+  const body = (): void => {
+    runLabeled(machine, -loop.label, () => machine.execute(loop.body));
+    machine.execute(loop.update);
+  };
+  runLabeled(machine, loop.label, () => {
+    if (loop.testsAfter) body();
+    const { test } = loop;
+    const isEndless = !test || (test.kind === 'literal' && Boolean(test.value));
+    repeat(machine, (exit) => (isEndless ? body() : void branchOn(machine, machine.evaluate(test), body, exit)));
+    if (isEndless) machine.store.isAlive = false;
+    machine.execute(loop.otherwise ?? []);
+  });
+}
+
+function findElement(machine: Machine, { over, type }: Each, iterable: Value): Value {
+  if (over === 'keys') return readKeys(iterable);
+  if (over === 'values') return type ? machine.conform(readElement(machine, iterable), type) : readElement(machine, iterable);
+  const isChannel = iterable.atoms.some((atom) => isObject(atom) && atom.type === '$channel');
+  const isList = iterable.atoms.some((atom) => isObject(atom) && atom.form === 'list');
+  const element = readAny(machine, iterable);
+  return createResults(machine, [isChannel ? element : isList ? UNKNOWN : readKeys(iterable), element]);
+}
+
+/** The several results of a Go call. */
+export function createResults(machine: Machine, items: Value[]): Value {
+  return valueOf(Object.assign(createList(machine, items), { type: '$results' }));
+}
+
+function runEach(machine: Machine, each: Each): void {
+  const iterable = machine.evaluate(each.iterable);
+  const body = (element: Value): void => {
+    assign(machine, each.target, element);
+    runLabeled(machine, -each.label, () => machine.execute(each.body));
+  };
+  runLabeled(machine, each.label, () => {
+    const items = each.over === 'values' ? listItems(machine, iterable) : undefined;
+    if (items && items.length > 0 && items.length <= MAX_UNROLLED) {
+      for (const item of items) if (machine.store.isAlive) body(item);
+    } else {
+      repeat(machine, (exit) => void machine.store.fork([() => body(findElement(machine, each, iterable)), exit]));
+    }
+    machine.execute(each.otherwise ?? []);
+  });
+}
+
+function runSwitch(machine: Machine, { subject, cases, label }: Switch): void {
+  const { store } = machine;
+  const value = machine.evaluate(subject);
+  runLabeled(machine, label, () => {
+    const mark = store.mark();
+    const entries = cases.map((): Landing => ({ mark, paths: [], values: [] }));
+    const ends: Landing = { mark, paths: [], values: [] };
+    cases.forEach(({ pattern, guard }, index) => {
+      if (!pattern || !store.isAlive) return;
+      const enter = (): void => jumpTo(machine, entries[index], NOTHING);
+      const match = (): void => {
+        assign(machine, pattern, value);
+        if (guard) branchOn(machine, machine.evaluate(guard), enter, () => {});
+        else enter();
+      };
+      branchOn(machine, testPattern(machine, pattern, value), match, () => {});
+    });
+    jumpTo(machine, entries[cases.findIndex(({ pattern }) => !pattern)] ?? ends, NOTHING);
+    cases.forEach(({ body, fallsThrough }, index) => {
+      store.rollBack(mark);
+      store.merge(mark, entries[index]?.paths ?? []);
+      machine.execute(body);
+      jumpTo(machine, (fallsThrough && entries[index + 1]) || ends, NOTHING);
+    });
+    store.rollBack(mark);
+    store.merge(mark, ends.paths);
+  });
+}
+
+function runTry(machine: Machine, { body, handlers, otherwise, finalizer }: Try): void {
+  const { store, task } = machine;
+  const thrown = createLanding(machine);
+  const { mark } = thrown;
+  task.catchers.push(thrown);
+  machine.execute(body);
+  task.catchers.pop();
+  const interrupted = [store.captureAnyMoment(mark), ...thrown.paths];
+  const error = joinAll([createOpaque(machine), ...thrown.values]);
+  const ends: Path[] = [];
+  machine.execute(otherwise ?? []);
+  store.leave(mark, ends);
+  for (const handler of handlers) {
+    store.merge(mark, interrupted);
+    if (handler.target) assign(machine, handler.target, error);
+    machine.execute(handler.body);
+    store.leave(mark, ends);
+  }
+  const mayEscape = handlers.length === 0 && thrown.paths.length > 0;
+  if (mayEscape || (finalizer && (ends.length === 0 || interrupted.some(({ cells }) => [...cells.values()].some((value) => value.taints.length > 0))))) {
+    store.merge(mark, interrupted);
+    machine.execute(finalizer ?? []);
+    if (mayEscape) jumpTo(machine, task.catchers.at(-1), error);
+    store.rollBack(mark);
+  }
+  store.merge(mark, ends);
+  machine.execute(finalizer ?? []);
+}
+
+function runDeclaration(machine: Machine, { target, type, value }: Declare): void {
+  const language = languageIn(machine);
+  if (!value) {
+    if (language === 'go' && type) assign(machine, target, createZero(machine, type));
+    else if (language === 'javascript') assign(machine, target, type ? createUnknown(machine, type) : valueOf(undefined));
+    return;
+  }
+  const result = machine.evaluate(value);
+  if (target.kind === 'name') checkSecret(machine, target.name, value);
+  assign(machine, target, type ? machine.conform(result, type) : result);
+}
+
+function runReturn(machine: Machine, statement: Statement, expression: Expression | undefined): void {
+  const activation = machine.task.stack.at(-1);
+  const value = expression ? machine.evaluate(expression) : valueOf(languageIn(machine) === 'python' ? null : undefined);
+  if (activation?.resultSink) checkResult(machine, activation.resultSink, value, statement);
+  const { name } = machine.frame.ir;
+  if (value.taints.length > 0) checkPredictable(machine, name, value, statement);
+  jumpTo(machine, activation?.returns, trace(machine, value, statement, `Returned by ${name}`));
+}
+
+function runWith(machine: Machine, statement: Extract<Statement, { kind: 'with' }>): void {
+  let value = machine.evaluate(statement.value);
+  const [manager] = value.atoms;
+  const enter = statement.isAsync ? '__aenter__' : '__enter__';
+  if (isObject(manager) && manager.class && findStatic(machine, manager.class, enter)) {
+    value = machine.callMember(value, enter, { values: [] }, statement);
+  } else if (isObject(manager) && manager.form === 'list') value = readAny(machine, value);
+  if (statement.target) assign(machine, statement.target, statement.type ? machine.conform(value, statement.type) : value);
+  machine.execute(statement.body);
+}
+
+function runExport(machine: Machine, expression: Expression): void {
+  const value = machine.evaluate(expression);
+  const { module, facts } = machine.frame.unit;
+  const [exports] = readField(machine, module, 'exports')?.atoms ?? [];
+  if (facts.exports.some(({ name }) => name === '=')) writeField(machine, module, 'exports', value);
+  else if (isObject(exports)) writeField(machine, exports, 'default', value);
+}
+
+export function executeStatement(machine: Machine, statement: Statement): unknown {
+  const jumps = machine.task.stack.at(-1)?.jumps;
+  switch (statement.kind) {
+    case 'expression':
+    case 'defer':
+      return machine.evaluate(statement.value);
+    case 'declare':
+      return runDeclaration(machine, statement);
+    case 'if':
+      return branchOn(machine, machine.evaluate(statement.test), () => machine.execute(statement.consequent), () => machine.execute(statement.alternate));
+    case 'loop':
+      return runLoop(machine, statement);
+    case 'each':
+      return runEach(machine, statement);
+    case 'switch':
+      return runSwitch(machine, statement);
+    case 'try':
+      return runTry(machine, statement);
+    case 'block':
+      return runLabeled(machine, statement.label, () => machine.execute(statement.body));
+    case 'break':
+      return jumpTo(machine, jumps?.get(statement.target), statement.value ? machine.evaluate(statement.value) : NOTHING);
+    case 'continue':
+      return jumpTo(machine, jumps?.get(-statement.target), NOTHING);
+    case 'return':
+      return runReturn(machine, statement, statement.value);
+    case 'throw':
+      return jumpTo(machine, machine.task.catchers.at(-1), statement.value ? machine.evaluate(statement.value) : UNKNOWN);
+    case 'assert':
+      return assume(machine, machine.evaluate(statement.test), true);
+    case 'with':
+      return runWith(machine, statement);
+    case 'export':
+      return runExport(machine, statement.value);
+    default:
+      return undefined;
+  }
+}

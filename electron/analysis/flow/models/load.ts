@@ -1,0 +1,151 @@
+import { readFileSync } from 'node:fs';
+import { parse } from 'yaml';
+import type { z } from 'zod';
+import { LatheError } from '../../../../shared/errors.ts';
+import { installPath } from '../../../config/install.ts';
+import type { LanguageFamily } from '../../languages/language.ts';
+import { kindsFile, modelFile, type Catalog, type LanguageModels, type ModelFile } from './schema.ts';
+
+const SECTIONS = ['sources', 'sinks', 'flaws', 'sanitizers', 'guards', 'behaviours', 'flags'] as const;
+
+/** All that the models say of one name. */
+export type Rules = Pick<LanguageModels, (typeof SECTIONS)[number]>;
+export type Handler = LanguageModels['handlers'][number];
+
+export interface Models {
+  /** By full name, or as `*.method` for a receiver of any type. */
+  rules: Map<string, Rules>;
+  /** For names of the form `*.find*`. */
+  methodPrefixes: [prefix: string, rules: Rules][];
+  types: Map<string, string>;
+  parameters: Map<string, string>;
+  handlers: Handler[];
+  registrars: Map<string, Handler>;
+  /** Every name that a model mentions, and each of its leading parts. */
+  known: Set<string>;
+  /** The types from which a source can be read. */
+  carriers: Set<string>;
+  /** The first parts of the names in Lathe's own models. */
+  libraries: Set<string>;
+  hasProjectRules: boolean;
+}
+
+/** Reads a YAML file of settings. `label` names it in errors. */
+export function parseSettings<Schema extends z.ZodType>(schema: Schema, text: string, label: string): z.output<Schema> {
+  let document: unknown;
+  try {
+    document = parse(text) ?? {};
+  } catch (error) {
+    throw new LatheError(`${label} is not valid YAML: ${(error as Error).message.split('\n')[0]}`);
+  }
+  const result = schema.safeParse(document);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  throw new LatheError(`${label}: ${issue?.path.join('.') || 'top level'}: ${issue?.message}`);
+}
+
+function readResource<Schema extends z.ZodType>(schema: Schema, name: string): z.output<Schema> {
+  return parseSettings(schema, readFileSync(installPath('resources', 'security', `${name}.yaml`), 'utf8'), name);
+}
+
+let catalog: Catalog | undefined;
+
+export function loadCatalog(): Catalog {
+  return (catalog ??= readResource(kindsFile, 'kinds'));
+}
+
+function addLeadingParts(name: string, into: Set<string>): void {
+  for (let end = name.length; end > 0; end = name.lastIndexOf('.', end - 1)) into.add(name.slice(0, end));
+}
+
+function addRules(part: LanguageModels, models: Models): void {
+  for (const section of SECTIONS) {
+    for (const rule of part[section]) {
+      for (const name of rule.names) {
+        let rules = models.rules.get(name);
+        if (!rules) {
+          rules = { sources: [], sinks: [], flaws: [], sanitizers: [], guards: [], behaviours: [], flags: [] };
+          models.rules.set(name, rules);
+          if (/^\*\..+\*$/.test(name)) models.methodPrefixes.push([name.slice(2, -1), rules]);
+        }
+        (rules[section] as (typeof rule)[]).push(rule);
+        addLeadingParts(name, models.known);
+        if (section === 'sources') addLeadingParts(name, models.carriers);
+      }
+    }
+  }
+}
+
+function addPart(part: LanguageModels, models: Models): void {
+  addRules(part, models);
+  for (const table of ['types', 'parameters'] as const) {
+    for (const [meaning, names] of Object.entries(part[table])) {
+      for (const name of names) {
+        models[table].set(name, meaning);
+        addLeadingParts(name, models.known);
+      }
+      if (table === 'types') models.known.add(meaning);
+    }
+  }
+  for (const handler of part.handlers) {
+    models.handlers.push(handler);
+    for (const name of handler.registeredBy ?? []) models.registrars.set(name, handler);
+    for (const name of [handler.registeredBy ?? [], handler.decoratedBy ?? []].flat()) addLeadingParts(name, models.known);
+  }
+}
+
+const builtIn = new Map<LanguageFamily, LanguageModels | undefined>();
+
+function compile(language: LanguageFamily, own: LanguageModels | undefined): Models {
+  if (!builtIn.has(language)) builtIn.set(language, readResource(modelFile, language)[language]);
+  const models: Models = {
+    rules: new Map(),
+    methodPrefixes: [],
+    types: new Map(),
+    parameters: new Map(),
+    handlers: [],
+    registrars: new Map(),
+    known: new Set(),
+    carriers: new Set(),
+    libraries: new Set(),
+    hasProjectRules: own !== undefined,
+  };
+  const standard = builtIn.get(language);
+  if (standard) addPart(standard, models);
+  for (const name of models.known) if (name.includes('.')) models.libraries.add(name.slice(0, name.indexOf('.')));
+  if (own) addPart(own, models);
+  return models;
+}
+
+export interface ModelSet {
+  exclude: string[];
+  of(this: void, language: LanguageFamily): Models;
+}
+
+export const PROJECT_MODELS = '.lathe/security.yaml';
+
+let latest: { text: string; set: ModelSet } | undefined;
+
+/** Lathe's models, with those in the text of a project's file. */
+export function loadModels(text = ''): ModelSet {
+  if (latest?.text === text) return latest.set;
+  const own: ModelFile = parseSettings(modelFile, text, PROJECT_MODELS);
+  const compiled = new Map<LanguageFamily, Models>();
+  const set: ModelSet = {
+    exclude: own.exclude,
+    of(language) {
+      const models = compiled.get(language) ?? compile(language, own[language]);
+      compiled.set(language, models);
+      return models;
+    },
+  };
+  latest = { text, set };
+  return set;
+}
+
+/** The rules for a name; failing that, those for its method on a receiver of any type. */
+export function findRules(models: Models, name: string | undefined, method?: string): Rules | undefined {
+  const exact = name === undefined ? undefined : models.rules.get(name);
+  if (exact || method === undefined) return exact;
+  return models.rules.get(`*.${method}`) ?? models.methodPrefixes.find(([prefix]) => method.startsWith(prefix))?.[1];
+}
