@@ -25,14 +25,30 @@ go:
         $Gin.{Query,DefaultQuery,GetQuery,QueryArray,Param,PostForm,DefaultPostForm,GetHeader,Cookie,FormFile,GetRawData,Bind,BindJSON,ShouldBind,ShouldBindJSON,ShouldBindQuery}
         $Echo.{QueryParam,Param,FormValue,Cookie,FormFile,Bind} $Fiber.{Query,Params,FormValue,Cookies,Body,BodyParser}
         github.com/gorilla/mux.Vars github.com/go-chi/chi.URLParam
-    - { origin: local, safe: text, names: 'os.{Args,Stdin,Getenv,LookupEnv} flag.{Arg,Args,String} fmt.{Scan,Scanln}' }
-    - { origin: random, names: '$Random.{Int,Intn,IntN,Int31,Int31n,Int63,Int63n,Uint32,Uint64,Float64,Read}' }
+    - {
+        origin: local,
+        safe: text,
+        names: 'os.{Args,Stdin,Getenv,LookupEnv} flag.{Arg,Args,String} fmt.{Scan,Scanln}',
+      }
+    - {
+        origin: random,
+        names: '$Random.{Int,Intn,IntN,Int31,Int31n,Int63,Int63n,Uint32,Uint64,Float64,Read}',
+      }
 
   sinks:
-    - { kind: sql, names: '$Sql.{Query,QueryRow,Exec,Prepare,Queryx,QueryRowx,MustExec,NamedExec} $Gorm.{Raw,Exec,Where,Order,Select,Joins,Having,Group}' }
+    - {
+        kind: sql,
+        names: '$Sql.{Query,QueryRow,Exec,Prepare,Queryx,QueryRowx,MustExec,NamedExec} $Gorm.{Raw,Exec,Where,Order,Select,Joins,Having,Group}',
+      }
     - { kind: sql, at: 1, names: '$Sql.{Query,QueryRow,Exec,Prepare}Context $Sql.{Get,Select}' }
     - { kind: sql, at: 1, names: '$Sql.{Query,QueryRow,Exec}', when: { at: 0, matches: 'context' } }
-    - { kind: sql, confidence: 0.8, at: 0, names: '*.{Query,QueryRow,Exec,Raw}', when: { at: 0, matches: '^\s*(select|insert|update|delete|with)\s' } }
+    - {
+        kind: sql,
+        confidence: 0.8,
+        at: 0,
+        names: '*.{Query,QueryRow,Exec,Raw}',
+        when: { at: 0, matches: '^\s*(select|insert|update|delete|with)\s' },
+      }
     - { kind: nosql, confidence: 0.8, at: 1.$where, names: '*.{Find,FindOne}' }
     - { kind: command, look: command-line, at: 0+, names: os/exec.Command }
     - { kind: command, look: command-line, at: 1+, names: os/exec.CommandContext }
@@ -43,11 +59,20 @@ go:
     - { kind: header, at: 0 1, names: '$Header.{Set,Add} $Gin.Header' }
     - { kind: log, at: 0+, names: '$Logger.{Print,Fatal,Panic}{,f,ln}' }
     - { kind: xss, names: '$Writer.{Write,WriteString}', unless: { at: this, flag: not-html } }
-    - { kind: xss, at: 1+, names: 'fmt.{Fprint,Fprintf,Fprintln} io.WriteString', when: { at: 0, matches: '^\$Writer$' }, unless: { at: 0, flag: not-html } }
+    - {
+        kind: xss,
+        at: 1+,
+        names: 'fmt.{Fprint,Fprintf,Fprintln} io.WriteString',
+        when: { at: 0, matches: '^\$Writer$' },
+        unless: { at: 0, flag: not-html },
+      }
     - { kind: xss, names: 'html/template.{HTML,JS,HTMLAttr}' }
     - { kind: xss, at: 1, names: $Echo.HTML }
     - { kind: xss, at: 2, names: $Gin.Data, when: { at: 1, matches: html } }
-    - { kind: path, names: 'os.{Open,OpenFile,Create,ReadFile,WriteFile,ReadDir,Remove,RemoveAll,Mkdir,MkdirAll,Stat,Chmod} io/ioutil.{ReadFile,WriteFile,ReadDir} {$Gin,$Echo}.File' }
+    - {
+        kind: path,
+        names: 'os.{Open,OpenFile,Create,ReadFile,WriteFile,ReadDir,Remove,RemoveAll,Mkdir,MkdirAll,Stat,Chmod} io/ioutil.{ReadFile,WriteFile,ReadDir} {$Gin,$Echo}.File',
+      }
     - { kind: path, at: 0 1, names: os.Rename }
     - { kind: path, at: 1, names: $Gin.SaveUploadedFile }
     - { kind: path, at: 2, names: net/http.ServeFile }
@@ -58,32 +83,63 @@ go:
     - { kind: redirect, at: 1, names: '{$Gin,$Echo}.Redirect' }
     - { kind: redirect, at: 1, names: '$Header.{Set,Add}', when: { at: 0, matches: ^location$ } }
     - { kind: random, at: 1.Value, names: net/http.SetCookie }
-    - { kind: cors, at: 1, names: '$Header.{Set,Add} $Gin.Header', when: { at: 0, matches: ^access-control-allow-origin$ } }
+    - {
+        kind: cors,
+        at: 1,
+        names: '$Header.{Set,Add} $Gin.Header',
+        when: { at: 0, matches: ^access-control-allow-origin$ },
+      }
 
   flaws:
     - { kind: hash, names: 'crypto/{md5,sha1}.{New,Sum} golang.org/x/crypto/md4.New' }
-    - { kind: cipher, names: 'crypto/des.New{,TripleDES}Cipher crypto/rc4.NewCipher golang.org/x/crypto/blowfish.NewCipher' }
-    - { kind: cookie, names: net/http.SetCookie, when: { at: 1.Name, is: given }, unless: [{ at: 1.Secure, matches: ^true$ }, { at: 1.Secure, is: unknown }] }
+    - {
+        kind: cipher,
+        names: 'crypto/des.New{,TripleDES}Cipher crypto/rc4.NewCipher golang.org/x/crypto/blowfish.NewCipher',
+      }
+    - {
+        kind: cookie,
+        names: net/http.SetCookie,
+        when: { at: 1.Name, is: given },
+        unless: [{ at: 1.Secure, matches: ^true$ }, { at: 1.Secure, is: unknown }],
+      }
     - { kind: cookie, names: $Gin.SetCookie, when: { at: 5, matches: ^false$ } }
     - { kind: jwt, names: '*.ParseUnverified' }
-    - { kind: cors, names: '$Header.{Set,Add} $Gin.Header', when: [{ at: 0, matches: ^access-control-allow-origin$ }, { at: 1, matches: '^\*$' }] }
+    - {
+        kind: cors,
+        names: '$Header.{Set,Add} $Gin.Header',
+        when: [{ at: 0, matches: ^access-control-allow-origin$ }, { at: 1, matches: '^\*$' }],
+      }
     - { kind: secret, names: '*.SignedString', when: { at: 0, is: constant } }
 
   flags:
-    - { sets: not-html, on: maker, names: '$Header.{Set,Add}', when: [{ at: 0, matches: ^content-type$ }, { at: 1, matches: 'json|text/(plain|csv)|octet-stream' }] }
+    - {
+        sets: not-html,
+        on: maker,
+        names: '$Header.{Set,Add}',
+        when: [{ at: 0, matches: ^content-type$ }, { at: 1, matches: 'json|text/(plain|csv)|octet-stream' }],
+      }
 
   sanitizers:
-    - { safe: xss, names: 'html.EscapeString {html,text}/template.{HTMLEscapeString,JSEscapeString} *.Sanitize' }
+    - {
+        safe: xss,
+        names: 'html.EscapeString {html,text}/template.{HTMLEscapeString,JSEscapeString} *.Sanitize',
+      }
     - { safe: [xss, log, header], names: encoding/json.Marshal }
     - { safe: [log, header], names: strconv.Quote }
-    - { safe: [xss, header, log, redirect, ssrf, path, command, sql], names: 'net/url.{QueryEscape,PathEscape}' }
+    - {
+        safe: [xss, header, log, redirect, ssrf, path, command, sql],
+        names: 'net/url.{QueryEscape,PathEscape}',
+      }
     - { safe: path, names: '{path,path/filepath}.Base github.com/cyphar/filepath-securejoin.SecureJoin' }
     - { safe: normalized, names: '{path,path/filepath}.{Clean,Join,Abs,Rel,EvalSymlinks}' }
     - { safe: ldap, names: github.com/go-ldap/ldap.EscapeFilter }
     - { safe: sql, names: 'github.com/lib/pq.Quote{Identifier,Literal}' }
 
   guards:
-    - { safe: all, names: 'strconv.{Atoi,ParseInt,ParseUint,ParseFloat} github.com/google/uuid.Parse net.ParseIP unicode.{IsLetter,IsDigit}' }
+    - {
+        safe: all,
+        names: 'strconv.{Atoi,ParseInt,ParseUint,ParseFloat} github.com/google/uuid.Parse net.ParseIP unicode.{IsLetter,IsDigit}',
+      }
     - { safe: path, names: path/filepath.IsLocal }
 
   behaviours:
@@ -93,13 +149,20 @@ go:
         crypto/sha256.Sum256 strings.HasSuffix net/http.Error $Request.Context *.{First,Find,FindOne,Sum}
     - { does: same, names: 'make new string strings.{TrimSpace,ToLower,ToUpper} errors.New' }
     - { does: text, names: '*.{String,Bytes}' }
-    - { does: derive, names: '{path,path/filepath}.{Join,Clean} net/url.Parse {io,io/ioutil}.ReadAll strings.{Split,Fields,TrimPrefix,TrimSuffix} fmt.{Sprint,Sprintln}' }
+    - {
+        does: derive,
+        names: '{path,path/filepath}.{Join,Clean} net/url.Parse {io,io/ioutil}.ReadAll strings.{Split,Fields,TrimPrefix,TrimSuffix} fmt.{Sprint,Sprintln}',
+      }
     - { does: decode, names: 'net/url.{QueryUnescape,PathUnescape} html.UnescapeString' }
     - { does: exit, names: 'panic os.Exit $Logger.{Fatal,Panic}{,f,ln}' }
     - { does: fill, at: 0 this, names: '*.{Decode,Read}' }
     - { does: fill, at: 1 0, names: '{encoding/json,encoding/xml}.Unmarshal io.ReadFull' }
     - { does: fill, names: copy io.Copy }
-    - { does: fill, at: 0 result, names: '$Gin.{Bind,BindJSON,ShouldBind,ShouldBindJSON,ShouldBindQuery} $Echo.Bind $Fiber.BodyParser fmt.{Scan,Scanln} $Random.Read' }
+    - {
+        does: fill,
+        at: 0 result,
+        names: '$Gin.{Bind,BindJSON,ShouldBind,ShouldBindJSON,ShouldBindQuery} $Echo.Bind $Fiber.BodyParser fmt.{Scan,Scanln} $Random.Read',
+      }
     - { does: host, names: '*.{Host,Hostname}' }
     - { does: format, names: 'fmt.{Sprintf,Errorf}' }
     - { does: join, at: 1 0, names: strings.Join }

@@ -55,20 +55,36 @@ java:
       names: >-
         $Sql.{execute,executeQuery,executeUpdate,executeLargeUpdate,addBatch,prepareStatement,prepareCall,nativeSQL,createQuery,createNativeQuery,createSQLQuery}
         $Sql.{query,queryForObject,queryForList,queryForMap,queryForRowSet,queryForInt,queryForLong,queryForStream,update,batchUpdate,sql}
-    - { kind: sql, confidence: 0.8, names: '*.{executeQuery,executeUpdate,prepareStatement,createNativeQuery,createSQLQuery}' }
-    - { kind: nosql, names: 'org.bson.Document.parse com.mongodb.BasicDBObject.parse org.springframework.data.mongodb.core.query.BasicQuery' }
+    - {
+        kind: sql,
+        confidence: 0.8,
+        names: '*.{executeQuery,executeUpdate,prepareStatement,createNativeQuery,createSQLQuery}',
+      }
+    - {
+        kind: nosql,
+        names: 'org.bson.Document.parse com.mongodb.BasicDBObject.parse org.springframework.data.mongodb.core.query.BasicQuery',
+      }
     - { kind: command, look: command-line, names: $Runtime.exec }
     # The environment decides which programs and libraries a command loads.
     - { kind: command, look: deep, at: 1, names: $Runtime.exec }
     - { kind: command, look: command-line, at: 0+, names: java.lang.ProcessBuilder $Process.command }
-    - { kind: code, names: '$Script.{eval,evaluate,parse} *.parseExpression ognl.Ognl.getValue org.mvel2.MVEL.eval' }
+    - {
+        kind: code,
+        names: '$Script.{eval,evaluate,parse} *.parseExpression ognl.Ognl.getValue org.mvel2.MVEL.eval',
+      }
     - { kind: template, at: 3, names: 'org.apache.velocity.app.Velocity{,Engine}.evaluate' }
     - { kind: template, at: 1, names: freemarker.template.Template }
     - { kind: ldap, at: 0 1, names: $Directory.search }
     - { kind: xpath, names: '$XPath.{compile,evaluate,evaluateExpression} *.{selectNodes,selectSingleNode}' }
     - { kind: header, at: 0 1, names: '$Response.{setHeader,addHeader}' }
     - { kind: log, at: 0+, names: '$Logger.{trace,debug,info,warn,warning,error,severe,fatal,fine,log}' }
-    - { kind: xss, look: deep, at: 0+, names: '$Page.{print,println,printf,format,write,append}', unless: { at: this, flag: not-html } }
+    - {
+        kind: xss,
+        look: deep,
+        at: 0+,
+        names: '$Page.{print,println,printf,format,write,append}',
+        unless: { at: this, flag: not-html },
+      }
     - kind: path
       names: >-
         java.io.{FileInputStream,FileOutputStream,FileReader,FileWriter,RandomAccessFile} java.util.zip.ZipFile org.springframework.core.io.FileSystemResource
@@ -76,39 +92,112 @@ java:
         java.nio.file.Files.{delete,deleteIfExists,createFile,createDirectory,createDirectories,list,walk,exists} *.transferTo
         org.apache.commons.io.FileUtils.{readFileToString,readFileToByteArray,writeStringToFile,writeByteArrayToFile,deleteDirectory}
     - { kind: path, at: 1, names: 'java.nio.file.Files.{copy,move}' }
-    - { kind: path, names: 'java.nio.file.Files.{copy,move} java.util.Scanner java.io.PrintWriter', when: { at: 0, matches: '^\$File$' } }
-    - { kind: path, at: this, names: '$File.{exists,delete,createNewFile,mkdir,mkdirs,list,listFiles,renameTo,isFile,isDirectory}' }
+    - {
+        kind: path,
+        names: 'java.nio.file.Files.{copy,move} java.util.Scanner java.io.PrintWriter',
+        when: { at: 0, matches: '^\$File$' },
+      }
+    - {
+        kind: path,
+        at: this,
+        names: '$File.{exists,delete,createNewFile,mkdir,mkdirs,list,listFiles,renameTo,isFile,isDirectory}',
+      }
     - { kind: ssrf, at: this, names: '$Url.{openConnection,openStream,getContent}' }
     - kind: ssrf
       names: >-
         $Rest.{getForObject,getForEntity,postForObject,postForEntity,exchange,put,delete} java.net.{Socket,http.HttpRequest.newBuilder{,.uri}}
         org.apache.http.client.methods.Http{Get,Post,Put,Delete} okhttp3.Request.Builder.url org.jsoup.Jsoup.connect
     - { kind: redirect, names: $Response.sendRedirect org.springframework.web.servlet.view.RedirectView }
-    - { kind: redirect, at: 1, names: '$Response.{setHeader,addHeader}', when: { at: 0, matches: ^location$ } }
-    - { kind: deserialization, names: 'java.io.ObjectInputStream java.beans.XMLDecoder *.fromXML org.apache.commons.lang{,3}.SerializationUtils.deserialize' }
-    - { kind: xxe, names: '$Xml.{parse,read,build,createXMLStreamReader,createXMLEventReader}', unless: { at: this, flag: hardened } }
+    - {
+        kind: redirect,
+        at: 1,
+        names: '$Response.{setHeader,addHeader}',
+        when: { at: 0, matches: ^location$ },
+      }
+    - {
+        kind: deserialization,
+        names: 'java.io.ObjectInputStream java.beans.XMLDecoder *.fromXML org.apache.commons.lang{,3}.SerializationUtils.deserialize',
+      }
+    - {
+        kind: xxe,
+        names: '$Xml.{parse,read,build,createXMLStreamReader,createXMLEventReader}',
+        unless: { at: this, flag: hardened },
+      }
     - { kind: trust, at: 0 1, names: '$Session.{setAttribute,putValue}' }
     - { kind: random, at: 1, names: '$Session.{setAttribute,putValue} {javax,jakarta}.servlet.http.Cookie' }
     - { kind: random, names: 'javax.crypto.spec.{SecretKeySpec,IvParameterSpec}' }
-    - { kind: cors, at: 1, names: '$Response.{setHeader,addHeader}', when: { at: 0, matches: ^access-control-allow-origin$ } }
+    - {
+        kind: cors,
+        at: 1,
+        names: '$Response.{setHeader,addHeader}',
+        when: { at: 0, matches: ^access-control-allow-origin$ },
+      }
 
   flaws:
-    - { kind: hash, names: java.security.MessageDigest.getInstance, when: { at: 0, matches: '^(md[245]|sha-?1?)$' } }
-    - { kind: hash, names: 'org.apache.commons.codec.digest.DigestUtils.{md2,md5,sha,sha1}{,Hex} com.google.common.hash.Hashing.{md5,sha1}' }
-    - { kind: cipher, names: javax.crypto.Cipher.getInstance, when: { at: 0, matches: '^(des(ede)?|tripledes|rc[24]|arcfour|blowfish)(/|$)|^aes(/ecb|$)' } }
-    - { kind: cookie, names: $Response.addCookie, when: { at: 0, flag: new }, unless: { at: 0, flag: secure } }
-    - { kind: jwt, names: 'com.auth0.jwt.{JWT.decode,algorithms.Algorithm.none} *.{parseClaimsJwt,parseUnsecuredClaims}', confidence: 0.75 }
-    - { kind: cors, names: '$Response.{setHeader,addHeader}', when: [{ at: 0, matches: ^access-control-allow-origin$ }, { at: 1, matches: '^\*$' }] }
-    - { kind: cors, names: '*.{allowedOrigins,addAllowedOrigin,allowedOriginPatterns,setAllowedOrigins}', when: { at: 0 0.0, matches: '^\*$' } }
+    - {
+        kind: hash,
+        names: java.security.MessageDigest.getInstance,
+        when: { at: 0, matches: '^(md[245]|sha-?1?)$' },
+      }
+    - {
+        kind: hash,
+        names: 'org.apache.commons.codec.digest.DigestUtils.{md2,md5,sha,sha1}{,Hex} com.google.common.hash.Hashing.{md5,sha1}',
+      }
+    - {
+        kind: cipher,
+        names: javax.crypto.Cipher.getInstance,
+        when: { at: 0, matches: '^(des(ede)?|tripledes|rc[24]|arcfour|blowfish)(/|$)|^aes(/ecb|$)' },
+      }
+    - {
+        kind: cookie,
+        names: $Response.addCookie,
+        when: { at: 0, flag: new },
+        unless: { at: 0, flag: secure },
+      }
+    - {
+        kind: jwt,
+        names: 'com.auth0.jwt.{JWT.decode,algorithms.Algorithm.none} *.{parseClaimsJwt,parseUnsecuredClaims}',
+        confidence: 0.75,
+      }
+    - {
+        kind: cors,
+        names: '$Response.{setHeader,addHeader}',
+        when: [{ at: 0, matches: ^access-control-allow-origin$ }, { at: 1, matches: '^\*$' }],
+      }
+    - {
+        kind: cors,
+        names: '*.{allowedOrigins,addAllowedOrigin,allowedOriginPatterns,setAllowedOrigins}',
+        when: { at: 0 0.0, matches: '^\*$' },
+      }
     - { kind: secret, names: java.sql.DriverManager.getConnection, when: { at: 2, is: constant } }
-    - { kind: secret, names: 'com.auth0.jwt.algorithms.Algorithm.HMAC{256,384,512} javax.crypto.spec.SecretKeySpec', when: { at: 0, is: constant } }
+    - {
+        kind: secret,
+        names: 'com.auth0.jwt.algorithms.Algorithm.HMAC{256,384,512} javax.crypto.spec.SecretKeySpec',
+        when: { at: 0, is: constant },
+      }
 
   flags:
     - { sets: new, on: result, names: '{javax,jakarta}.servlet.http.Cookie' }
     - { sets: secure, names: $Cookie.setSecure, unless: { at: 0, matches: ^false$ } }
-    - { sets: not-html, names: $Response.setContentType, when: { at: 0, matches: 'json|text/(plain|csv)|octet-stream' } }
-    - { sets: hardened, names: $Xml.setFeature, when: [{ at: 0, matches: disallow-doctype-decl }, { at: 1, matches: ^true$ }] }
-    - { sets: hardened, names: '$Xml.{setFeature,setProperty,setAttribute}', when: [{ at: 0, matches: 'external-general-entities|SUPPORT_?DTD|EXTERNAL_?(ENTITIES|DTD)' }, { at: 1, matches: '^(|.*false)$' }] }
+    - {
+        sets: not-html,
+        names: $Response.setContentType,
+        when: { at: 0, matches: 'json|text/(plain|csv)|octet-stream' },
+      }
+    - {
+        sets: hardened,
+        names: $Xml.setFeature,
+        when: [{ at: 0, matches: disallow-doctype-decl }, { at: 1, matches: ^true$ }],
+      }
+    - {
+        sets: hardened,
+        names: '$Xml.{setFeature,setProperty,setAttribute}',
+        when:
+          [
+            { at: 0, matches: 'external-general-entities|SUPPORT_?DTD|EXTERNAL_?(ENTITIES|DTD)' },
+            { at: 1, matches: '^(|.*false)$' },
+          ],
+      }
 
   sanitizers:
     - safe: xss
@@ -119,14 +208,24 @@ java:
     - { safe: ldap, names: '*.{encodeForLDAP,encodeForDN,filterEncode}' }
     - { safe: xpath, names: '*.encodeForXPath' }
     - { safe: command, names: '*.encodeForOS' }
-    - { safe: [xss, header, log, redirect, ssrf, path, command, sql, xpath, ldap], names: 'java.net.URLEncoder.encode *.encodeForURL' }
+    - {
+        safe: [xss, header, log, redirect, ssrf, path, command, sql, xpath, ldap],
+        names: 'java.net.URLEncoder.encode *.encodeForURL',
+      }
     - { safe: path, names: '$File.{getName,getFileName} org.apache.commons.io.FilenameUtils.getName' }
     - { safe: normalized, names: '$File.{normalize,toRealPath,getCanonicalPath,getCanonicalFile}' }
     - { safe: text, names: java.net.URLDecoder.decode }
 
   guards:
-    - { safe: all, on: return, names: 'java.lang.{Integer.parseInt,Long.parseLong,Double.parseDouble} java.util.UUID.fromString' }
-    - { safe: all, names: 'java.lang.Character.{isDigit,isLetter,isLetterOrDigit} org.apache.commons.lang{,3}.StringUtils.{isNumeric,isAlpha,isAlphanumeric}' }
+    - {
+        safe: all,
+        on: return,
+        names: 'java.lang.{Integer.parseInt,Long.parseLong,Double.parseDouble} java.util.UUID.fromString',
+      }
+    - {
+        safe: all,
+        names: 'java.lang.Character.{isDigit,isLetter,isLetterOrDigit} org.apache.commons.lang{,3}.StringUtils.{isNumeric,isAlpha,isAlphanumeric}',
+      }
 
   behaviours:
     - does: clean
@@ -134,10 +233,19 @@ java:
         java.lang.{Integer,Long,Short,Double,Float,Boolean}.{valueOf,parseInt,parseLong,parseShort,parseDouble,parseFloat,parseBoolean} java.util.UUID.fromString
         java.time.LocalDate{,Time}.parse $Sql.{setString,setObject} $Request.getRequestDispatcher
         *.{hashCode,getClass,isEmpty,isBlank,isPresent,endsWith,compareTo,digest,setParameter,findBy*,findAll*,findOne*,existsBy*,countBy*,getBy*,save}
-    - { does: same, names: 'java.util.{Objects.requireNonNull,Collections.{unmodifiable,synchronized}{List,Map,Set}} java.util.concurrent.CompletableFuture.completedFuture' }
-    - { does: same, names: '*.{trim,strip,toLowerCase,toUpperCase,intern,getBytes,clone,stream,iterator,toList,toArray,sorted,distinct,findFirst,findAny} $list.collect $File.{toPath,toFile}' }
+    - {
+        does: same,
+        names: 'java.util.{Objects.requireNonNull,Collections.{unmodifiable,synchronized}{List,Map,Set}} java.util.concurrent.CompletableFuture.completedFuture',
+      }
+    - {
+        does: same,
+        names: '*.{trim,strip,toLowerCase,toUpperCase,intern,getBytes,clone,stream,iterator,toList,toArray,sorted,distinct,findFirst,findAny} $list.collect $File.{toPath,toFile}',
+      }
     - { does: text, names: '*.toString java.lang.String{,.valueOf}' }
-    - { does: derive, names: 'java.io.{File,InputStreamReader,BufferedReader,StringReader} java.nio.file.Paths.get $File.{of,resolve} java.net.{URL,URI} $Url.create' }
+    - {
+        does: derive,
+        names: 'java.io.{File,InputStreamReader,BufferedReader,StringReader} java.nio.file.Paths.get $File.{of,resolve} java.net.{URL,URI} $Url.create',
+      }
     - { does: decode, names: 'java.net.URLDecoder.decode *.{unescapeHtml,unescapeHtml4,htmlUnescape}', at: 0 }
     - { does: exit, names: java.lang.System.exit }
     - { does: fill, at: 0 this, names: '*.{read,readFully}' }
@@ -150,8 +258,14 @@ java:
     - { does: builder, names: 'java.lang.{StringBuilder,StringBuffer} java.io.StringWriter' }
     - { does: write, names: '$Builder.{append,write} *.concat' }
     - { does: shuffle, names: '$Builder.{insert,replace,reverse} $list.{sort,removeIf,removeAll}' }
-    - { does: list, names: 'java.util.{ArrayList,LinkedList,Vector,Stack,ArrayDeque,HashSet,LinkedHashSet,TreeSet,PriorityQueue} java.util.{List,Set}.copyOf java.util.Arrays.stream' }
-    - { does: list-of, names: 'java.util.{Arrays.asList,List.of,Set.of,stream.Stream.of,Collections.singleton{,List},Optional.of{,Nullable},concurrent.atomic.AtomicReference}' }
+    - {
+        does: list,
+        names: 'java.util.{ArrayList,LinkedList,Vector,Stack,ArrayDeque,HashSet,LinkedHashSet,TreeSet,PriorityQueue} java.util.{List,Set}.copyOf java.util.Arrays.stream',
+      }
+    - {
+        does: list-of,
+        names: 'java.util.{Arrays.asList,List.of,Set.of,stream.Stream.of,Collections.singleton{,List},Optional.of{,Nullable},concurrent.atomic.AtomicReference}',
+      }
     - { does: map, names: 'java.util.{HashMap,LinkedHashMap,TreeMap,Hashtable,concurrent.ConcurrentHashMap}' }
     - { does: map-of, names: 'java.util.{Map.of,Collections.singletonMap}' }
     - { does: append, names: '*.{add,addLast,addElement,offer,push} $list.set' }

@@ -20,13 +20,26 @@ javascript:
     $Lodash: lodash underscore lodash-es
 
   handlers:
-    - { registeredBy: '$Server.{get,post,put,delete,patch,all,use,options} {http,https}.createServer', parameters: [$Request, $Response] }
-    - { registeredBy: '$Fastify.{get,post,put,delete,patch,all,route,addHook}', parameters: [$Request, $Reply] }
-    - { signature: '^(GET|POST|PUT|PATCH|DELETE|middleware)\((_?req|_?request)\b', file: '(^|/)(route|middleware)\.[jt]sx?$', parameters: [$WebRequest, input] }
+    - {
+        registeredBy: '$Server.{get,post,put,delete,patch,all,use,options} {http,https}.createServer',
+        parameters: [$Request, $Response],
+      }
+    - {
+        registeredBy: '$Fastify.{get,post,put,delete,patch,all,route,addHook}',
+        parameters: [$Request, $Reply],
+      }
+    - {
+        signature: '^(GET|POST|PUT|PATCH|DELETE|middleware)\((_?req|_?request)\b',
+        file: '(^|/)(route|middleware)\.[jt]sx?$',
+        parameters: [$WebRequest, input],
+      }
     - { signature: '^getServerSideProps\(', parameters: [$Context] }
     - { signature: '\(\{\}\)$', file: '(^|/)app/(.*/)?page\.[jt]sx?$', parameters: [input] }
     - { signature: '\((_?req|request|\{\}),(reply|rep)\b', parameters: [$Request, $Reply] }
-    - { signature: '\((\w+,(?=.*,.*,))?(_?req|request|\{\}),(_?res|resp|response)\b', parameters: [$Request, $Response] }
+    - {
+        signature: '\((\w+,(?=.*,.*,))?(_?req|request|\{\}),(_?res|resp|response)\b',
+        parameters: [$Request, $Response],
+      }
     - { signature: '\(req[,)]', parameters: [$Request] }
     - { signature: '\(ctx[,)]', imports: 'koa', parameters: [$Context] }
 
@@ -42,77 +55,183 @@ javascript:
         $Request.{params,headers,url,originalUrl,path,hostname,get,header} $WebRequest.{url,nextUrl,headers,cookies,text,formData}
         $Context.{params,headers,url,path,querystring} next/headers.{cookies,headers} next/navigation.{useSearchParams,useParams}
         $Location.{search,hash,href} document.{URL,documentURI,referrer}
-    - { origin: local, safe: text, names: 'process.{argv,env,stdin} {readline,readline/promises}.createInterface.{question,on}' }
+    - {
+        origin: local,
+        safe: text,
+        names: 'process.{argv,env,stdin} {readline,readline/promises}.createInterface.{question,on}',
+      }
     - { origin: random, names: 'Math.random $Lodash.{random,sample}' }
 
   sinks:
-    - { kind: sql, at: 0 0.sql 0.text, names: '$Sql.{query,execute,exec,run,all,get,each,prepare,raw,literal} *.{whereRaw,orderByRaw,havingRaw,joinRaw,$queryRawUnsafe,$executeRawUnsafe}' }
-    - { kind: sql, confidence: 0.8, at: 0 0.sql 0.text, names: '*.{query,execute,raw}', when: { at: 0 0.sql 0.text, matches: '\b(select|insert|update|delete|where|drop|call|order by)\b' } }
-    - { kind: sql, confidence: 0.8, names: '*.{exec,run,all,get,each,prepare,where}', when: { at: 0, matches: '^\s*(select|insert|update|delete|with|drop)\s' } }
+    - {
+        kind: sql,
+        at: 0 0.sql 0.text,
+        names: '$Sql.{query,execute,exec,run,all,get,each,prepare,raw,literal} *.{whereRaw,orderByRaw,havingRaw,joinRaw,$queryRawUnsafe,$executeRawUnsafe}',
+      }
+    - {
+        kind: sql,
+        confidence: 0.8,
+        at: 0 0.sql 0.text,
+        names: '*.{query,execute,raw}',
+        when: { at: 0 0.sql 0.text, matches: '\b(select|insert|update|delete|where|drop|call|order by)\b' },
+      }
+    - {
+        kind: sql,
+        confidence: 0.8,
+        names: '*.{exec,run,all,get,each,prepare,where}',
+        when: { at: 0, matches: '^\s*(select|insert|update|delete|with|drop)\s' },
+      }
     - kind: nosql
       confidence: 0.8
       look: query-object
       unless: { at: 0.where, is: given }
       names: '*.{findOne,findOneAndUpdate,findOneAndDelete,updateOne,updateMany,deleteOne,deleteMany,countDocuments}'
-    - { kind: nosql, confidence: 0.8, look: query-object, names: '*.{find,aggregate}', unless: [{ at: 0.where, is: given }, { at: this, matches: '^\$list$' }] }
+    - {
+        kind: nosql,
+        confidence: 0.8,
+        look: query-object,
+        names: '*.{find,aggregate}',
+        unless: [{ at: 0.where, is: given }, { at: this, matches: '^\$list$' }],
+      }
     - { kind: command, names: '$Shell.{exec,execSync} shelljs.exec execa.{execaCommand,execaCommandSync}' }
-    - { kind: command, look: command-line, at: 0 1, names: '$Shell.{spawn,spawnSync,execFile,execFileSync,fork} execa execa.execa' }
-    - { kind: command, look: deep, at: 1, names: '$Shell.{spawn,spawnSync,execFile,execFileSync}', when: { at: 2.shell, matches: '^(?!false$)' } }
-    - { kind: code, names: '{,window.,global.,globalThis.}eval vm.{runInContext,runInNewContext,runInThisContext,Script,compileFunction} setTimeout setInterval' }
+    - {
+        kind: command,
+        look: command-line,
+        at: 0 1,
+        names: '$Shell.{spawn,spawnSync,execFile,execFileSync,fork} execa execa.execa',
+      }
+    - {
+        kind: command,
+        look: deep,
+        at: 1,
+        names: '$Shell.{spawn,spawnSync,execFile,execFileSync}',
+        when: { at: 2.shell, matches: '^(?!false$)' },
+      }
+    - {
+        kind: code,
+        names: '{,window.,global.,globalThis.}eval vm.{runInContext,runInNewContext,runInThisContext,Script,compileFunction} setTimeout setInterval',
+      }
     - { kind: code, at: 0+, names: Function }
-    - { kind: template, names: '{ejs,pug,mustache}.render {ejs,pug,handlebars}.compile nunjucks.renderString {$Lodash,dot}.template' }
+    - {
+        kind: template,
+        names: '{ejs,pug,mustache}.render {ejs,pug,handlebars}.compile nunjucks.renderString {$Lodash,dot}.template',
+      }
     - { kind: ldap, at: 0 1.filter, names: 'ldapjs.createClient.search ldapts.Client.search' }
     - { kind: xpath, names: 'xpath.{select,select1,evaluate} document.evaluate' }
     - { kind: header, at: 0 1, names: '{$Response,$Reply}.{setHeader,set,header,append}' }
     - { kind: log, at: 0+, names: '$Logger.{log,info,warn,error,debug}' }
     - { kind: xss, names: '$Response.{send,write,end}', unless: { at: this, flag: not-html } }
     - { kind: xss, names: $Reply.send, when: { at: this, flag: html } }
-    - { kind: xss, names: 'Response next/server.NextResponse', when: { at: 1.headers.Content-Type 1.headers.content-type, matches: html } }
-    - { kind: xss, names: '*.{innerHTML=,outerHTML=} document.{write,writeln} {$,jQuery,jquery}.{html,append} *.bypassSecurityTrustHtml' }
+    - {
+        kind: xss,
+        names: 'Response next/server.NextResponse',
+        when: { at: 1.headers.Content-Type 1.headers.content-type, matches: html },
+      }
+    - {
+        kind: xss,
+        names: '*.{innerHTML=,outerHTML=} document.{write,writeln} {$,jQuery,jquery}.{html,append} *.bypassSecurityTrustHtml',
+      }
     - { kind: xss, at: 1, names: '*.insertAdjacentHTML' }
     - { kind: xss, at: 0.dangerouslySetInnerHTML.__html, names: '*.<element>' }
     - kind: path
       names: $Fs.{readFile,writeFile,appendFile,unlink,rm,rmdir,mkdir,readdir,open,stat,access,exists,chmod}{,Sync} $Fs.{createReadStream,createWriteStream,remove,readJson}
     - { kind: path, at: 0 1, names: '$Fs.{copyFile,rename,cp,symlink,copy,move}{,Sync}' }
     - { kind: path, names: '$Response.{sendFile,download}', unless: { at: 1.root 2.root, is: given } }
-    - { kind: ssrf, at: 0 0.url 0.host 0.hostname, names: 'fetch node-fetch undici.{fetch,request} axios got request $Http.{get,post,put,patch,delete,head,request} {http,https}.{get,request}' }
+    - {
+        kind: ssrf,
+        at: 0 0.url 0.host 0.hostname,
+        names: 'fetch node-fetch undici.{fetch,request} axios got request $Http.{get,post,put,patch,delete,head,request} {http,https}.{get,request}',
+      }
     - { kind: redirect, at: -1, names: '{$Response,$Reply,$Context}.redirect $Response.location' }
-    - { kind: redirect, names: 'next/navigation.redirect {Response,next/server.NextResponse}.redirect $Location.{href=,assign,replace} {window,document}.location=' }
+    - {
+        kind: redirect,
+        names: 'next/navigation.redirect {Response,next/server.NextResponse}.redirect $Location.{href=,assign,replace} {window,document}.location=',
+      }
     - { kind: redirect, at: 1.Location 1.location, names: $Response.writeHead }
-    - { kind: redirect, at: 1, names: '{$Response,$Reply}.{setHeader,set,header}', when: { at: 0, matches: ^location$ } }
-    - { kind: deserialization, names: 'node-serialize.unserialize serialize-to-js.deserialize funcster.deepDeserialize' }
+    - {
+        kind: redirect,
+        at: 1,
+        names: '{$Response,$Reply}.{setHeader,set,header}',
+        when: { at: 0, matches: ^location$ },
+      }
+    - {
+        kind: deserialization,
+        names: 'node-serialize.unserialize serialize-to-js.deserialize funcster.deepDeserialize',
+      }
     - { kind: xxe, names: 'libxmljs{,2}.parseXml{,String}', when: { at: 1.noent, matches: ^true$ } }
-    - { kind: prototype, confidence: 0.75, at: 1+, names: '$Lodash.{merge,mergeWith,defaultsDeep} lodash.merge lodash/merge' }
+    - {
+        kind: prototype,
+        confidence: 0.75,
+        at: 1+,
+        names: '$Lodash.{merge,mergeWith,defaultsDeep} lodash.merge lodash/merge',
+      }
     - { kind: prototype, confidence: 0.75, at: 1, names: '$Lodash.{set,setWith} lodash/set' }
     - { kind: trust, at: 0 1, names: '$Session.{[]=,*=}' }
     - { kind: random, at: 1, names: '$Response.cookie $Reply.setCookie' }
-    - { kind: cors, at: 1, names: '{$Response,$Reply}.{setHeader,set,header}', when: { at: 0, matches: ^access-control-allow-origin$ } }
+    - {
+        kind: cors,
+        at: 1,
+        names: '{$Response,$Reply}.{setHeader,set,header}',
+        when: { at: 0, matches: ^access-control-allow-origin$ },
+      }
 
   flaws:
     - { kind: hash, names: 'crypto.{createHash,hash}', when: { at: 0, matches: '^(md[45]|sha-?1)$' } }
     - { kind: hash, names: 'md5 sha1 crypto-js.{MD5,SHA1}' }
-    - { kind: cipher, names: 'crypto.create{Cipher,Decipher}iv', when: { at: 0, matches: '^(des|rc[24]|bf|blowfish)|ecb' } }
+    - {
+        kind: cipher,
+        names: 'crypto.create{Cipher,Decipher}iv',
+        when: { at: 0, matches: '^(des|rc[24]|bf|blowfish)|ecb' },
+      }
     - { kind: cipher, names: 'crypto.create{Cipher,Decipher} crypto-js.{DES,TripleDES,RC4}.encrypt' }
-    - { kind: cookie, names: '$Response.cookie $Reply.setCookie', unless: [{ at: 2.secure, matches: ^true$ }, { at: 2 2.secure, is: unknown }] }
+    - {
+        kind: cookie,
+        names: '$Response.cookie $Reply.setCookie',
+        unless: [{ at: 2.secure, matches: ^true$ }, { at: 2 2.secure, is: unknown }],
+      }
     - { kind: cookie, names: express-session, when: { at: 0.cookie.secure, matches: ^false$ } }
-    - { kind: jwt, confidence: 0.75, names: 'jsonwebtoken.decode jose.decodeJwt', when: { at: 0, is: untrusted }, unless: { at: 0, is: verified } }
+    - {
+        kind: jwt,
+        confidence: 0.75,
+        names: 'jsonwebtoken.decode jose.decodeJwt',
+        when: { at: 0, is: untrusted },
+        unless: { at: 0, is: verified },
+      }
     - { kind: jwt, names: jsonwebtoken.verify, when: { at: 2.algorithms.0 2.algorithms.1, matches: ^none$ } }
-    - { kind: cors, names: '{$Response,$Reply}.{setHeader,set,header}', when: [{ at: 0, matches: ^access-control-allow-origin$ }, { at: 1, matches: '^\*$' }] }
+    - {
+        kind: cors,
+        names: '{$Response,$Reply}.{setHeader,set,header}',
+        when: [{ at: 0, matches: ^access-control-allow-origin$ }, { at: 1, matches: '^\*$' }],
+      }
     - { kind: cors, names: cors, unless: { at: 0, is: given } }
     - { kind: cors, names: cors, when: { at: 0.origin, matches: '^(\*|true)$' } }
     - { kind: secret, names: 'jsonwebtoken.{sign,verify} crypto.createHmac', when: { at: 1, is: constant } }
 
   flags:
-    - { sets: not-html, names: '$Response.{type,contentType,set,header,setHeader,writeHead}', when: { at: 0 1 1.Content-Type 1.content-type, matches: '^(json|text|txt|text/(plain|csv|event-stream).*|application/(json|octet-stream).*)$' } }
+    - {
+        sets: not-html,
+        names: '$Response.{type,contentType,set,header,setHeader,writeHead}',
+        when:
+          {
+            at: 0 1 1.Content-Type 1.content-type,
+            matches: '^(json|text|txt|text/(plain|csv|event-stream).*|application/(json|octet-stream).*)$',
+          },
+      }
     - { sets: html, names: '$Reply.{type,header}', when: { at: 0 1, matches: html } }
 
   sanitizers:
     - safe: [xss, text]
       names: escape-html xss sanitize-html {he,html-entities}.{encode,escape} {validator,$Lodash,html-escaper}.escape {dompurify,isomorphic-dompurify,DOMPurify}.sanitize
-    - { safe: [xss, header, log, redirect, ssrf, path, ldap, template, text], names: 'encodeURIComponent querystring.{escape,stringify}' }
+    - {
+        safe: [xss, header, log, redirect, ssrf, path, ldap, template, text],
+        names: 'encodeURIComponent querystring.{escape,stringify}',
+      }
     - { safe: [xss, header, log, text], names: encodeURI }
     - { safe: [log, header, code, text], names: JSON.stringify }
-    - { safe: sql, names: '{mysql,mysql2,sqlstring,$Sql}.{escape,escapeId,format,escapeLiteral,escapeIdentifier} pg-format' }
+    - {
+        safe: sql,
+        names: '{mysql,mysql2,sqlstring,$Sql}.{escape,escapeId,format,escapeLiteral,escapeIdentifier} pg-format',
+      }
     - { safe: nosql, names: 'mongo-sanitize mongoose.sanitizeFilter' }
     - { safe: command, names: 'shell-quote.quote shell-escape' }
     - { safe: path, names: 'path.basename sanitize-filename' }
@@ -120,7 +239,10 @@ javascript:
     - { safe: text, names: 'decodeURI{,Component} unescape' }
 
   guards:
-    - { safe: all, names: 'Number.{isInteger,isFinite,isSafeInteger} validator.{isInt,isNumeric,isAlpha,isAlphanumeric,isUUID,isMongoId} uuid.validate net.isIP' }
+    - {
+        safe: all,
+        names: 'Number.{isInteger,isFinite,isSafeInteger} validator.{isInt,isNumeric,isAlpha,isAlphanumeric,isUUID,isMongoId} uuid.validate net.isIP',
+      }
     - { safe: all, on: 'false', names: isNaN }
     - { safe: verified, on: return, names: 'jsonwebtoken.verify jose.jwtVerify' }
 
@@ -130,9 +252,15 @@ javascript:
         Number{,.parseInt,.parseFloat} parseInt parseFloat Boolean BigInt Date isNaN Array.isArray Math.{floor,ceil,round,abs,min,max,trunc}
         {mongodb,mongoose.Types}.ObjectId {bcrypt,bcryptjs}.{hash,compare}{,Sync} jsonwebtoken.sign Object.create $Response.{json,render}
         *.{digest,endsWith,toFixed,findById*,findByPk,findUnique*,findFirst*,findMany,findAll,findOneBy,create,insertOne,count,upsert}
-    - { does: same, names: 'Promise.{resolve,all} Object.{freeze,seal} structuredClone util.promisify express-async-handler *.{trim,trimStart,trimEnd,toLowerCase,toUpperCase,finally}' }
+    - {
+        does: same,
+        names: 'Promise.{resolve,all} Object.{freeze,seal} structuredClone util.promisify express-async-handler *.{trim,trimStart,trimEnd,toLowerCase,toUpperCase,finally}',
+      }
     - { does: text, names: String *.toString }
-    - { does: derive, names: 'path.{join,resolve,normalize,dirname} Buffer.{from,concat} URL URLSearchParams url.parse $Lodash.{get,pick,omit,clone,cloneDeep,trim}' }
+    - {
+        does: derive,
+        names: 'path.{join,resolve,normalize,dirname} Buffer.{from,concat} URL URLSearchParams url.parse $Lodash.{get,pick,omit,clone,cloneDeep,trim}',
+      }
     - { does: derive, at: 0, names: URL }
     - { does: decode, names: 'decodeURI{,Component} unescape JSON.parse {querystring,qs}.parse he.decode' }
     - { does: exit, names: 'process.exit next/navigation.notFound $Context.throw' }

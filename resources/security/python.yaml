@@ -30,13 +30,29 @@ python:
     $regex: re.Pattern
 
   handlers:
-    - { decoratedBy: '*.{route,get,post,put,delete,patch,api_route,websocket}', imports: '^(fastapi|starlette|ninja)', parameters: [input] }
-    - { decoratedBy: '*.{route,get,post,put,delete,patch}', imports: '^(flask|quart|bottle)', parameters: [input], returns: xss }
+    - {
+        decoratedBy: '*.{route,get,post,put,delete,patch,api_route,websocket}',
+        imports: '^(fastapi|starlette|ninja)',
+        parameters: [input],
+      }
+    - {
+        decoratedBy: '*.{route,get,post,put,delete,patch}',
+        imports: '^(flask|quart|bottle)',
+        parameters: [input],
+        returns: xss,
+      }
     - { decoratedBy: '*.route', parameters: [input], returns: xss }
     - { registeredBy: '*.add_url_rule', parameters: [input], returns: xss }
     - { registeredBy: '*.add_api_route', parameters: [input] }
-    - { registeredBy: 'django.urls.{path,re_path} django.conf.urls.url', parameters: [$django.Request, input] }
-    - { signature: '^(get|post|put|patch|delete|list|create|retrieve|update|destroy)\(request\b', imports: '^(django|rest_framework)', parameters: [$django.Request, input] }
+    - {
+        registeredBy: 'django.urls.{path,re_path} django.conf.urls.url',
+        parameters: [$django.Request, input],
+      }
+    - {
+        signature: '^(get|post|put|patch|delete|list|create|retrieve|update|destroy)\(request\b',
+        imports: '^(django|rest_framework)',
+        parameters: [$django.Request, input],
+      }
     - { signature: '^[^_]\w*\(request\b', file: '(^|/)views(\.py|/)', parameters: [$django.Request] }
     - { signature: '\(request\b', imports: '^(starlette|aiohttp)', parameters: [$starlette.Request] }
     - { signature: '\(request\b', imports: '^flask', parameters: [$flask.Request] }
@@ -71,25 +87,54 @@ python:
         pandas.{read_sql,read_sql_query} django.db.models.expressions.RawSQL
     - { kind: sql, confidence: 0.8, at: 0 sql query, names: '*.{execute,executemany,executescript,raw}' }
     - { kind: sql, confidence: 0.8, look: deep, at: where select tables order_by, names: '*.extra' }
-    - { kind: sql, confidence: 0.8, names: '*.{query,fetch,fetchrow,fetch_all,fetch_one}', when: { at: 0, matches: '^\s*(select|insert|update|delete|with)\b' } }
+    - {
+        kind: sql,
+        confidence: 0.8,
+        names: '*.{query,fetch,fetchrow,fetch_all,fetch_one}',
+        when: { at: 0, matches: '^\s*(select|insert|update|delete|with)\b' },
+      }
     - kind: nosql
       look: query-object
       at: 0 filter
       names: '*.{find_one,find_one_and_update,find_one_and_delete,update_one,update_many,delete_one,delete_many,count_documents}'
-    - { kind: nosql, look: query-object, at: 0 filter, names: '*.{find,aggregate}', when: { at: 0 filter, matches: '^\$(map|list)$' } }
+    - {
+        kind: nosql,
+        look: query-object,
+        at: 0 filter,
+        names: '*.{find,aggregate}',
+        when: { at: 0 filter, matches: '^\$(map|list)$' },
+      }
     - kind: command
       at: 0 cmd command
       names: os.{system,popen} subprocess.{getoutput,getstatusoutput} asyncio.create_subprocess_shell pexpect.{run,spawn} *.exec_command
-    - { kind: command, look: command-line, at: 0 args, names: 'subprocess.{run,call,check_call,check_output,Popen}' }
-    - { kind: command, look: command-line, at: 0+, names: 'os.{execl,execlp,execv,execvp,execve} asyncio.create_subprocess_exec' }
+    - {
+        kind: command,
+        look: command-line,
+        at: 0 args,
+        names: 'subprocess.{run,call,check_call,check_output,Popen}',
+      }
+    - {
+        kind: command,
+        look: command-line,
+        at: 0+,
+        names: 'os.{execl,execlp,execv,execvp,execve} asyncio.create_subprocess_exec',
+      }
     - { kind: code, names: '{,builtins.}{eval,exec,compile} runpy.run_path' }
-    - { kind: template, at: 0 source, names: '{flask,quart}.render_template_string {jinja2,mako.template,django.template,tornado.template}.Template $Jinja.from_string' }
+    - {
+        kind: template,
+        at: 0 source,
+        names: '{flask,quart}.render_template_string {jinja2,mako.template,django.template,tornado.template}.Template $Jinja.from_string',
+      }
     - { kind: ldap, at: 0 1 search_base search_filter, names: $Ldap.search }
     - { kind: ldap, at: 0 2 base filterstr, names: '*.{search_s,search_st,search_ext_s}' }
     - { kind: xpath, names: 'lxml.etree.{XPath,ETXPath} *.{xpath,xpathEval,iterfind,findtext}' }
     - { kind: xpath, names: '*.{find,findall}', when: { at: 0, matches: '^[./]*/?\w*.*\[@?\w+' } }
     - { kind: xpath, at: 1 path, names: 'elementpath.{select,iter_select}' }
-    - { kind: header, at: 0 1, names: '$Headers.{[]=,add,set,append} $Response.[]= $tornado.Handler.{set_header,add_header} $http.Handler.send_header' }
+    - {
+        kind: header,
+        at: 0 1,
+        names: '$Headers.{[]=,add,set,append} $Response.[]= $tornado.Handler.{set_header,add_header} $http.Handler.send_header',
+      }
     - { kind: header, look: deep, at: 0.1 0.2 2 headers, names: 'flask.{make_response,Response}' }
     - { kind: log, at: 0+, names: '$Logger.{debug,info,warning,warn,error,exception,critical,log}' }
     - kind: xss
@@ -99,65 +144,151 @@ python:
         flask.{make_response,Response} werkzeug.wrappers.Response django.http.HttpResponse{,BadRequest,NotFound,Forbidden}
         {fastapi.responses,starlette.responses}.HTMLResponse {flask,markupsafe,jinja2}.Markup django.utils.safestring.{mark_safe,SafeString}
         django.utils.html.format_html $tornado.Handler.{write,finish} $http.Handler.wfile.write $Response.{write,set_data}
-    - { kind: xss, at: 0 content text, names: '{fastapi,fastapi.responses,starlette.responses,aiohttp.web}.Response', when: { at: media_type content_type, matches: html } }
+    - {
+        kind: xss,
+        at: 0 content text,
+        names: '{fastapi,fastapi.responses,starlette.responses,aiohttp.web}.Response',
+        when: { at: media_type content_type, matches: html },
+      }
     - kind: path
       at: 0 file path filename path_or_file
       names: >-
         open {builtins,io,codecs,os,gzip,bz2,tarfile,aiofiles}.open zipfile.ZipFile shutil.rmtree {flask,quart}.{send_file,send_from_directory}
         os.{remove,unlink,rmdir,removedirs,mkdir,makedirs,listdir,scandir,walk,chmod,chown,stat} os.path.{exists,isfile,isdir,getsize}
         {fastapi.responses,starlette.responses,aiohttp.web}.FileResponse pandas.read_{csv,json,excel}
-    - { kind: path, at: 0 1, names: 'shutil.{copy,copy2,copyfile,copytree,move} os.{rename,replace,symlink,link}' }
-    - { kind: path, at: this, names: '$Path.{open,read_text,read_bytes,write_text,write_bytes,unlink,rmdir,mkdir,touch,iterdir,glob,exists,is_file,is_dir,stat,rename,chmod}' }
+    - {
+        kind: path,
+        at: 0 1,
+        names: 'shutil.{copy,copy2,copyfile,copytree,move} os.{rename,replace,symlink,link}',
+      }
+    - {
+        kind: path,
+        at: this,
+        names: '$Path.{open,read_text,read_bytes,write_text,write_bytes,unlink,rmdir,mkdir,touch,iterdir,glob,exists,is_file,is_dir,stat,rename,chmod}',
+      }
     - { kind: path, confidence: 0.8, names: '*.save', when: { at: this, is: untrusted } }
-    - { kind: ssrf, at: 0 url, names: '$Http.{get,post,put,patch,delete,head,options} urllib.request.{urlopen,urlretrieve,Request} http.client.HTTP{,S}Connection' }
+    - {
+        kind: ssrf,
+        at: 0 url,
+        names: '$Http.{get,post,put,patch,delete,head,options} urllib.request.{urlopen,urlretrieve,Request} http.client.HTTP{,S}Connection',
+      }
     - { kind: ssrf, at: 1 url, names: '$Http.{request,stream} urllib3.{,PoolManager.}request' }
     - kind: redirect
       at: 0 location url to
       names: >-
         {flask,quart,werkzeug.utils,django.shortcuts}.redirect django.http.HttpResponse{,Permanent}Redirect
         {fastapi.responses,starlette.responses}.RedirectResponse aiohttp.web.HTTPFound $tornado.Handler.redirect
-    - { kind: redirect, at: 1, names: '$Headers.{[]=,add,set} $Response.[]=', when: { at: 0, matches: ^location$ } }
+    - {
+        kind: redirect,
+        at: 1,
+        names: '$Headers.{[]=,add,set} $Response.[]=',
+        when: { at: 0, matches: ^location$ },
+      }
     - kind: deserialization
       names: '{pickle,cPickle,_pickle,dill,cloudpickle,marshal}.{load,loads,Unpickler} jsonpickle.decode yaml.unsafe_load{,_all} pandas.read_pickle joblib.load'
-    - { kind: deserialization, at: 0 stream, names: 'yaml.load{,_all}', unless: { at: 1 Loader, matches: '(Safe|Base)Loader$' } }
-    - { kind: xxe, names: 'xml.dom.{minidom,pulldom}.parse{,String} lxml.etree.{parse,fromstring,XML}', when: { at: 1 parser, flag: entities } }
+    - {
+        kind: deserialization,
+        at: 0 stream,
+        names: 'yaml.load{,_all}',
+        unless: { at: 1 Loader, matches: '(Safe|Base)Loader$' },
+      }
+    - {
+        kind: xxe,
+        names: 'xml.dom.{minidom,pulldom}.parse{,String} lxml.etree.{parse,fromstring,XML}',
+        when: { at: 1 parser, flag: entities },
+      }
     - { kind: xxe, names: 'xml.sax.make_parser.{parse,feed}', when: { at: this, flag: entities } }
     - { kind: trust, at: 0 1, names: '$Session.[]=' }
     - { kind: random, at: 1 value, names: '*.set_cookie $Session.[]=' }
-    - { kind: cors, at: 1, names: '$Headers.{[]=,add,set} $Response.[]=', when: { at: 0, matches: ^access-control-allow-origin$ } }
+    - {
+        kind: cors,
+        at: 1,
+        names: '$Headers.{[]=,add,set} $Response.[]=',
+        when: { at: 0, matches: ^access-control-allow-origin$ },
+      }
 
   flaws:
     - { kind: hash, names: 'hashlib.{md5,sha1}', unless: { at: usedforsecurity, matches: ^false$ } }
-    - { kind: hash, names: hashlib.new, when: { at: 0 name, matches: '^(md[245]|sha-?1?)$' }, unless: { at: usedforsecurity, matches: ^false$ } }
-    - { kind: hash, names: '{Crypto,Cryptodome}.Hash.{MD2,MD4,MD5,SHA,SHA1}.new cryptography.hazmat.primitives.hashes.{MD5,SHA1}' }
+    - {
+        kind: hash,
+        names: hashlib.new,
+        when: { at: 0 name, matches: '^(md[245]|sha-?1?)$' },
+        unless: { at: usedforsecurity, matches: ^false$ },
+      }
+    - {
+        kind: hash,
+        names: '{Crypto,Cryptodome}.Hash.{MD2,MD4,MD5,SHA,SHA1}.new cryptography.hazmat.primitives.hashes.{MD5,SHA1}',
+      }
     - kind: cipher
       names: >-
         {Crypto,Cryptodome}.Cipher.{DES,DES3,ARC2,ARC4,Blowfish}.new
         cryptography.hazmat.{primitives,decrepit}.ciphers.{algorithms.{TripleDES,ARC4,Blowfish,IDEA,CAST5},modes.ECB}
     - { kind: cipher, names: '{Crypto,Cryptodome}.Cipher.AES.new', when: { at: 1 mode, matches: MODE_ECB$ } }
-    - { kind: cookie, names: '*.{set_cookie,set_signed_cookie}', when: { at: 1 value, is: given }, unless: [{ at: secure, matches: ^true$ }, { at: secure, is: unknown }] }
-    - { kind: jwt, names: '{jwt,jose.jwt}.decode', when: { at: verify options.verify_signature, matches: ^false$ } }
+    - {
+        kind: cookie,
+        names: '*.{set_cookie,set_signed_cookie}',
+        when: { at: 1 value, is: given },
+        unless: [{ at: secure, matches: ^true$ }, { at: secure, is: unknown }],
+      }
+    - {
+        kind: jwt,
+        names: '{jwt,jose.jwt}.decode',
+        when: { at: verify options.verify_signature, matches: ^false$ },
+      }
     - { kind: jwt, names: '{jwt,jose.jwt}.decode', when: { at: algorithms.0 algorithms.1, matches: ^none$ } }
     - { kind: jwt, names: jose.jwt.get_unverified_claims }
-    - { kind: cors, names: '$Headers.{[]=,add,set} $Response.[]=', when: [{ at: 0, matches: ^access-control-allow-origin$ }, { at: 1, matches: '^\*$' }] }
+    - {
+        kind: cors,
+        names: '$Headers.{[]=,add,set} $Response.[]=',
+        when: [{ at: 0, matches: ^access-control-allow-origin$ }, { at: 1, matches: '^\*$' }],
+      }
     - { kind: cors, names: 'flask_cors.{CORS,cross_origin}', unless: { at: origins resources, is: given } }
-    - { kind: cors, names: 'flask_cors.{CORS,cross_origin} *.add_middleware', when: { at: origins origins.0 allow_origins.0, matches: '^\*$' } }
+    - {
+        kind: cors,
+        names: 'flask_cors.{CORS,cross_origin} *.add_middleware',
+        when: { at: origins origins.0 allow_origins.0, matches: '^\*$' },
+      }
     - { kind: secret, names: '{jwt,jose.jwt}.{encode,decode}', when: { at: 1 key, is: constant } }
 
   flags:
-    - { sets: entities, names: '*.setFeature', when: [{ at: 0, matches: 'feature_external_[gp]es|external-(general|parameter)' }, { at: 1, matches: ^(true|1)$ }] }
+    - {
+        sets: entities,
+        names: '*.setFeature',
+        when:
+          [
+            { at: 0, matches: 'feature_external_[gp]es|external-(general|parameter)' },
+            { at: 1, matches: ^(true|1)$ },
+          ],
+      }
     # lxml has left external entities alone by default since version 5.
-    - { sets: entities, on: result, names: lxml.etree.XMLParser, when: { at: resolve_entities, matches: ^true$ } }
+    - {
+        sets: entities,
+        on: result,
+        names: lxml.etree.XMLParser,
+        when: { at: resolve_entities, matches: ^true$ },
+      }
 
   sanitizers:
-    - { safe: [xss, text], names: '{html,cgi,markupsafe,flask,jinja2,xml.sax.saxutils,django.utils.html}.escape django.utils.html.{conditional_escape,strip_tags} {bleach,nh3}.clean' }
+    - {
+        safe: [xss, text],
+        names: '{html,cgi,markupsafe,flask,jinja2,xml.sax.saxutils,django.utils.html}.escape django.utils.html.{conditional_escape,strip_tags} {bleach,nh3}.clean',
+      }
     - { safe: [xss, log, header], names: json.dumps }
     - { safe: [log, header], names: repr ascii }
     - { safe: command, names: '{shlex,pipes}.{quote,join}' }
-    - { safe: path, names: 'os.path.basename werkzeug.{,utils.}secure_filename {flask,werkzeug.utils,werkzeug.security,django.utils._os}.safe_join' }
+    - {
+        safe: path,
+        names: 'os.path.basename werkzeug.{,utils.}secure_filename {flask,werkzeug.utils,werkzeug.security,django.utils._os}.safe_join',
+      }
     - { safe: normalized, names: 'os.path.{realpath,abspath,normpath} *.resolve' }
-    - { safe: [xss, header, log, redirect, ssrf, command, sql, xpath, ldap, template], names: 'urllib.parse.{quote,quote_plus,urlencode}' }
-    - { safe: ldap, names: '{ldap.filter,ldap3.utils.conv}.escape_filter_chars ldap.dn.escape_dn_chars ldap3.utils.dn.escape_rdn' }
+    - {
+        safe: [xss, header, log, redirect, ssrf, command, sql, xpath, ldap, template],
+        names: 'urllib.parse.{quote,quote_plus,urlencode}',
+      }
+    - {
+        safe: ldap,
+        names: '{ldap.filter,ldap3.utils.conv}.escape_filter_chars ldap.dn.escape_dn_chars ldap3.utils.dn.escape_rdn',
+      }
     - { safe: sql, names: '*.escape_string psycopg{,2}.sql.{Identifier,Literal}' }
     - { safe: text, names: 'urllib.parse.unquote{,_plus} html.unescape' }
 
@@ -177,12 +308,24 @@ python:
         {flask,quart}.{jsonify,render_template,url_for,flash} django.{shortcuts.{render,get_object_or_404},urls.reverse,http.JsonResponse,template.loader.render_to_string}
         {fastapi.responses,starlette.responses}.JSONResponse $Path.name $Arguments.add_argument
         *.{hexdigest,digest,count,render,TemplateResponse,filter,filter_by,exclude,get_or_create,get_or_404,create,where,paginate,startswith,endswith}
-    - { does: same, names: 'copy.{copy,deepcopy} iter reversed sorted os.fspath asyncio.{run,create_task,ensure_future,wait_for} functools.wraps.()' }
+    - {
+        does: same,
+        names: 'copy.{copy,deepcopy} iter reversed sorted os.fspath asyncio.{run,create_task,ensure_future,wait_for} functools.wraps.()',
+      }
     - { does: same, at: 1, names: typing.cast }
-    - { does: same, names: '*.{strip,lstrip,rstrip,lower,upper,casefold,encode,decode,copy,result,to_dict,dict,model_dump}' }
+    - {
+        does: same,
+        names: '*.{strip,lstrip,rstrip,lower,upper,casefold,encode,decode,copy,result,to_dict,dict,model_dump}',
+      }
     - { does: text, names: str *.getvalue }
-    - { does: derive, names: 'os.path.{join,dirname,realpath,abspath,normpath} $Path.joinpath pathlib.Path base64.{,urlsafe_}b64{en,de}code urllib.parse.{urlparse,urlsplit,urljoin}' }
-    - { does: decode, names: 'urllib.parse.unquote{,_plus} html.unescape json.{load,loads} ast.literal_eval yaml.safe_load' }
+    - {
+        does: derive,
+        names: 'os.path.{join,dirname,realpath,abspath,normpath} $Path.joinpath pathlib.Path base64.{,urlsafe_}b64{en,de}code urllib.parse.{urlparse,urlsplit,urljoin}',
+      }
+    - {
+        does: decode,
+        names: 'urllib.parse.unquote{,_plus} html.unescape json.{load,loads} ast.literal_eval yaml.safe_load',
+      }
     - { does: exit, names: 'sys.exit exit quit os._exit {flask,quart}.abort' }
     - { does: host, names: '*.{netloc,hostname}' }
     - { does: route-path, names: $flask.Request.path }

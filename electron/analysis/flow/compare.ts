@@ -16,9 +16,14 @@ const CALLER_ROUNDS = 3;
 /** The words by which another file would reach the functions of this one that differ between the versions. */
 function listReachingWords(before: ProjectView, after: ProjectView, file: string): string[] {
   const [oldText = '', newText = ''] = [before.text(file), after.text(file)];
-  const isInTopLevel = (kind: string): boolean => kind === 'variable' || kind === 'field' || kind === 'function' || kind === 'method';
-  const changed = (after.facts(file)?.definitions ?? []).filter(({ kind, start, end }) => isInTopLevel(kind) && !oldText.includes(newText.slice(start, end)));
-  return changed.length > 0 || oldText !== newText ? changed.flatMap(({ qualifiedName }) => qualifiedName.split('.')) : [];
+  const isInTopLevel = (kind: string): boolean =>
+    kind === 'variable' || kind === 'field' || kind === 'function' || kind === 'method';
+  const changed = (after.facts(file)?.definitions ?? []).filter(
+    ({ kind, start, end }) => isInTopLevel(kind) && !oldText.includes(newText.slice(start, end)),
+  );
+  return changed.length > 0 || oldText !== newText
+    ? changed.flatMap(({ qualifiedName }) => qualifiedName.split('.'))
+    : [];
 }
 
 function nameModule(file: string): string {
@@ -32,7 +37,10 @@ function mayImport(other: string, text: string, file: string): boolean {
   if (languageOf(other)?.family !== family) return false;
   // Java reaches a class through an interface that does not name it.
   if (family === 'java') return true;
-  if (family === 'go') return path.dirname(other) === path.dirname(file) || text.includes(`/${path.basename(path.dirname(file))}"`);
+  if (family === 'go')
+    return (
+      path.dirname(other) === path.dirname(file) || text.includes(`/${path.basename(path.dirname(file))}"`)
+    );
   return text.includes(nameModule(file)) || text.includes(path.basename(path.dirname(file)));
 }
 
@@ -40,24 +48,50 @@ function mayImport(other: string, text: string, file: string): boolean {
  * The files whose data may pass through what changed. The text only narrows the search: it keeps the files that
  * name both the module and something in it that changed, and then those that name the functions which do so.
  */
-function findCallers(before: ProjectView, after: ProjectView, changed: string[]): { files: string[]; isCut: boolean } {
+function findCallers(
+  before: ProjectView,
+  after: ProjectView,
+  changed: string[],
+): { files: string[]; isCut: boolean } {
   const found = new Set(changed);
   let wanted = changed.map((file) => ({ file, words: listReachingWords(before, after, file) }));
   for (let round = 0; round < CALLER_ROUNDS && wanted.length > 0; round++) {
     const searches = wanted
-      .map(({ file, words }) => ({ file, words: [...new Set(words)].filter((word) => /^[\w$]+$/.test(word) && !/^(__\w+__|constructor|main)$/.test(word)) }))
+      .map(({ file, words }) => ({
+        file,
+        words: [...new Set(words)].filter(
+          (word) => /^[\w$]+$/.test(word) && !/^(__\w+__|constructor|main)$/.test(word),
+        ),
+      }))
       .filter(({ words }) => words.length > 0)
-      .map(({ file, words }) => ({ file, pattern: new RegExp(`\\b(${words.join('|').replaceAll('$', '\\$')})\\b`), isDefault: words.length > 0 && after.facts(file)?.exports.some(({ name }) => name === 'default' || name === '=') }));
+      .map(({ file, words }) => ({
+        file,
+        pattern: new RegExp(`\\b(${words.join('|').replaceAll('$', '\\$')})\\b`),
+        isDefault:
+          words.length > 0 &&
+          after.facts(file)?.exports.some(({ name }) => name === 'default' || name === '='),
+      }));
     wanted = [];
     for (const other of searches.length > 0 ? after.files() : []) {
       const text = found.has(other) ? '' : (after.text(other) ?? '');
-      const search = text && searches.find(({ file, pattern, isDefault }) => (pattern.test(text) || (isDefault && text.includes(`/${nameModule(file)}`))) && mayImport(other, text, file));
+      const search =
+        text &&
+        searches.find(
+          ({ file, pattern, isDefault }) =>
+            (pattern.test(text) || (isDefault && text.includes(`/${nameModule(file)}`))) &&
+            mayImport(other, text, file),
+        );
       if (!search) continue;
       if (found.size >= changed.length + MAX_CALLERS) return { files: [...found], isCut: true };
       found.add(other);
-      const users = (after.facts(other)?.definitions ?? []).filter(({ parameters, start, end }) => parameters && search.pattern.test(text.slice(start, end)));
+      const users = (after.facts(other)?.definitions ?? []).filter(
+        ({ parameters, start, end }) => parameters && search.pattern.test(text.slice(start, end)),
+      );
       const isPassingOn = after.facts(other)?.definitions.length === 0;
-      wanted.push({ file: other, words: isPassingOn ? (search.pattern.source.match(/\w{2,}/g) ?? []) : users.map(({ name }) => name) });
+      wanted.push({
+        file: other,
+        words: isPassingOn ? (search.pattern.source.match(/\w{2,}/g) ?? []) : users.map(({ name }) => name),
+      });
     }
   }
   return { files: [...found], isCut: false };
@@ -77,7 +111,8 @@ function subtract(current: Located[], old: Located[]): Located[] {
 }
 
 function listNewSuppressions(before: ProjectView, after: ProjectView, changed: string[]): Suppression[] {
-  const spell = ({ names, code }: { names: string[]; code: string }): string => `${names.join()} ${code.replace(/\s/g, '')}`;
+  const spell = ({ names, code }: { names: string[]; code: string }): string =>
+    `${names.join()} ${code.replace(/\s/g, '')}`;
   const old = changed.flatMap((file) => listSuppressingComments(before, file).map(spell));
   const comments = changed
     .flatMap((file) => listSuppressingComments(after, file))
@@ -86,9 +121,14 @@ function listNewSuppressions(before: ProjectView, after: ProjectView, changed: s
   const settings = [BASELINE, PROJECT_MODELS].flatMap((name) => {
     const [oldText = '', newText = ''] = [before, after].map((view) => view.text(settingsPath(view, name)));
     const oldLines = new Set(oldText.split('\n').map((line) => line.trim().replace(/,$/, '')));
-    const added = newText.split('\n').findIndex((line) => line.trim() !== '' && !oldLines.has(line.trim().replace(/,$/, '')));
+    const added = newText
+      .split('\n')
+      .findIndex((line) => line.trim() !== '' && !oldLines.has(line.trim().replace(/,$/, '')));
     const matters = added >= 0 || (name === PROJECT_MODELS && oldText !== newText);
-    const text = name === BASELINE ? 'Adds to the findings that are accepted' : 'Changes the models and exclusions of the scan';
+    const text =
+      name === BASELINE
+        ? 'Adds to the findings that are accepted'
+        : 'Changes the models and exclusions of the scan';
     return matters ? [{ file: name, line: Math.max(added, 0) + 1, text }] : [];
   });
   return [...comments, ...settings];
@@ -99,22 +139,40 @@ export interface Comparison extends ChangeScan {
 }
 
 /** `before` and `after` are laid over the project. The models and the baseline are those from before the change. */
-export function findNewFindings(project: ProjectView, before: Texts, after: Texts, options: ScanOptions & { everywhere?: boolean } = {}): Comparison {
+export function findNewFindings(
+  project: ProjectView,
+  before: Texts,
+  after: Texts,
+  options: ScanOptions & { everywhere?: boolean } = {},
+): Comparison {
   const [oldView, newView] = [project.withFiles(before), project.withFiles(after)];
   const models = loadProjectModels(oldView);
   const touched = [...new Set([...before.keys(), ...after.keys()])].filter((file) => languageOf(file));
   const changed = listIncluded(newView, touched, models);
-  const callers = options.everywhere ? { files: [...new Set([...newView.files(), ...changed])], isCut: false } : findCallers(oldView, newView, changed);
+  const callers = options.everywhere
+    ? { files: [...new Set([...newView.files(), ...changed])], isCut: false }
+    : findCallers(oldView, newView, changed);
   const files = listIncluded(newView, callers.files, models);
   const current = followData(newView, files.filter(newView.has), models, options);
   const visible = current.located.filter((one) => !isSuppressedByComment(newView, one));
-  const old = visible.length > 0 ? followData(oldView, files.filter(oldView.has), models, options).located : [];
+  const old =
+    visible.length > 0 ? followData(oldView, files.filter(oldView.has), models, options).located : [];
   const fresh = new Set(subtract(current.located, old));
   const baseline = settingsPath(project, BASELINE);
   const judge = newView.withFiles(new Map([[baseline, oldView.text(baseline) ?? null]]));
-  const { vulnerabilities } = toReport(judge, { ...current, located: visible.filter((one) => fresh.has(one)) });
+  const { vulnerabilities } = toReport(judge, {
+    ...current,
+    located: visible.filter((one) => fresh.has(one)),
+  });
   const labels = new Set(changed.map(project.label));
-  const cut: Gap[] = callers.isCut ? [{ file: project.label(changed[0] ?? ''), reason: `only the first ${MAX_CALLERS} files that may call it were followed` }] : [];
+  const cut: Gap[] = callers.isCut
+    ? [
+        {
+          file: project.label(changed[0] ?? ''),
+          reason: `only the first ${MAX_CALLERS} files that may call it were followed`,
+        },
+      ]
+    : [];
   return {
     findings: vulnerabilities,
     suppressions: listNewSuppressions(oldView, newView, touched),

@@ -17,18 +17,23 @@ const hideTexts = (code: string): string => code.replace(/(["'`]).*/s, '$1…');
 function quoteLine(project: ProjectView, { file, line }: Site, secretLines: Set<string>): string {
   const code = project.source(file)?.lines(line).trim() ?? '';
   const isSecret = secretLines.has(`${file}:${line}`) || hasTokenFormat(loadCatalog(), code);
-  return (isSecret ? hideTexts(code) : code).slice(0, MAX_CODE).replace(/[\ud800-\udbff]$/, "");
+  return (isSecret ? hideTexts(code) : code).slice(0, MAX_CODE).replace(/[\ud800-\udbff]$/, '');
 }
 
 function listSteps(hit: Hit, what: string): Step[] {
-  const last: Step = { site: hit.site, note: hit.taint ? `Reaches ${showName(hit.name)}` : `This is ${what}` };
+  const last: Step = {
+    site: hit.site,
+    note: hit.taint ? `Reaches ${showName(hit.name)}` : `This is ${what}`,
+  };
   const steps = [last];
   for (let step = hit.taint?.step; step; step = step.previous) {
     const isOnLastLine = step.site.line === hit.site.line && step.site.file === hit.site.file;
     if (!(isOnLastLine && steps.length === 1 && step.previous)) steps.push(step);
   }
   steps.reverse();
-  return steps.length > MAX_STEPS ? [...steps.slice(0, MAX_STEPS / 2), ...steps.slice(-MAX_STEPS / 2)] : steps;
+  return steps.length > MAX_STEPS
+    ? [...steps.slice(0, MAX_STEPS / 2), ...steps.slice(-MAX_STEPS / 2)]
+    : steps;
 }
 
 function describe(hit: Hit, what: string, first: FlowStep | undefined): string {
@@ -42,7 +47,12 @@ function describe(hit: Hit, what: string, first: FlowStep | undefined): string {
 
 /** The function's name without the line numbers of anonymous ones, and the code without its layout. */
 function spell(project: ProjectView, { file, owner, start, end }: Site): string {
-  const code = project.text(file)?.slice(start, end).replace(/\s+/g, '').replaceAll('"', "'").replace(/,(?=[)\]}])/g, '');
+  const code = project
+    .text(file)
+    ?.slice(start, end)
+    .replace(/\s+/g, '')
+    .replaceAll('"', "'")
+    .replace(/,(?=[)\]}])/g, '');
   return `${owner.replace(/<anonymous:\d+>/g, '')} ${code}`;
 }
 
@@ -91,17 +101,29 @@ function locate(project: ProjectView, hit: Hit, secretLines: Set<string>): Locat
     fingerprint: createHash('sha256').update(`${hit.kind} ${sink} ${source}`).digest('hex').slice(0, 20),
   };
   const loose = [`${codeOf(sink)} ${codeOf(source)}`, `${owners.join()} ${hit.name}`];
-  return { finding, sites: origin ? [hit.site, origin.site] : [hit.site], keys: [finding.fingerprint, ...loose.map((key) => `${hit.kind} ${severity} ${key}`)] };
+  return {
+    finding,
+    sites: origin ? [hit.site, origin.site] : [hit.site],
+    keys: [finding.fingerprint, ...loose.map((key) => `${hit.kind} ${severity} ${key}`)],
+  };
 }
 
 export function compareFindings(a: Finding, b: Finding): number {
   const bySeverity = SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
-  return bySeverity || a.file.localeCompare(b.file) || a.line - b.line || b.confidence - a.confidence || a.flow.length - b.flow.length;
+  return (
+    bySeverity ||
+    a.file.localeCompare(b.file) ||
+    a.line - b.line ||
+    b.confidence - a.confidence ||
+    a.flow.length - b.flow.length
+  );
 }
 
 /** One finding for each sink and each function in which input for it arrives, worst first. */
 export function listFindings(project: ProjectView, hits: Hit[], threshold: number): Located[] {
-  const secretLines = new Set(hits.flatMap(({ kind, site }) => (kind === 'secret' ? [`${site.file}:${site.line}`] : [])));
+  const secretLines = new Set(
+    hits.flatMap(({ kind, site }) => (kind === 'secret' ? [`${site.file}:${site.line}`] : [])),
+  );
   const all = hits.flatMap((hit) => (hit.confidence >= threshold && locate(project, hit, secretLines)) || []);
   const seen = new Set<string>();
   return all

@@ -38,9 +38,17 @@ export function listIncluded(project: ProjectView, files: readonly string[], mod
 }
 
 /** Starts from every function of these files, and follows calls into any other. */
-export function followData(project: ProjectView, files: readonly string[], models: ModelSet, options: ScanOptions = {}): Flows {
+export function followData(
+  project: ProjectView,
+  files: readonly string[],
+  models: ModelSet,
+  options: ScanOptions = {},
+): Flows {
   const { threshold = DEFAULT_THRESHOLD, maxDepth = DEFAULT_DEPTH } = options;
-  const interpreter = new Interpreter(project, models, { maxDepth, distrustsParameters: threshold <= PARAMETER_CONFIDENCE });
+  const interpreter = new Interpreter(project, models, {
+    maxDepth,
+    distrustsParameters: threshold <= PARAMETER_CONFIDENCE,
+  });
   const skipped: Gap[] = [];
   const limits: Gap[] = [];
   let analyzed = 0;
@@ -54,7 +62,11 @@ export function followData(project: ProjectView, files: readonly string[], model
     else {
       analyzed++;
       const [line] = project.facts(file)?.errorLines ?? [];
-      if (line) limits.push({ file: project.label(file), reason: `syntax error at line ${line}; the code around it may have been missed` });
+      if (line)
+        limits.push({
+          file: project.label(file),
+          reason: `syntax error at line ${line}; the code around it may have been missed`,
+        });
     }
   }
   interpreter.finish();
@@ -65,10 +77,17 @@ export function followData(project: ProjectView, files: readonly string[], model
 /** Sets apart the findings that a comment or the baseline suppresses. */
 export function toReport(project: ProjectView, { located, analyzed, skipped, limits }: Flows): ScanReport {
   const accepted = parseBaseline(project.text(settingsPath(project, BASELINE)));
-  const report: ScanReport = { vulnerabilities: [], suppressed: [], files_analyzed: analyzed, skipped, limits };
+  const report: ScanReport = {
+    vulnerabilities: [],
+    suppressed: [],
+    files_analyzed: analyzed,
+    skipped,
+    limits,
+  };
   for (const one of located) {
     const index = accepted.indexOf(one.finding.fingerprint);
-    if (isSuppressedByComment(project, one)) report.suppressed.push({ ...one.finding, suppressed_by: 'comment' });
+    if (isSuppressedByComment(project, one))
+      report.suppressed.push({ ...one.finding, suppressed_by: 'comment' });
     else if (index < 0) report.vulnerabilities.push(one.finding);
     else {
       accepted.splice(index, 1);

@@ -8,7 +8,8 @@ import type { ProjectView } from '../index/project-view.ts';
 import type { Located } from './findings.ts';
 
 export const BASELINE = '.lathe/security-baseline.json';
-const MARKER = /\b(?:lathe-ignore|nosec)\b(?!-)(?:[:[ ]+((?:(?:CWE-\d+|[a-z]+(?:_[a-z]+)+|xss|xxe|ssrf)\b[, ]*)+))?/i;
+const MARKER =
+  /\b(?:lathe-ignore|nosec)\b(?!-)(?:[:[ ]+((?:(?:CWE-\d+|[a-z]+(?:_[a-z]+)+|xss|xxe|ssrf)\b[, ]*)+))?/i;
 
 interface Comment extends Suppression {
   /** The line that it speaks of: its own, or the next when it stands alone. */
@@ -31,7 +32,14 @@ export function listSuppressingComments(project: ProjectView, file: string): Com
       const target = before === '' || before === '{' ? node.endLine + 1 : node.line;
       const names = (match[1] ?? '').toLowerCase().split(/[, ]+/).filter(Boolean);
       const code = target === node.line ? before : source.lines(target).trim();
-      comments.push({ file: project.label(file), line: node.line, text: node.text.trim().slice(0, 200), target, names, code });
+      comments.push({
+        file: project.label(file),
+        line: node.line,
+        text: node.text.trim().slice(0, 200),
+        target,
+        names,
+        code,
+      });
     });
     return comments;
   });
@@ -42,7 +50,9 @@ export function isSuppressedByComment(project: ProjectView, { finding, sites }: 
   const lastLine = project.source(site.file)?.lineAt(site.end) ?? site.line;
   return listSuppressingComments(project, site.file).some(
     ({ target, names }) =>
-      target >= site.line && target <= lastLine && (names.length === 0 || names.includes(finding.cwe.toLowerCase()) || names.includes(finding.type)),
+      target >= site.line &&
+      target <= lastLine &&
+      (names.length === 0 || names.includes(finding.cwe.toLowerCase()) || names.includes(finding.type)),
   );
 }
 
@@ -57,9 +67,14 @@ export function parseBaseline(text: string | undefined): string[] {
   if (!text?.trim()) return [];
   const errors: ParseError[] = [];
   const result = baselineFile.safeParse(parse(text, errors, { allowTrailingComma: true }));
-  if (result.success && errors.length === 0) return result.data.findings.map(({ fingerprint }) => fingerprint);
-  const cause = errors[0] ? `it is not valid JSON (${printParseErrorCode(errors[0].error)})` : 'it needs a list of findings, each with a fingerprint';
-  throw new LatheError(`${BASELINE} cannot be read: ${cause}. Mend it, or delete it and run \`lathe scan --write-baseline\`.`);
+  if (result.success && errors.length === 0)
+    return result.data.findings.map(({ fingerprint }) => fingerprint);
+  const cause = errors[0]
+    ? `it is not valid JSON (${printParseErrorCode(errors[0].error)})`
+    : 'it needs a list of findings, each with a fingerprint';
+  throw new LatheError(
+    `${BASELINE} cannot be read: ${cause}. Mend it, or delete it and run \`lathe scan --write-baseline\`.`,
+  );
 }
 
 export function formatBaseline(findings: Finding[]): string {

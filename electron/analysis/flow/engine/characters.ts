@@ -10,7 +10,8 @@ export interface Regex {
 function findSafetyWithout(catalog: Catalog, isExcluded: (character: string) => boolean): number {
   let bits = isExcluded("'") ? BIT.quoteless : 0;
   for (const kind of FLOW_KINDS) {
-    if (catalog.kinds[kind].needs.some((characters) => characters.split('').every(isExcluded))) bits |= BIT[kind];
+    if (catalog.kinds[kind].needs.some((characters) => characters.split('').every(isExcluded)))
+      bits |= BIT[kind];
   }
   return bits;
 }
@@ -22,12 +23,16 @@ export function findSafetyWithoutText(catalog: Catalog, part: string): number {
   return part.length === 1 ? findSafetyWithout(catalog, (character) => character === part) : 0;
 }
 
-const TOKEN = /\(\?(?:[:=!]|<[=!]|P?<\w+>|[a-z]+\))|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|\\[pP]\{\w+\}|\\x..|\\u....|\\.|\{[\d,]+\}|[^]/g;
+const TOKEN =
+  /\(\?(?:[:=!]|<[=!]|P?<\w+>|[a-z]+\))|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|\\[pP]\{\w+\}|\\x..|\\u....|\\.|\{[\d,]+\}|[^]/g;
 const STRUCTURE = /^(\(.*|[)|*+?^$]|\{[\d,]+\}|\\[AbBZz])$/;
 
 /** Whether one element of a regular expression, such as a class, matches the character. Undefined if unclear. */
 function matchesCharacter(token: string, character: string): boolean | undefined {
-  const portable = token.replace(/\\p\{(L\w?|N\w?|Alpha|Alnum|Digit)\}|\[:(alpha|alnum|digit|word):\]/g, '\\w');
+  const portable = token.replace(
+    /\\p\{(L\w?|N\w?|Alpha|Alnum|Digit)\}|\[:(alpha|alnum|digit|word):\]/g,
+    '\\w',
+  );
   if (/\\[pP]|\[:|&&/.test(portable)) return undefined;
   try {
     return new RegExp(portable, 's').test(character);
@@ -51,7 +56,11 @@ function splitAlternatives(tokens: string[]): string[][] {
 const listTokens = (regex: Regex): string[] => regex.source.match(TOKEN) ?? [];
 
 /** For a text that the expression matches. `anchors` are those that the matching function supplies. */
-export function findSafetyOfMatch(catalog: Catalog, regex: Regex, anchors: 'none' | 'start' | 'both'): number {
+export function findSafetyOfMatch(
+  catalog: Catalog,
+  regex: Regex,
+  anchors: 'none' | 'start' | 'both',
+): number {
   const tokens = listTokens(regex);
   const isAnchored = splitAlternatives(tokens).every(
     (option) =>
@@ -60,7 +69,9 @@ export function findSafetyOfMatch(catalog: Catalog, regex: Regex, anchors: 'none
   );
   if (!isAnchored || regex.flags.includes('m')) return 0;
   const elements = tokens.filter((token) => !STRUCTURE.test(token));
-  const bits = findSafetyWithout(catalog, (character) => elements.every((token) => matchesCharacter(token, character) === false));
+  const bits = findSafetyWithout(catalog, (character) =>
+    elements.every((token) => matchesCharacter(token, character) === false),
+  );
   // Without quotes, spaces or operators it is one word, which is as much as a check can ask.
   const isWord = (bits & BIT.command) !== 0 && (bits & BIT.path) !== 0;
   return isWord ? bits | BIT.trust : bits;
@@ -68,9 +79,13 @@ export function findSafetyOfMatch(catalog: Catalog, regex: Regex, anchors: 'none
 
 /** For a text in which the expression matches nowhere, or from which every match has been taken out. */
 export function findSafetyOfNoMatch(catalog: Catalog, regex: Regex): number {
-  const options = splitAlternatives(listTokens(regex)).map((option) => option.filter((token) => !/^(\((\?:)?|[)+])$/.test(token)));
+  const options = splitAlternatives(listTokens(regex)).map((option) =>
+    option.filter((token) => !/^(\((\?:)?|[)+])$/.test(token)),
+  );
   const singles = options.flatMap((option) => (option.length === 1 ? option : []));
   const hasDots = options.some((option) => option.join('') === '\\.\\.');
-  const bits = findSafetyWithout(catalog, (character) => singles.some((token) => matchesCharacter(token, character)));
+  const bits = findSafetyWithout(catalog, (character) =>
+    singles.some((token) => matchesCharacter(token, character)),
+  );
   return hasDots ? bits | BIT.path : bits;
 }

@@ -22,7 +22,10 @@ function runPythonBody(machine: Machine, created: ClassRef): void {
   const frame = createFrame(machine, machine.frame, { span: created.ir, class: created });
   inFrame(machine, frame, () => machine.execute(created.ir.body));
   for (const [binding, cell] of frame.variables) {
-    (created.statics.fields ??= new Map()).set(frame.unit.facts.bindings[binding]?.name ?? '', createCell(created.statics, cell.value));
+    (created.statics.fields ??= new Map()).set(
+      frame.unit.facts.bindings[binding]?.name ?? '',
+      createCell(created.statics, cell.value),
+    );
   }
   created.isInitialized = true;
 }
@@ -45,7 +48,8 @@ export function defineClass(machine: Machine, ir: ClassIr): Value {
     machine.task.closures.push(closure);
   }
   for (const statement of ir.body) {
-    if (statement.kind !== 'declare' || statement.value?.kind !== 'class' || statement.target.kind !== 'name') continue;
+    if (statement.kind !== 'declare' || statement.value?.kind !== 'class' || statement.target.kind !== 'name')
+      continue;
     const inner = createFrame(machine, frame, { class: created });
     inFrame(machine, inner, () => machine.execute([statement]));
     const { target } = statement;
@@ -67,7 +71,9 @@ export function initializeClass(machine: Machine, owner: ClassRef): void {
   const frame = createFrame(machine, owner.frame, { class: owner, self: valueOf(owner) });
   machine.runApart(frame, () => {
     for (const field of owner.ir.fields) if (field.isStatic) initializeField(machine, owner.statics, field);
-    machine.execute(owner.ir.body.filter((statement) => statement.kind !== 'declare' || statement.value?.kind !== 'class'));
+    machine.execute(
+      owner.ir.body.filter((statement) => statement.kind !== 'declare' || statement.value?.kind !== 'class'),
+    );
   });
 }
 
@@ -76,9 +82,14 @@ function attachExtensions(machine: Machine, owner: ClassRef): void {
   const { name } = owner.ir;
   const files = machine.project.filesIn(path.dirname(owner.frame.unit.file)) ?? [];
   for (const file of files) {
-    if (!file.endsWith('.go') || !new RegExp(`\\b${name}(\\[.*\\])?\\s*\\)`).test(machine.project.text(file) ?? '')) continue;
+    if (
+      !file.endsWith('.go') ||
+      !new RegExp(`\\b${name}(\\[.*\\])?\\s*\\)`).test(machine.project.text(file) ?? '')
+    )
+      continue;
     for (const extension of machine.load(file)?.extensions ?? []) {
-      if (extension.ir.name === name) for (const [method, closures] of extension.methods) owner.methods.set(method, closures);
+      if (extension.ir.name === name)
+        for (const [method, closures] of extension.methods) owner.methods.set(method, closures);
     }
   }
 }
@@ -88,7 +99,10 @@ function listBases(machine: Machine, owner: ClassRef): Value[] {
   owner.bases = [];
   const { ir } = owner;
   if (owner.frame.unit.ir.language === 'go') attachExtensions(machine, owner);
-  const types = [...ir.interfaces, ...ir.fields.flatMap((field) => (field.isEmbedded && field.type ? [field.type] : []))];
+  const types = [
+    ...ir.interfaces,
+    ...ir.fields.flatMap((field) => (field.isEmbedded && field.type ? [field.type] : [])),
+  ];
   const written = [...ir.bases, ...types.flatMap((type) => (type.kind === 'named' ? [type.path] : []))];
   // `Base[T]` is `Base`.
   const plain = written.map((base) => (base.kind === 'index' ? base.object : base));
@@ -123,7 +137,11 @@ export function findMethods(machine: Machine, owner: ClassRef, name: string, ski
   for (const one of listLineage(machine, owner).slice(skip)) {
     const own = (one.methods.get(name) ?? []).filter((method) => !method.ir.isAbstract);
     if (!isOverloadable && own.length > 0) return own;
-    found.push(...own.filter((method) => !found.some((other) => other.ir.parameters.length === method.ir.parameters.length)));
+    found.push(
+      ...own.filter(
+        (method) => !found.some((other) => other.ir.parameters.length === method.ir.parameters.length),
+      ),
+    );
   }
   return found;
 }
@@ -141,7 +159,11 @@ export function findStatic(machine: Machine, owner: ClassRef, name: string, skip
   return undefined;
 }
 
-export function findField(machine: Machine, owner: ClassRef, name: string): { field: Field; owner: ClassRef } | undefined {
+export function findField(
+  machine: Machine,
+  owner: ClassRef,
+  name: string,
+): { field: Field; owner: ClassRef } | undefined {
   for (const one of listLineage(machine, owner)) {
     const field = listDeclaredFields(one.ir).find((candidate) => candidate.name === name);
     if (field) return { field, owner: one };
@@ -187,10 +209,15 @@ export function initializeInstance(machine: Machine, owner: ClassRef, instance: 
 function findImplementingFiles(machine: Machine, owner: ClassRef, method: string): string[] {
   const { language } = owner.frame.unit.ir;
   const extension = path.extname(owner.frame.unit.file);
-  const written = new RegExp(language === 'go' ? `\\)\\s*${method}\\(` : `\\b(implements|extends)\\b[^{;]*\\b${owner.ir.name}\\b`);
+  const written = new RegExp(
+    language === 'go' ? `\\)\\s*${method}\\(` : `\\b(implements|extends)\\b[^{;]*\\b${owner.ir.name}\\b`,
+  );
   return machine.project.remember(`flow implementing ${owner.ir.id} ${written.source}`, () =>
     machine.project.files().filter((file) => {
-      const text = file.endsWith(extension) && !/(_test\.go|Tests?\.java|\.(test|spec)\.tsx?)$/.test(file) ? machine.project.text(file) : '';
+      const text =
+        file.endsWith(extension) && !/(_test\.go|Tests?\.java|\.(test|spec)\.tsx?)$/.test(file)
+          ? machine.project.text(file)
+          : '';
       return text?.includes(method) && written.test(text);
     }),
   );

@@ -3,13 +3,33 @@ import type { Span } from '../../ir/nodes.ts';
 import type { Operation } from '../models/schema.ts';
 import { findTruth } from './constants.ts';
 import { assume } from './guards.ts';
-import { addToRest, appendItem, copyEntries, createList, createObject, findLength, forgetOrder, listFields } from './heap.ts';
+import {
+  addToRest,
+  appendItem,
+  copyEntries,
+  createList,
+  createObject,
+  findLength,
+  forgetOrder,
+  listFields,
+} from './heap.ts';
 import { listItems, listOf, readAny, readKeys, replaceItems, writeField, writeKey } from './heap.ts';
 import type { Machine } from './machine.ts';
 import { readElement, readIndex } from './members.ts';
 import { joinLists } from './operators.ts';
 import type { LibraryCall } from './sinks.ts';
-import { findConstant, isObject, isReference, join, joinAll, NOTHING, open, settle, UNKNOWN, valueOf } from './values.ts';
+import {
+  findConstant,
+  isObject,
+  isReference,
+  join,
+  joinAll,
+  NOTHING,
+  open,
+  settle,
+  UNKNOWN,
+  valueOf,
+} from './values.ts';
 import type { HeapObject, Value } from './values.ts';
 
 /** Undefined leaves the call to the general rule. */
@@ -17,7 +37,13 @@ export type Operate = (machine: Machine, operands: Value[], call: LibraryCall) =
 
 const objectsOf = (value: Value | undefined): HeapObject[] => value?.atoms.filter(isObject) ?? [];
 
-function splice(machine: Machine, target: Value, at: number | undefined, removed: number, added: Value[]): Value {
+function splice(
+  machine: Machine,
+  target: Value,
+  at: number | undefined,
+  removed: number,
+  added: Value[],
+): Value {
   const items = listItems(machine, target);
   const [list] = objectsOf(target);
   if (items && list && at !== undefined) {
@@ -40,7 +66,8 @@ function toPosition(value: Value | undefined): number | undefined {
 
 function append(machine: Machine, target: Value, values: Value[]): Value {
   const objects = objectsOf(target);
-  for (const object of objects) for (const value of values) appendItem(machine, object, value, objects.length > 1);
+  for (const object of objects)
+    for (const value of values) appendItem(machine, object, value, objects.length > 1);
   return target;
 }
 
@@ -53,11 +80,13 @@ function combineKeys(keys: Value[]): Value {
 
 function take(machine: Machine, [target = UNKNOWN, key, fallback]: Value[], at: Span): Value {
   const [object] = objectsOf(target);
-  if (!key || (object?.form === 'list' && typeof findConstant(key) !== 'string')) return splice(machine, target, key ? toPosition(key) : -1, 1, []);
+  if (!key || (object?.form === 'list' && typeof findConstant(key) !== 'string'))
+    return splice(machine, target, key ? toPosition(key) : -1, 1, []);
   if (object?.form === 'list') return splice(machine, target, undefined, 1, []);
   const value = join(readIndex(machine, target, key, at), fallback ?? NOTHING);
   const name = findConstant(key);
-  if (object && target.atoms.length === 1 && name !== undefined) writeField(machine, object, String(name), UNKNOWN);
+  if (object && target.atoms.length === 1 && name !== undefined)
+    writeField(machine, object, String(name), UNKNOWN);
   return value;
 }
 
@@ -81,36 +110,62 @@ function mergeInto(machine: Machine, map: HeapObject, sources: Value[], named?: 
 }
 
 function listEntries(machine: Machine, map: Value): Value {
-  const pairOf = (key: Value, value: Value): Value => valueOf(Object.assign(createList(machine, [key, value]), { type: '$entry' }));
+  const pairOf = (key: Value, value: Value): Value =>
+    valueOf(Object.assign(createList(machine, [key, value]), { type: '$entry' }));
   const [object] = objectsOf(map);
-  const isKnown = object?.form === 'map' && map.atoms.length === 1 && !object.rest && object.era === machine.store.era;
-  if (isKnown) return valueOf(createList(machine, listFields(object).map(([key, value]) => pairOf(valueOf(key), value))));
+  const isKnown =
+    object?.form === 'map' && map.atoms.length === 1 && !object.rest && object.era === machine.store.era;
+  if (isKnown)
+    return valueOf(
+      createList(
+        machine,
+        listFields(object).map(([key, value]) => pairOf(valueOf(key), value)),
+      ),
+    );
   return listOf(machine, pairOf(readKeys(map), readAny(machine, map)));
 }
 
 /** Calls the function for the elements, one by one where they are known. */
-function visit(machine: Machine, [target = UNKNOWN, callback = UNKNOWN]: Value[], at: Span, collect: (element: Value, result: Value) => Value): Value {
+function visit(
+  machine: Machine,
+  [target = UNKNOWN, callback = UNKNOWN]: Value[],
+  at: Span,
+  collect: (element: Value, result: Value) => Value,
+): Value {
   const isMap = objectsOf(target)[0]?.form === 'map';
   const items = listItems(machine, target);
   const isShort = items && items.length > 0 && items.length <= 4;
   const results = (isShort ? items : [readAny(machine, target)]).map((element) => {
-    const pair = machine.frame.unit.ir.language === 'java' ? [readKeys(target), element] : [element, readKeys(target)];
-    const values = isMap ? pair : machine.frame.unit.ir.language === 'javascript' ? [element, UNKNOWN] : [element];
+    const pair =
+      machine.frame.unit.ir.language === 'java' ? [readKeys(target), element] : [element, readKeys(target)];
+    const values = isMap
+      ? pair
+      : machine.frame.unit.ir.language === 'javascript'
+        ? [element, UNKNOWN]
+        : [element];
     return machine.store.fork([() => collect(element, machine.call(callback, { values }, at)), () => {}]);
   });
-  return isShort && !results.includes(NOTHING) ? valueOf(createList(machine, results)) : listOf(machine, open(joinAll(results)));
+  return isShort && !results.includes(NOTHING)
+    ? valueOf(createList(machine, results))
+    : listOf(machine, open(joinAll(results)));
 }
 
 const withCallback =
   (operate: Operate): Operate =>
   (machine, operands, call) =>
-    operands[1]?.atoms.some((atom) => isReference(atom) && (atom.kind !== 'object' || (atom.form === 'opaque' && !atom.isResult && operands[1]?.taints.length === 0)))
+    operands[1]?.atoms.some(
+      (atom) =>
+        isReference(atom) &&
+        (atom.kind !== 'object' ||
+          (atom.form === 'opaque' && !atom.isResult && operands[1]?.taints.length === 0)),
+    )
       ? operate(machine, operands, call)
       : undefined;
 
 export const COLLECTION_OPERATIONS: Partial<Record<Operation, Operate>> = {
   list: (machine, [from]) => {
-    if (from && toPosition(from) === undefined && objectsOf(from)[0]?.form === 'map') return listOf(machine, readElement(machine, from));
+    if (from && toPosition(from) === undefined && objectsOf(from)[0]?.form === 'map')
+      return listOf(machine, readElement(machine, from));
     return joinLists(machine, from && toPosition(from) === undefined ? [from] : []);
   },
   'list-of': (machine, items, { given }) => {
@@ -120,7 +175,8 @@ export const COLLECTION_OPERATIONS: Partial<Record<Operation, Operate>> = {
   map: createMap,
   'map-of': (machine, operands) => {
     const map = valueOf(createObject(machine, 'map'));
-    for (let index = 0; index < operands.length; index += 2) writeKey(machine, map, operands[index] ?? UNKNOWN, operands[index + 1] ?? UNKNOWN);
+    for (let index = 0; index < operands.length; index += 2)
+      writeKey(machine, map, operands[index] ?? UNKNOWN, operands[index + 1] ?? UNKNOWN);
     return map;
   },
   append: (machine, [target = UNKNOWN, ...values], { given }) => {
@@ -128,10 +184,14 @@ export const COLLECTION_OPERATIONS: Partial<Record<Operation, Operate>> = {
     return append(machine, target, values);
   },
   prepend: (machine, [target = UNKNOWN, ...values]) => (splice(machine, target, 0, 0, values), target),
-  insert: (machine, [target = UNKNOWN, position, ...values]) => (splice(machine, target, toPosition(position), 0, values), target),
+  insert: (machine, [target = UNKNOWN, position, ...values]) => (
+    splice(machine, target, toPosition(position), 0, values),
+    target
+  ),
   extend: (machine, [target = UNKNOWN, more = UNKNOWN]) => {
     const items = listItems(machine, more);
-    for (const object of items ? [] : objectsOf(target)) appendItem(machine, object, readAny(machine, more), true);
+    for (const object of items ? [] : objectsOf(target))
+      appendItem(machine, object, readAny(machine, more), true);
     return append(machine, target, items ?? []);
   },
   concatenate: (machine, [first = UNKNOWN, ...rest], { given, method }) => {
@@ -157,7 +217,8 @@ export const COLLECTION_OPERATIONS: Partial<Record<Operation, Operate>> = {
     const otherwise = fallback ?? given.named?.get('default');
     return otherwise && value.isOpen ? join(value, otherwise) : value;
   },
-  'get-nested': (machine, [target = UNKNOWN, ...keys], { at, given }) => join(readIndex(machine, target, combineKeys(keys), at), given.named?.get('fallback') ?? NOTHING),
+  'get-nested': (machine, [target = UNKNOWN, ...keys], { at, given }) =>
+    join(readIndex(machine, target, combineKeys(keys), at), given.named?.get('fallback') ?? NOTHING),
   put: (machine, [target = UNKNOWN, ...rest]) => {
     writeKey(machine, target, combineKeys(rest.slice(0, -1)), rest.at(-1) ?? UNKNOWN);
     return machine.frame.unit.ir.language === 'javascript' ? target : UNKNOWN;
@@ -176,19 +237,40 @@ export const COLLECTION_OPERATIONS: Partial<Record<Operation, Operate>> = {
   entries: (machine, [target = UNKNOWN]) => listEntries(machine, target),
   first: (machine, [target = UNKNOWN], { at }) => readIndex(machine, target, valueOf(0), at),
   second: (machine, [target = UNKNOWN], { at }) => readIndex(machine, target, valueOf(1), at),
-  enumerate: (machine, [target = UNKNOWN]) => listOf(machine, valueOf(createList(machine, [UNKNOWN, readElement(machine, target)]))),
-  zip: (machine, lists) => listOf(machine, valueOf(createList(machine, lists.map((list) => readElement(machine, list))))),
+  enumerate: (machine, [target = UNKNOWN]) =>
+    listOf(machine, valueOf(createList(machine, [UNKNOWN, readElement(machine, target)]))),
+  zip: (machine, lists) =>
+    listOf(
+      machine,
+      valueOf(
+        createList(
+          machine,
+          lists.map((list) => readElement(machine, list)),
+        ),
+      ),
+    ),
   length: (machine, [target = UNKNOWN]) => {
     const text = findConstant(target);
     const [list] = objectsOf(target);
-    const length = typeof text === 'string' ? text.length : list && target.atoms.length === 1 ? findLength(machine, list) : undefined;
+    const length =
+      typeof text === 'string'
+        ? text.length
+        : list && target.atoms.length === 1
+          ? findLength(machine, list)
+          : undefined;
     return length === undefined ? UNKNOWN : valueOf(length);
   },
   transform: withCallback((machine, operands, { at }) => visit(machine, operands, at, (_, result) => result)),
   select: withCallback((machine, operands, { at }) =>
-    listOf(machine, readAny(machine, visit(machine, operands, at, (element, result) => {
-      assume(machine, result, true);
-      return findTruth(result) === false ? NOTHING : settle(element);
-    }))),
+    listOf(
+      machine,
+      readAny(
+        machine,
+        visit(machine, operands, at, (element, result) => {
+          assume(machine, result, true);
+          return findTruth(result) === false ? NOTHING : settle(element);
+        }),
+      ),
+    ),
   ),
 };

@@ -19,7 +19,12 @@ export function findTruth(value: Value): boolean | undefined {
   return truth;
 }
 
-function foldNumbers(operator: BinaryOperator, a: number, b: number, language: LanguageFamily): number | undefined {
+function foldNumbers(
+  operator: BinaryOperator,
+  a: number,
+  b: number,
+  language: LanguageFamily,
+): number | undefined {
   const areWhole = Number.isInteger(a) && Number.isInteger(b);
   switch (operator) {
     case '+':
@@ -55,13 +60,19 @@ function foldEquality(a: Primitive, b: Primitive, isStrict: boolean): boolean | 
 }
 
 export function foldComparison(operator: BinaryOperator, a: Primitive, b: Primitive): boolean | undefined {
-  if (operator === '==' || operator === '===' || operator === 'is') return foldEquality(a, b, operator !== '==');
+  if (operator === '==' || operator === '===' || operator === 'is')
+    return foldEquality(a, b, operator !== '==');
   if (operator === '!=' || operator === '!==' || operator === 'is not') {
     const equal = foldEquality(a, b, operator !== '!=');
     return equal === undefined ? undefined : !equal;
   }
   if (typeof a !== 'number' || typeof b !== 'number') return undefined;
-  const answers: Partial<Record<BinaryOperator, boolean>> = { '<': a < b, '<=': a <= b, '>': a > b, '>=': a >= b };
+  const answers: Partial<Record<BinaryOperator, boolean>> = {
+    '<': a < b,
+    '<=': a <= b,
+    '>': a > b,
+    '>=': a >= b,
+  };
   return answers[operator];
 }
 
@@ -77,7 +88,12 @@ function foldPair(operator: BinaryOperator, a: Primitive, b: Primitive, language
   return operator === '+' && isShortText ? a + b : undefined;
 }
 
-export function foldBinary(operator: BinaryOperator, left: Value, right: Value, language: LanguageFamily): Value | undefined {
+export function foldBinary(
+  operator: BinaryOperator,
+  left: Value,
+  right: Value,
+  language: LanguageFamily,
+): Value | undefined {
   const lefts = listConstants(left);
   const rights = lefts && listConstants(right);
   if (!lefts || !rights || lefts.length * rights.length > MAX_COMBINATIONS) return undefined;
@@ -113,11 +129,17 @@ const TEXT_METHODS = new Map(
       ['find indexOf', withText((text, other) => text.indexOf(other))],
       ['concat', withText((text, other) => text + other)],
       // Java reads the separator as a regular expression, and drops empty texts at the end.
-      ['split', withText((text, by) => (/^[\w ,/:;=&-]+$/.test(by) && !text.endsWith(by) ? text.split(by) : undefined))],
+      [
+        'split',
+        withText((text, by) =>
+          /^[\w ,/:;=&-]+$/.test(by) && !text.endsWith(by) ? text.split(by) : undefined,
+        ),
+      ],
       ['charAt', (text, index) => (typeof index === 'number' ? text[index] : undefined)],
       [
         'substring',
-        (text, from, to) => (typeof from === 'number' ? text.substring(from, Number(to ?? text.length)) : undefined),
+        (text, from, to) =>
+          typeof from === 'number' ? text.substring(from, Number(to ?? text.length)) : undefined,
       ],
     ] satisfies [string, TextMethod][]
   ).flatMap(([names, fold]) => names.split(' ').map((name): [string, TextMethod] => [name, fold])),

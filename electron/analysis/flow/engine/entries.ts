@@ -22,7 +22,8 @@ function listOwnParameters(closure: Closure): Parameter[] {
 function nameDecorator(machine: Machine, decorator: Expression): string[] {
   const callee = decorator.kind === 'call' ? decorator.callee : decorator;
   if (spellPath(callee) === undefined) return [];
-  const last = callee.kind === 'member' ? [`*.${callee.name}`] : callee.kind === 'name' ? [`@${callee.name}`] : [];
+  const last =
+    callee.kind === 'member' ? [`*.${callee.name}`] : callee.kind === 'name' ? [`@${callee.name}`] : [];
   return [...listTypes(machine.evaluate(callee)), ...last];
 }
 
@@ -45,38 +46,68 @@ function findHandler(machine: Machine, closure: Closure): Handler | undefined {
 function findRoute({ ir }: Closure): string | undefined {
   const paths = ir.decorators.flatMap((decorator) => {
     const first = decorator.kind === 'call' ? decorator.arguments[0]?.value : undefined;
-    return first?.kind === 'literal' && first.type === 'string' && /^\/|^$/.test(first.value) ? [first.value] : [];
+    return first?.kind === 'literal' && first.type === 'string' && /^\/|^$/.test(first.value)
+      ? [first.value]
+      : [];
   });
   return paths.length === 1 ? paths[0] : undefined;
 }
 
 function findMarking(machine: Machine, parameter: Parameter): string | undefined {
-  const markers = [...parameter.decorators, ...listMarkers(parameter.type), ...(parameter.default?.kind === 'call' ? [parameter.default] : [])];
+  const markers = [
+    ...parameter.decorators,
+    ...listMarkers(parameter.type),
+    ...(parameter.default?.kind === 'call' ? [parameter.default] : []),
+  ];
   const { parameters } = machine.frame.unit.models;
-  return markers.flatMap((marker) => nameDecorator(machine, marker)).map((name) => parameters.get(name)).find(Boolean);
+  return markers
+    .flatMap((marker) => nameDecorator(machine, marker))
+    .map((name) => parameters.get(name))
+    .find(Boolean);
 }
 
 /** Whether a framework would fill a parameter of this type from the request, and not from its own services. */
 function isBindable(machine: Machine, { type }: Parameter, value: Value): boolean {
   if (type?.kind !== 'named' || value.atoms.some((atom) => isObject(atom) && atom.class)) return true;
   if (listTypes(value).length > 0) return false;
-  return /^(typing\.)?([sS]tring|str|bytes|[lL]ist|[dD]ict|[sS]et|Map|Optional|Any|Object|Annotated|\w*File)$/.test(type.name) || machine.evaluate(type.path).atoms.some(isClass);
+  return (
+    /^(typing\.)?([sS]tring|str|bytes|[lL]ist|[dD]ict|[sS]et|Map|Optional|Any|Object|Annotated|\w*File)$/.test(
+      type.name,
+    ) || machine.evaluate(type.path).atoms.some(isClass)
+  );
 }
 
-function createArgument(machine: Machine, parameter: Parameter, role: string | undefined, route: string | undefined): Value {
+function createArgument(
+  machine: Machine,
+  parameter: Parameter,
+  role: string | undefined,
+  route: string | undefined,
+): Value {
   const marking = findMarking(machine, parameter);
   const meaning = marking ?? role;
   const name = nameOf(parameter);
   const value = createUnknown(machine, parameter.type);
   const isTyped = listTypes(value).some((type) => type.startsWith('$'));
   if (meaning?.startsWith('$')) return isTyped ? value : createOpaque(machine, meaning);
-  const isConverted = route !== undefined && new RegExp(`<(int|float|uuid):${name.replace(/\W/g, '')}>`).test(route);
-  const isHarmless = parameter.type !== undefined && machine.frame.unit.ir.language !== 'javascript' && isHarmlessType(machine, parameter.type);
+  const isConverted =
+    route !== undefined && new RegExp(`<(int|float|uuid):${name.replace(/\W/g, '')}>`).test(route);
+  const isHarmless =
+    parameter.type !== undefined &&
+    machine.frame.unit.ir.language !== 'javascript' &&
+    isHarmlessType(machine, parameter.type);
   if (isTyped || isConverted || isHarmless || meaning === 'trusted') return value;
-  const kind = meaning === 'arguments' ? 'local' : meaning === 'input' && (marking || isBindable(machine, parameter, value)) ? 'remote' : 'parameter';
+  const kind =
+    meaning === 'arguments'
+      ? 'local'
+      : meaning === 'input' && (marking || isBindable(machine, parameter, value))
+        ? 'remote'
+        : 'parameter';
   if (kind === 'parameter' && !machine.options.distrustsParameters) return value;
-  const isText = machine.frame.unit.ir.language !== 'javascript' && (!parameter.type || (parameter.type.kind === 'named' && /^str/i.test(parameter.type.name)));
-  const note = kind === 'remote' ? `The request gives the parameter ${name}` : `The caller gives the parameter ${name}`;
+  const isText =
+    machine.frame.unit.ir.language !== 'javascript' &&
+    (!parameter.type || (parameter.type.kind === 'named' && /^str/i.test(parameter.type.name)));
+  const note =
+    kind === 'remote' ? `The request gives the parameter ${name}` : `The caller gives the parameter ${name}`;
   return withTaints(value, [createTaint(machine, kind, parameter, note, undefined, isText ? BIT.text : 0)]);
 }
 
@@ -84,7 +115,8 @@ function findSelf(machine: Machine, closure: Closure): Value | undefined {
   const { ir, class: owner } = closure;
   if (closure.self || !ir.owner || !owner) return closure.self;
   if (ir.isStatic || isClassMethod(ir)) return valueOf(owner);
-  if (owner.ir.form !== 'extension') return ir.role === 'constructor' ? createOpaque(machine) : sampleOf(machine, owner, ir);
+  if (owner.ir.form !== 'extension')
+    return ir.role === 'constructor' ? createOpaque(machine) : sampleOf(machine, owner, ir);
   return createUnknown(machine, owner.ir.target);
 }
 

@@ -1,10 +1,28 @@
 import type { Assign, Call, Comprehension, Expression, FunctionIr, List, Literal } from '../../ir/nodes.ts';
 import type { Member, Pattern, RecordLiteral } from '../../ir/nodes.ts';
-import { capture, defineClass, findField, findMethods, findStatic, isClass, listDeclaredFields, sampleOf } from './classes.ts';
+import {
+  capture,
+  defineClass,
+  findField,
+  findMethods,
+  findStatic,
+  isClass,
+  listDeclaredFields,
+  sampleOf,
+} from './classes.ts';
 import { findTruth } from './constants.ts';
 import { createOpaque } from './externals.ts';
 import { assume } from './guards.ts';
-import { addToRest, appendItem, copyEntries, createList, createObject, findTaints, listFields, listItems } from './heap.ts';
+import {
+  addToRest,
+  appendItem,
+  copyEntries,
+  createList,
+  createObject,
+  findTaints,
+  listFields,
+  listItems,
+} from './heap.ts';
 import { readAny, writeField, writeKey } from './heap.ts';
 import { callLibrary } from './library.ts';
 import { languageIn, type Machine } from './machine.ts';
@@ -17,13 +35,24 @@ import { branchOn, createResults, runLabeled } from './statements.ts';
 import { deriveTaints } from './taint.ts';
 import { concatenate } from './text.ts';
 import { createArray, createZero, keepRandom } from './types.ts';
-import { findConstant, isCallable, isObject, isReference, join, joinAll, NOTHING, open, UNKNOWN } from './values.ts';
+import {
+  findConstant,
+  isCallable,
+  isObject,
+  isReference,
+  join,
+  joinAll,
+  NOTHING,
+  open,
+  UNKNOWN,
+} from './values.ts';
 import { unknownWith, valueOf, type Arguments, type ClassRef, type Closure, type Value } from './values.ts';
 
 function evaluateLiteral(machine: Machine, literal: Literal): Value {
   if (literal.type === 'int') return literal.value < 2n ** 53n ? valueOf(Number(literal.value)) : UNKNOWN;
   // Whole numbers divide as integers here, which `2.0` must not.
-  if (literal.type === 'float' && Number.isInteger(literal.value) && /java$|go/.test(languageIn(machine))) return UNKNOWN;
+  if (literal.type === 'float' && Number.isInteger(literal.value) && /java$|go/.test(languageIn(machine)))
+    return UNKNOWN;
   if (literal.type === 'regex') {
     const end = literal.value.lastIndexOf('/');
     const regex = { source: literal.value.slice(1, end), flags: literal.value.slice(end + 1) };
@@ -41,9 +70,12 @@ function defineFunction(machine: Machine, ir: FunctionIr): Value {
   let value = valueOf(closure);
   if (languageIn(machine) !== 'python') return value;
   for (const decorator of ir.decorators.toReversed()) {
-    if (decorator.kind === 'member' && decorator.name === 'setter') return join(machine.evaluate(decorator.object), value);
+    if (decorator.kind === 'member' && decorator.name === 'setter')
+      return join(machine.evaluate(decorator.object), value);
     const wrapper = machine.evaluate(decorator);
-    const wrapped = wrapper.atoms.some(isCallable) ? machine.call(wrapper, { values: [value] }, decorator) : NOTHING;
+    const wrapped = wrapper.atoms.some(isCallable)
+      ? machine.call(wrapper, { values: [value] }, decorator)
+      : NOTHING;
     if (wrapped.atoms.some(isCallable)) value = wrapped;
   }
   return value;
@@ -74,7 +106,11 @@ function evaluateArguments(machine: Machine, call: Call): Arguments {
   return given;
 }
 
-function findOuterSelf(machine: Machine, isWanted: (owner: ClassRef) => boolean, at: Expression): Value | undefined {
+function findOuterSelf(
+  machine: Machine,
+  isWanted: (owner: ClassRef) => boolean,
+  at: Expression,
+): Value | undefined {
   let { self } = machine.frame;
   for (let owner = machine.frame.class; owner; owner = owner.outer) {
     const isStatic = !self || self.atoms.some(isClass);
@@ -88,21 +124,32 @@ function findOuterSelf(machine: Machine, isWanted: (owner: ClassRef) => boolean,
 function findImplicitHolder(machine: Machine, member: Member): Value | undefined {
   const { name } = member;
   const declares = (owner: ClassRef): boolean =>
-    owner.methods.has(name) || findMethods(machine, owner, name).length > 0 || Boolean(findField(machine, owner, name) ?? findStatic(machine, owner, name));
+    owner.methods.has(name) ||
+    findMethods(machine, owner, name).length > 0 ||
+    Boolean(findField(machine, owner, name) ?? findStatic(machine, owner, name));
   return findOuterSelf(machine, declares, member);
 }
 
 function evaluateMember(machine: Machine, member: Member): Value {
   const { object, name } = member;
-  if (object.kind !== 'this' || !object.implicit) return machine.readMember(machine.evaluate(object), name, member);
+  if (object.kind !== 'this' || !object.implicit)
+    return machine.readMember(machine.evaluate(object), name, member);
   const holder = findImplicitHolder(machine, member);
-  return (holder ? undefined : readImportedName(machine, name, member)) ?? machine.readMember(holder ?? machine.frame.self ?? UNKNOWN, name, member);
+  return (
+    (holder ? undefined : readImportedName(machine, name, member)) ??
+    machine.readMember(holder ?? machine.frame.self ?? UNKNOWN, name, member)
+  );
 }
 
 function evaluateCall(machine: Machine, call: Call): Value {
   const { callee } = call;
   if (call.form === 'element' && callee.kind === 'literal') {
-    return callLibrary(machine, { name: `jsx.${String(callee.value)}`, method: '<element>', given: evaluateArguments(machine, call), at: call });
+    return callLibrary(machine, {
+      name: `jsx.${String(callee.value)}`,
+      method: '<element>',
+      given: evaluateArguments(machine, call),
+      at: call,
+    });
   }
   if (callee.kind === 'type') {
     const [first] = evaluateArguments(machine, call).values;
@@ -110,10 +157,14 @@ function evaluateCall(machine: Machine, call: Call): Value {
   }
   if (callee.kind === 'this' || callee.kind === 'super') {
     const { class: owner, self = UNKNOWN } = machine.frame;
-    const constructors = owner ? findMethods(machine, owner, '<constructor>', callee.kind === 'super' ? 1 : 0) : [];
+    const constructors = owner
+      ? findMethods(machine, owner, '<constructor>', callee.kind === 'super' ? 1 : 0)
+      : [];
     const given = evaluateArguments(machine, call);
-    if (constructors.length > 0) return machine.call(joinAll(constructors.map((one) => valueOf({ ...one, self }))), given, call);
-    for (const object of self.atoms.filter(isObject)) addToRest(machine, object, unknownWith(findTaints(joinAll(given.values))));
+    if (constructors.length > 0)
+      return machine.call(joinAll(constructors.map((one) => valueOf({ ...one, self }))), given, call);
+    for (const object of self.atoms.filter(isObject))
+      addToRest(machine, object, unknownWith(findTaints(joinAll(given.values))));
     return UNKNOWN;
   }
   if (callee.kind !== 'member' || call.form === 'new') {
@@ -126,12 +177,18 @@ function evaluateCall(machine: Machine, call: Call): Value {
   const imported = holder ? undefined : readImportedName(machine, callee.name, callee);
   const given = evaluateArguments(machine, call);
   given.form = call.form;
-  return imported ? machine.call(imported, given, call) : machine.callMember(holder ?? machine.frame.self ?? UNKNOWN, callee.name, given, call);
+  return imported
+    ? machine.call(imported, given, call)
+    : machine.callMember(holder ?? machine.frame.self ?? UNKNOWN, callee.name, given, call);
 }
 
 function evaluateList(machine: Machine, { items, form }: List): Value {
   if (items.some((item) => item.kind === 'spread')) {
-    const parts = items.map((item) => (item.kind === 'spread' ? machine.evaluate(item.value) : valueOf(createList(machine, [machine.evaluate(item)]))));
+    const parts = items.map((item) =>
+      item.kind === 'spread'
+        ? machine.evaluate(item.value)
+        : valueOf(createList(machine, [machine.evaluate(item)])),
+    );
     return joinLists(machine, parts);
   }
   const values = items.map((item) => machine.evaluate(item));
@@ -155,14 +212,19 @@ function evaluateRecord(machine: Machine, record: RecordLiteral): Value {
     if (typeof name === 'string') {
       checkSecret(machine, name, given);
       checkPredictable(machine, name, value, given);
-      if (object.class && findField(machine, object.class, name)?.field.isEmbedded) copyEntries(machine, object, value);
+      if (object.class && findField(machine, object.class, name)?.field.isEmbedded)
+        copyEntries(machine, object, value);
       const isAccessor = given.kind === 'function' && given.function.role === 'setter';
       return writeField(machine, object, name, value, isAccessor);
     }
     writeKey(machine, valueOf(object), key, value);
   });
   if (record.type?.kind === 'named' && object.type && !object.class) {
-    callLibrary(machine, { name: `${object.type}.<literal>`, given: { values: [valueOf(object)] }, at: record });
+    callLibrary(machine, {
+      name: `${object.type}.<literal>`,
+      given: { values: [valueOf(object)] },
+      at: record,
+    });
   }
   return valueOf(object);
 }
@@ -184,7 +246,8 @@ function evaluateComprehension(machine: Machine, { clauses, key, element, form }
 function evaluateAssignment(machine: Machine, { targets, value: written }: Assign): Value {
   const value = machine.evaluate(written);
   for (const target of targets) {
-    const key = target.kind === 'index' && target.index.kind === 'literal' ? String(target.index.value) : undefined;
+    const key =
+      target.kind === 'index' && target.index.kind === 'literal' ? String(target.index.value) : undefined;
     const name = target.kind === 'name' || target.kind === 'member' ? target.name : key;
     if (name !== undefined) checkSecret(machine, name, written);
     assignTo(machine, target, value);
@@ -225,7 +288,10 @@ function evaluateIncrement(machine: Machine, increment: Extract<Expression, { ki
   return increment.prefix || after === UNKNOWN ? after : before;
 }
 
-function evaluateSequence(machine: Machine, { body, value, label }: Extract<Expression, { kind: 'sequence' }>): Value {
+function evaluateSequence(
+  machine: Machine,
+  { body, value, label }: Extract<Expression, { kind: 'sequence' }>,
+): Value {
   let last = NOTHING;
   const carried = runLabeled(machine, label ?? 0, () => {
     machine.execute(body);
@@ -235,7 +301,10 @@ function evaluateSequence(machine: Machine, { body, value, label }: Extract<Expr
   return result === NOTHING ? UNKNOWN : result;
 }
 
-function evaluateYield(machine: Machine, { value, delegates }: Extract<Expression, { kind: 'yield' }>): Value {
+function evaluateYield(
+  machine: Machine,
+  { value, delegates }: Extract<Expression, { kind: 'yield' }>,
+): Value {
   const given = value ? machine.evaluate(value) : UNKNOWN;
   const { yielded } = machine.frame;
   if (yielded) appendItem(machine, yielded, delegates ? readAny(machine, given) : given, delegates);
@@ -244,14 +313,20 @@ function evaluateYield(machine: Machine, { value, delegates }: Extract<Expressio
 
 function evaluateSelf(machine: Machine, expression: Extract<Expression, { kind: 'this' | 'super' }>): Value {
   const { class: owner, self } = machine.frame;
-  if (expression.kind === 'super') return owner ? valueOf({ kind: 'super', class: owner, self: self ?? UNKNOWN }) : UNKNOWN;
-  const outer = expression.of ? findOuterSelf(machine, (one) => one.ir.name === expression.of, expression) : undefined;
+  if (expression.kind === 'super')
+    return owner ? valueOf({ kind: 'super', class: owner, self: self ?? UNKNOWN }) : UNKNOWN;
+  const outer = expression.of
+    ? findOuterSelf(machine, (one) => one.ir.name === expression.of, expression)
+    : undefined;
   return outer ?? self ?? createOpaque(machine);
 }
 
 function evaluateBinary(machine: Machine, binary: Extract<Expression, { kind: 'binary' }>): Value {
   const { operator, left, right } = binary;
-  return testTypeOf(machine, operator, left, right) ?? applyBinary(machine, operator, machine.evaluate(left), machine.evaluate(right), binary);
+  return (
+    testTypeOf(machine, operator, left, right) ??
+    applyBinary(machine, operator, machine.evaluate(left), machine.evaluate(right), binary)
+  );
 }
 
 function evaluateChain(machine: Machine, chain: Extract<Expression, { kind: 'chain' }>): Value {
@@ -276,7 +351,12 @@ export function evaluateExpression(machine: Machine, expression: Expression): Va
       return evaluateAssignment(machine, expression);
     case 'index':
       if (expression.index.kind !== 'literal') machine.decisions++;
-      return readIndex(machine, machine.evaluate(expression.object), machine.evaluate(expression.index), expression);
+      return readIndex(
+        machine,
+        machine.evaluate(expression.object),
+        machine.evaluate(expression.index),
+        expression,
+      );
     case 'binary':
       return evaluateBinary(machine, expression);
     case 'template':
@@ -290,9 +370,16 @@ export function evaluateExpression(machine: Machine, expression: Expression): Va
         }),
       );
     case 'logical':
-      return applyLogical(machine, expression.operator, machine.evaluate(expression.left), () => machine.evaluate(expression.right));
+      return applyLogical(machine, expression.operator, machine.evaluate(expression.left), () =>
+        machine.evaluate(expression.right),
+      );
     case 'conditional':
-      return branchOn(machine, machine.evaluate(expression.test), () => machine.evaluate(expression.consequent), () => machine.evaluate(expression.alternate));
+      return branchOn(
+        machine,
+        machine.evaluate(expression.test),
+        () => machine.evaluate(expression.consequent),
+        () => machine.evaluate(expression.alternate),
+      );
     case 'unary':
       return applyUnary(machine, expression);
     case 'slice':
@@ -332,11 +419,15 @@ export function evaluateExpression(machine: Machine, expression: Expression): Va
     }
     case 'type': {
       const zero = createZero(machine, expression.type);
-      const isChannel = /^(<-)?\s*chan\b/.test(machine.project.text(machine.frame.unit.file)?.slice(expression.start, expression.end) ?? '');
+      const isChannel = /^(<-)?\s*chan\b/.test(
+        machine.project.text(machine.frame.unit.file)?.slice(expression.start, expression.end) ?? '',
+      );
       for (const atom of zero.atoms) if (isChannel && isObject(atom)) atom.type = '$channel';
       return zero.atoms.some(isReference) ? zero : UNKNOWN;
     }
     case 'unknown':
-      return unknownWith(deriveTaints(findTaints(joinAll(expression.operands.map((operand) => machine.evaluate(operand))))));
+      return unknownWith(
+        deriveTaints(findTaints(joinAll(expression.operands.map((operand) => machine.evaluate(operand))))),
+      );
   }
 }

@@ -19,7 +19,14 @@ export function showName(name: string): string {
 }
 
 /** `key` makes two reads of the source the same datum. */
-export function createTaint(machine: Machine, kind: Origin['kind'], at: Span, note: string, key?: string, safe = 0): Taint {
+export function createTaint(
+  machine: Machine,
+  kind: Origin['kind'],
+  at: Span,
+  note: string,
+  key?: string,
+  safe = 0,
+): Taint {
   const site = siteAt(machine, at);
   return {
     origin: { kind, site },
@@ -30,7 +37,14 @@ export function createTaint(machine: Machine, kind: Origin['kind'], at: Span, no
   };
 }
 
-export function applySources(machine: Machine, rules: Rules | undefined, name: string, value: Value, at: Span, key?: string): Value {
+export function applySources(
+  machine: Machine,
+  rules: Rules | undefined,
+  name: string,
+  value: Value,
+  at: Span,
+  key?: string,
+): Value {
   const source = rules?.sources.at(-1);
   if (!source) return value;
   const note = `${source.origin === 'random' ? 'Made by' : 'Read from'} ${showName(name)}`;
@@ -51,12 +65,21 @@ export function nameExternal(machine: Machine, spelling: string): Value {
 }
 
 /** Reads a member that no code in view has set. */
-export function readExternal(machine: Machine, object: HeapObject, member: string, at: Span, taints: readonly Taint[]): Value {
+export function readExternal(
+  machine: Machine,
+  object: HeapObject,
+  member: string,
+  at: Span,
+  taints: readonly Taint[],
+): Value {
   const { models } = machine.frame.unit;
   const name = object.type === undefined ? undefined : `${object.type}.${member}`;
   let child = object.members?.get(member);
   if (!child) {
-    const type = (name && models.types.get(name)) ?? models.types.get(`*.${member}`) ?? (name && canonicalName(machine, name));
+    const type =
+      (name && models.types.get(name)) ??
+      models.types.get(`*.${member}`) ??
+      (name && canonicalName(machine, name));
     child = createObject(machine, 'opaque', type);
     child.spelling = name ?? `*.${member}`;
     child.born = object.born;

@@ -38,9 +38,14 @@ function either(left: Checks | undefined, right: Checks | undefined): Checks | u
 }
 
 export function findChecks(value: Value, truth: boolean): Checks | undefined {
-  if (value.implies) return value.implies.isPosition ? undefined : value.implies[truth ? 'whenTrue' : 'whenFalse'];
+  if (value.implies)
+    return value.implies.isPosition ? undefined : value.implies[truth ? 'whenTrue' : 'whenFalse'];
   // Data that counts as false is empty.
-  return truth ? undefined : value.taints.length > 0 ? new Map(value.taints.map(({ datum }) => [datum, HARMLESS])) : undefined;
+  return truth
+    ? undefined
+    : value.taints.length > 0
+      ? new Map(value.taints.map(({ datum }) => [datum, HARMLESS]))
+      : undefined;
 }
 
 export function assume(machine: Machine, value: Value, truth: boolean): void {
@@ -81,7 +86,8 @@ export function implyFromReturns({ paths, values }: Landing): Implication | unde
 }
 
 export function testEquality(left: Value, right: Value): Value {
-  const [subject, other] = left.taints.length > 0 || left.implies || left.text ? [left, right] : [right, left];
+  const [subject, other] =
+    left.taints.length > 0 || left.implies || left.text ? [left, right] : [right, left];
   const constants = listConstants(other);
   const [constant] = constants ?? [];
   if (constants?.length === 1 && typeof constant !== 'string' && typeof constant !== 'number') {
@@ -122,10 +128,14 @@ export function testPrefix(text: Value, prefix: Value): Value {
   if (findTaints(prefix).length > 0) return UNKNOWN;
   const constant = findLikelyText(prefix);
   const normalized = text.taints.filter((taint) => taint.safe & BIT.normalized);
-  if (constant === '..' || constant === '../') return conditionOf({ whenFalse: checksOn(normalized, BIT.path) });
+  if (constant === '..' || constant === '../')
+    return conditionOf({ whenFalse: checksOn(normalized, BIT.path) });
   // With a check that it starts with one slash, this leaves a path on the same site.
   if (constant === '//') return conditionOf({ whenFalse: checksOn(text.taints, BIT.redirect) });
   const fixesHost = /^(\w+:\/\/[^/]+\/|\/\w)/.test(constant ?? '');
-  const whenTrue = both(checksOn(normalized, BIT.path), checksOn(text.taints, fixesHost ? BIT.ssrf | BIT.redirect : 0));
+  const whenTrue = both(
+    checksOn(normalized, BIT.path),
+    checksOn(text.taints, fixesHost ? BIT.ssrf | BIT.redirect : 0),
+  );
   return conditionOf({ whenTrue });
 }

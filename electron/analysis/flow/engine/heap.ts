@@ -2,7 +2,15 @@
 import type { Machine } from './machine.ts';
 import { deriveTaints, NO_TAINTS, uniteTaints, type Taint } from './taint.ts';
 import { findConstant, isObject, join, joinAll, listConstants, NOTHING, open, settle } from './values.ts';
-import { UNKNOWN, unknownWith, valueOf, type Cell, type HeapObject, type Owner, type Value } from './values.ts';
+import {
+  UNKNOWN,
+  unknownWith,
+  valueOf,
+  type Cell,
+  type HeapObject,
+  type Owner,
+  type Value,
+} from './values.ts';
 
 /** Longer literals keep no positions or keys. */
 const MAX_FIELDS = 64;
@@ -39,8 +47,10 @@ export function createList(machine: Machine, items: readonly Value[], rest?: Val
   const isCounted = !rest && items.length <= MAX_FIELDS;
   list.length = createCell(list, isCounted ? valueOf(items.length) : UNKNOWN);
   const placed = items.length <= MAX_FIELDS ? items : [];
-  if (placed.length > 0) list.fields = new Map(placed.map((item, index) => [String(index), createCell(list, settle(item))]));
-  if (!isCounted) list.rest = createCell(list, settle(join(rest ?? NOTHING, placed === items ? NOTHING : joinAll(items))));
+  if (placed.length > 0)
+    list.fields = new Map(placed.map((item, index) => [String(index), createCell(list, settle(item))]));
+  if (!isCounted)
+    list.rest = createCell(list, settle(join(rest ?? NOTHING, placed === items ? NOTHING : joinAll(items))));
   return list;
 }
 
@@ -65,10 +75,17 @@ export function noteWrite(machine: Machine, owner: Owner, value: Value): void {
 }
 
 /** A write is `weak` when it may have gone to another object or key instead. */
-export function writeField(machine: Machine, object: HeapObject, key: string, value: Value, isWeak = false): void {
+export function writeField(
+  machine: Machine,
+  object: HeapObject,
+  key: string,
+  value: Value,
+  isWeak = false,
+): void {
   let cell = object.fields?.get(key);
   if (!cell) {
-    if (object.form === 'map' && (object.fields?.size ?? 0) >= MAX_FIELDS) return addToRest(machine, object, value);
+    if (object.form === 'map' && (object.fields?.size ?? 0) >= MAX_FIELDS)
+      return addToRest(machine, object, value);
     cell = createCell(object, object.rest?.value);
     (object.fields ??= new Map()).set(key, cell);
   }
@@ -86,7 +103,10 @@ export function setFlag(machine: Machine, object: HeapObject, flag: string): voi
 }
 
 export function hasFlag(object: HeapObject | undefined, flag: string): boolean {
-  return object !== undefined && (object.fields?.get(FLAG + flag)?.value !== undefined || hasFlag(object.maker, flag));
+  return (
+    object !== undefined &&
+    (object.fields?.get(FLAG + flag)?.value !== undefined || hasFlag(object.maker, flag))
+  );
 }
 
 export function listFields(object: HeapObject): [string, Value][] {
@@ -113,7 +133,8 @@ export function listItems(machine: Machine, value: Value): Value[] | undefined {
 
 export function replaceItems(machine: Machine, list: HeapObject, items: readonly Value[]): void {
   const length = Math.max(findLength(machine, list) ?? 0, items.length);
-  for (let index = 0; index < length; index++) writeField(machine, list, String(index), items[index] ?? NOTHING);
+  for (let index = 0; index < length; index++)
+    writeField(machine, list, String(index), items[index] ?? NOTHING);
   machine.store.write((list.length ??= createCell(list)), valueOf(items.length));
 }
 
@@ -132,7 +153,11 @@ export function appendItem(machine: Machine, object: HeapObject, value: Value, i
   const length = isWeak ? undefined : findLength(machine, object);
   if (length !== undefined && length < MAX_FIELDS) writeField(machine, object, String(length), value);
   else addToRest(machine, object, value);
-  if (object.length) machine.store.write(object.length, length === undefined || length >= MAX_FIELDS ? UNKNOWN : valueOf(length + 1));
+  if (object.length)
+    machine.store.write(
+      object.length,
+      length === undefined || length >= MAX_FIELDS ? UNKNOWN : valueOf(length + 1),
+    );
 }
 
 function joinContents(machine: Machine, object: HeapObject): Value {
@@ -191,7 +216,8 @@ export function writeKey(machine: Machine, holder: Value, key: Value, value: Val
 export function copyEntries(machine: Machine, into: HeapObject, from: Value): void {
   const sources = from.atoms.filter(isObject);
   for (const source of sources) {
-    if (source.rest?.value) writeKey(machine, valueOf(into), source.keys?.value ?? UNKNOWN, source.rest.value);
+    if (source.rest?.value)
+      writeKey(machine, valueOf(into), source.keys?.value ?? UNKNOWN, source.rest.value);
     const isSure = sources.length === 1 && source.era === machine.store.era;
     for (const [key, value] of listFields(source)) writeField(machine, into, key, value, !isSure);
   }
@@ -206,7 +232,8 @@ export function copyEntries(machine: Machine, into: HeapObject, from: Value): vo
 export function findOwnTaints(value: Value): readonly Taint[] {
   let { taints } = value;
   for (const atom of value.atoms) {
-    if (isObject(atom) && atom.form === 'opaque' && atom.rest?.value) taints = uniteTaints(taints, atom.rest.value.taints);
+    if (isObject(atom) && atom.form === 'opaque' && atom.rest?.value)
+      taints = uniteTaints(taints, atom.rest.value.taints);
   }
   return taints;
 }

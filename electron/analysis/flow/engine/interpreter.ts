@@ -8,7 +8,15 @@ import { initializeClass } from './classes.ts';
 import { runEntry } from './entries.ts';
 import { evaluateExpression } from './expressions.ts';
 import { createCell, createObject, findTaints } from './heap.ts';
-import { createLanding, inFrame, type Entry, type Hit, type Machine, type Summary, type Task } from './machine.ts';
+import {
+  createLanding,
+  inFrame,
+  type Entry,
+  type Hit,
+  type Machine,
+  type Summary,
+  type Task,
+} from './machine.ts';
 import { readMember } from './members.ts';
 import { executeStatement } from './statements.ts';
 import { Store } from './store.ts';
@@ -100,10 +108,12 @@ export class Interpreter implements Machine {
     if (!value) return before;
     const taints = findTaints(value);
     const isRemote = taints.some(({ origin }) => origin.kind === 'remote');
-    const bringsType = taints.length === 0 && value.atoms.some(isReference) && !before?.atoms.some(isReference);
+    const bringsType =
+      taints.length === 0 && value.atoms.some(isReference) && !before?.atoms.some(isReference);
     if (!isRemote && !bringsType) return before;
     if (!before || findTaints(before).length === 0) {
-      for (const reader of this.#readers.get(cell.owner) ?? []) if (reader !== this.task.entry) this.#outdated.add(reader);
+      for (const reader of this.#readers.get(cell.owner) ?? [])
+        if (reader !== this.task.entry) this.#outdated.add(reader);
     }
     return open(join(before ?? NOTHING, value));
   }
@@ -114,15 +124,18 @@ export class Interpreter implements Machine {
     this.#nesting++;
     try {
       this.store.inNewEra(
-        () => inFrame(this, frame, () => {
-          if (!entry) task.stack.push({ ir: frame.ir, returns: createLanding(this), jumps: new Map() });
-          run();
-        }),
+        () =>
+          inFrame(this, frame, () => {
+            if (!entry) task.stack.push({ ir: frame.ir, returns: createLanding(this), jumps: new Map() });
+            run();
+          }),
         entry && ((cell, before) => this.#keep(cell, before)),
       );
     } catch (error) {
       if (!(error instanceof OutOfSteps || error instanceof RangeError)) throw error;
-      inFrame(this, frame, () => this.noteLimit(error instanceof RangeError ? 'nested too deeply' : 'too many steps'));
+      inFrame(this, frame, () =>
+        this.noteLimit(error instanceof RangeError ? 'nested too deeply' : 'too many steps'),
+      );
     } finally {
       [this.task, this.steps] = [outer, steps];
       this.#nesting--;
@@ -148,11 +161,26 @@ export class Interpreter implements Machine {
     if (this.#units.has(file) || this.#nesting > MAX_NESTED_TASKS) return this.#units.get(file);
     const lowered = lowerFile(this.project, file);
     const module = createObject(this, 'map');
-    const unit: Unit | undefined = lowered && { ...lowered, file, models: this.#models.of(lowered.ir.language), module, classes: [], extensions: [] };
+    const unit: Unit | undefined = lowered && {
+      ...lowered,
+      file,
+      models: this.#models.of(lowered.ir.language),
+      module,
+      classes: [],
+      extensions: [],
+    };
     this.#units.set(file, unit);
     if (!unit) return undefined;
     const { main } = unit.ir;
-    const frame: Frame = (unit.frame = { born: 0, era: -1, unit, ir: main, span: main, variables: new Map(), isCaptured: true });
+    const frame: Frame = (unit.frame = {
+      born: 0,
+      era: -1,
+      unit,
+      ir: main,
+      span: main,
+      variables: new Map(),
+      isCaptured: true,
+    });
     Object.assign(module, { born: 0, era: -1 });
     this.runApart(frame, () => {
       frame.era = this.store.era;
@@ -219,6 +247,9 @@ export class Interpreter implements Machine {
   noteLimit(reason: string): void {
     const ir = this.task.entry?.closure.ir ?? this.task.stack[0]?.ir ?? this.frame.ir;
     const file = ir.id.slice(0, ir.id.indexOf(':'));
-    this.limits.set(ir.id, { file, reason: `${ir.name} (line ${ir.line}) was not followed to the end: ${reason}` });
+    this.limits.set(ir.id, {
+      file,
+      reason: `${ir.name} (line ${ir.line}) was not followed to the end: ${reason}`,
+    });
   }
 }

@@ -113,7 +113,10 @@ export function siteAt({ frame }: Machine, { line, start, end }: Span): Site {
 export function trace(machine: Machine, value: Value, at: Span, note: string): Value {
   if (value.taints.length === 0) return value;
   const site = siteAt(machine, at);
-  return withTaints(value, value.taints.map((taint) => moveTaint(taint, site, note)));
+  return withTaints(
+    value,
+    value.taints.map((taint) => moveTaint(taint, site, note)),
+  );
 }
 
 export function languageIn(machine: Machine): Unit['ir']['language'] {

@@ -1,18 +1,53 @@
 // Reading and writing members and elements.
 import type { Span } from '../../ir/nodes.ts';
 import { BIT, HARMLESS } from '../models/kinds.ts';
-import { findField, findLibraryBase, findMethods, findStatic, initializeClass, listLineage, sampleOf } from './classes.ts';
+import {
+  findField,
+  findLibraryBase,
+  findMethods,
+  findStatic,
+  initializeClass,
+  listLineage,
+  sampleOf,
+} from './classes.ts';
 import { createOpaque, nameExternal, readExternal } from './externals.ts';
 import { checksOn } from './guards.ts';
-import { createCell, createObject, findLength, findOwnTaints, findTaints, readAny, readField, readKey } from './heap.ts';
+import {
+  createCell,
+  createObject,
+  findLength,
+  findOwnTaints,
+  findTaints,
+  readAny,
+  readField,
+  readKey,
+} from './heap.ts';
 import { writeField, writeKey } from './heap.ts';
 import { inFrame, languageIn, type Machine } from './machine.ts';
 import { findJavaClass, readModuleMember, writeModuleMember } from './names.ts';
 import { checkCall, reportTaints, type LibraryCall } from './sinks.ts';
 import { deriveTaints, findSafety, NO_TAINTS, uniteTaints, type Taint } from './taint.ts';
 import { conform, createUnknown, isHarmlessType } from './types.ts';
-import { isObject, isReference, join, joinAll, listConstants, NOTHING, open, UNKNOWN, unknownWith } from './values.ts';
-import { valueOf, withTaints, type ClassRef, type Closure, type HeapObject, type Reference, type Value } from './values.ts';
+import {
+  isObject,
+  isReference,
+  join,
+  joinAll,
+  listConstants,
+  NOTHING,
+  open,
+  UNKNOWN,
+  unknownWith,
+} from './values.ts';
+import {
+  valueOf,
+  withTaints,
+  type ClassRef,
+  type Closure,
+  type HeapObject,
+  type Reference,
+  type Value,
+} from './values.ts';
 
 /** Ties the methods among the values to the object that they were read from, and runs getters. */
 function bindMethods(machine: Machine, found: Value, self: Value, at: Span): Value {
@@ -29,21 +64,39 @@ function bindMethods(machine: Machine, found: Value, self: Value, at: Span): Val
 }
 
 /** A method, or a static member, of the class or those above it. */
-export function readInherited(machine: Machine, owner: ClassRef, name: string, self: Value, at: Span, skip = 0): Value | undefined {
+export function readInherited(
+  machine: Machine,
+  owner: ClassRef,
+  name: string,
+  self: Value,
+  at: Span,
+  skip = 0,
+): Value | undefined {
   const methods = findMethods(machine, owner, name, skip);
-  const found = methods.length > 0 ? joinAll(methods.map((method) => valueOf(method))) : findStatic(machine, owner, name, skip);
+  const found =
+    methods.length > 0
+      ? joinAll(methods.map((method) => valueOf(method)))
+      : findStatic(machine, owner, name, skip);
   return found && bindMethods(machine, found, self, at);
 }
 
 /** A field that is declared and has not been seen to be set: injected, deserialised or set elsewhere. */
-function readDeclared(machine: Machine, holder: HeapObject, owner: ClassRef, name: string, taints: readonly Taint[]): Value | undefined {
+function readDeclared(
+  machine: Machine,
+  holder: HeapObject,
+  owner: ClassRef,
+  name: string,
+  taints: readonly Taint[],
+): Value | undefined {
   const found = findField(machine, owner, name);
   const type = found?.field.type;
   if (!found || !type) return undefined;
   if (languageIn(machine) !== 'javascript' && isHarmlessType(machine, type)) return UNKNOWN;
   const value = inFrame(machine, found.owner.frame, () => createUnknown(machine, type));
-  for (const atom of value.atoms) if (isObject(atom)) Object.assign(atom, { born: holder.born, era: holder.era });
-  if (taints.length === 0 && !holder.fields?.has(name)) (holder.fields ??= new Map()).set(name, createCell(holder, value));
+  for (const atom of value.atoms)
+    if (isObject(atom)) Object.assign(atom, { born: holder.born, era: holder.era });
+  if (taints.length === 0 && !holder.fields?.has(name))
+    (holder.fields ??= new Map()).set(name, createCell(holder, value));
   return withTaints(value, taints);
 }
 
@@ -59,27 +112,36 @@ function readOfObject(machine: Machine, object: HeapObject, holder: Value, name:
   const self = holder.atoms.length === 1 ? holder : valueOf(object, holder.taints);
   const field = readField(machine, object, name);
   if (field) {
-    const hasGetter = field.atoms.some((atom) => isReference(atom) && atom.kind === 'closure' && atom.ir.role === 'getter');
-    return hasGetter ? bindMethods(machine, field, self, at) : withDeclaredType(machine, field, object.class, name);
+    const hasGetter = field.atoms.some(
+      (atom) => isReference(atom) && atom.kind === 'closure' && atom.ir.role === 'getter',
+    );
+    return hasGetter
+      ? bindMethods(machine, field, self, at)
+      : withDeclaredType(machine, field, object.class, name);
   }
   if (object.form === 'list' && name === 'length') {
     const length = findLength(machine, object);
     return length === undefined ? UNKNOWN : valueOf(length);
   }
   const rest = object.rest?.value;
-  const taints = deriveTaints(uniteTaints(holder.taints, object.form === 'list' ? NO_TAINTS : (rest?.taints ?? NO_TAINTS)), name);
+  const taints = deriveTaints(
+    uniteTaints(holder.taints, object.form === 'list' ? NO_TAINTS : (rest?.taints ?? NO_TAINTS)),
+    name,
+  );
   if (object.class) {
     const inherited = readInherited(machine, object.class, name, self, at);
     // The default of a data class does not hide what was deserialised into it.
     const isDefault = inherited && taints.length > 0 && listConstants({ ...inherited, isOpen: false });
-    const found = (isDefault ? undefined : inherited) ?? readDeclared(machine, object, object.class, name, taints);
+    const found =
+      (isDefault ? undefined : inherited) ?? readDeclared(machine, object, object.class, name, taints);
     if (found) return found;
     const known = object.isResult ? sampleOf(machine, object.class, at).atoms[0] : undefined;
     const built = isObject(known) && readField(machine, known, name);
     if (built) return withTaints(built, uniteTaints(built.taints, taints));
   }
   if (object.form === 'map' && rest) return open(rest);
-  const inPackage = object.type !== undefined && !object.isResult && findJavaClass(machine, object.type, name, at);
+  const inPackage =
+    object.type !== undefined && !object.isResult && findJavaClass(machine, object.type, name, at);
   return inPackage || readExternal(machine, object, name, at, taints);
 }
 
@@ -102,7 +164,10 @@ function readOfReference(machine: Machine, atom: Reference, holder: Value, name:
       return readModuleMember(machine, atom.path, name, at) ?? UNKNOWN;
     case 'super': {
       const base = findLibraryBase(machine, atom.class);
-      return readInherited(machine, atom.class, name, atom.self, at, 1) ?? (base ? nameExternal(machine, `${base}.${name}`) : UNKNOWN);
+      return (
+        readInherited(machine, atom.class, name, atom.self, at, 1) ??
+        (base ? nameExternal(machine, `${base}.${name}`) : UNKNOWN)
+      );
     }
     case 'closure':
       return name === 'prototype' ? valueOf(prototypeOf(machine, atom)) : UNKNOWN;
@@ -112,7 +177,10 @@ function readOfReference(machine: Machine, atom: Reference, holder: Value, name:
 }
 
 export function prototypeOf(machine: Machine, closure: Closure): HeapObject {
-  return (closure.prototype ??= Object.assign(createObject(machine, 'map'), { born: closure.frame.born, era: closure.frame.era }));
+  return (closure.prototype ??= Object.assign(createObject(machine, 'map'), {
+    born: closure.frame.born,
+    era: closure.frame.era,
+  }));
 }
 
 export function readMember(machine: Machine, holder: Value, name: string, at: Span): Value {
@@ -122,7 +190,8 @@ export function readMember(machine: Machine, holder: Value, name: string, at: Sp
     if (isReference(atom)) {
       hasObject = true;
       result = join(result, readOfReference(machine, atom, holder, name, at));
-    } else if (typeof atom === 'string') result = join(result, name === 'length' ? valueOf(atom.length) : UNKNOWN);
+    } else if (typeof atom === 'string')
+      result = join(result, name === 'length' ? valueOf(atom.length) : UNKNOWN);
   }
   if (holder.isOpen || result === NOTHING) result = open(result === NOTHING ? UNKNOWN : result);
   if (holder.taints.length === 0) return result;
@@ -136,7 +205,13 @@ function checkAssignment(machine: Machine, holder: Value, method: string, values
   const { models } = machine.frame.unit;
   const types = holder.atoms.flatMap((atom) => (isObject(atom) && atom.type ? [atom.type] : []));
   for (const type of types.length > 0 ? types : [undefined]) {
-    const call: LibraryCall = { name: type && `${type}.${method}`, method, receiver: holder, given: { values }, at };
+    const call: LibraryCall = {
+      name: type && `${type}.${method}`,
+      method,
+      receiver: holder,
+      given: { values },
+      at,
+    };
     const rules = call.name && (models.rules.get(call.name) ?? models.rules.get(`${type}.*=`));
     const found = rules || models.rules.get(`*.${method}`);
     if (found) checkCall(machine, rules ? call : { ...call, name: undefined }, found);
@@ -146,7 +221,14 @@ function checkAssignment(machine: Machine, holder: Value, method: string, values
 function checkPollution(machine: Machine, holder: Value, key: Value, at: Span): void {
   for (const atom of holder.atoms) {
     if (isObject(atom) && atom.reachedBy && key.taints.length > 0) {
-      reportTaints(machine, 'prototype', atom.reachedBy, 'a property of an object that the input chose', at, 0.85);
+      reportTaints(
+        machine,
+        'prototype',
+        atom.reachedBy,
+        'a property of an object that the input chose',
+        at,
+        0.85,
+      );
     }
   }
 }
@@ -159,8 +241,13 @@ export function writeMember(machine: Machine, holder: Value, name: string, value
     const owner = atom.kind === 'class' ? atom : atom.kind === 'object' ? atom.class : undefined;
     const field = owner && findField(machine, owner, name);
     const lineage = owner ? listLineage(machine, owner) : [];
-    const methods = lineage.flatMap((one) => one.methods.get(name) ?? one.statics.fields?.get(name)?.value?.atoms ?? []);
-    const setter = methods.find((method): method is Closure => isReference(method) && method.kind === 'closure' && method.ir.role === 'setter');
+    const methods = lineage.flatMap(
+      (one) => one.methods.get(name) ?? one.statics.fields?.get(name)?.value?.atoms ?? [],
+    );
+    const setter = methods.find(
+      (method): method is Closure =>
+        isReference(method) && method.kind === 'closure' && method.ir.role === 'setter',
+    );
     const isStatic = atom.kind === 'class' || (field?.field.isStatic && languageIn(machine) === 'java');
     if (setter) machine.call(valueOf({ ...setter, self: holder }), { values: [value] }, at);
     else if (owner && isStatic) {
@@ -171,7 +258,8 @@ export function writeMember(machine: Machine, holder: Value, name: string, value
 }
 
 function readConstantKey(machine: Machine, holder: Value, key: string | number, at: Span): Value {
-  if (typeof key === 'string' && languageIn(machine) === 'javascript') return readMember(machine, holder, key, at);
+  if (typeof key === 'string' && languageIn(machine) === 'javascript')
+    return readMember(machine, holder, key, at);
   const isUnknown = holder.isOpen || holder.taints.length > 0;
   let result = isUnknown ? unknownWith(deriveTaints(holder.taints, String(key))) : NOTHING;
   for (const atom of holder.atoms) {
@@ -180,10 +268,16 @@ function readConstantKey(machine: Machine, holder: Value, key: string | number, 
       result = join(result, character === undefined ? UNKNOWN : valueOf(character));
     } else if (isObject(atom)) {
       const found = readKey(machine, atom, key);
-      const rest = found && !atom.fields?.has(String(key)) ? withTaints(found, deriveTaints(found.taints, String(key))) : found;
+      const rest =
+        found && !atom.fields?.has(String(key))
+          ? withTaints(found, deriveTaints(found.taints, String(key)))
+          : found;
       // What was stored under the key replaces what the input had there.
       if (rest && !rest.isOpen && holder.atoms.length === 1 && atom.fields?.has(String(key))) return rest;
-      result = join(result, rest ?? (atom.form === 'opaque' ? readExternal(machine, atom, '[]', at, NO_TAINTS) : UNKNOWN));
+      result = join(
+        result,
+        rest ?? (atom.form === 'opaque' ? readExternal(machine, atom, '[]', at, NO_TAINTS) : UNKNOWN),
+      );
     }
   }
   return result === NOTHING ? UNKNOWN : result;
@@ -195,13 +289,19 @@ export function readIndex(machine: Machine, holder: Value, key: Value, at: Span)
     return machine.callMember(holder, '__getitem__', { values: [key] }, at);
   }
   const keys = listConstants(key);
-  if (keys) return joinAll(keys.map((one) => readConstantKey(machine, holder, typeof one === 'number' ? one : String(one), at)));
+  if (keys)
+    return joinAll(
+      keys.map((one) => readConstantKey(machine, holder, typeof one === 'number' ? one : String(one), at)),
+    );
   let result = readAny(machine, holder);
-  if (isObject(first) && first.form === 'opaque') result = join(result, readExternal(machine, first, '[]', at, NO_TAINTS));
+  if (isObject(first) && first.form === 'opaque')
+    result = join(result, readExternal(machine, first, '[]', at, NO_TAINTS));
   if (key.taints.length === 0) return result;
-  if (findTaints(holder).length === 0) result = { ...result, implies: { whenTrue: checksOn(key.taints, HARMLESS) } };
+  if (findTaints(holder).length === 0)
+    result = { ...result, implies: { whenTrue: checksOn(key.taints, HARMLESS) } };
   const unchecked = key.taints.filter((taint) => !(findSafety(taint) & BIT.prototype));
-  if (languageIn(machine) !== 'javascript' || unchecked.length === 0 || holder.taints.length > 0) return result;
+  if (languageIn(machine) !== 'javascript' || unchecked.length === 0 || holder.taints.length > 0)
+    return result;
   if (isObject(first) && first.maker?.type === 'Object') return result;
   const reached = createOpaque(machine);
   for (const atom of reached.atoms) if (isObject(atom)) atom.reachedBy = unchecked;
@@ -221,7 +321,13 @@ export function writeIndex(machine: Machine, holder: Value, key: Value, value: V
 
 /** One element of what is iterated over. */
 export function readElement(machine: Machine, iterable: Value): Value {
-  const maps = languageIn(machine) === 'python' ? iterable.atoms.filter((atom) => isObject(atom) && atom.form === 'map') : [];
+  const maps =
+    languageIn(machine) === 'python'
+      ? iterable.atoms.filter((atom) => isObject(atom) && atom.form === 'map')
+      : [];
   if (maps.length === 0 || maps.length < iterable.atoms.length) return readAny(machine, iterable);
-  return joinAll([unknownWith(deriveTaints(findOwnTaints(iterable))), ...maps.map((map) => (map as HeapObject).keys?.value ?? NOTHING)]);
+  return joinAll([
+    unknownWith(deriveTaints(findOwnTaints(iterable))),
+    ...maps.map((map) => (map as HeapObject).keys?.value ?? NOTHING),
+  ]);
 }

@@ -29,8 +29,9 @@ const rulesOf = (unit: Unit): ModuleRules | undefined => languageOf(unit.file)?.
 
 function locate(machine: Machine, spelling: string): string[] {
   const { unit } = machine.frame;
-  return machine.project.remember(`flow ${path.dirname(unit.file)} ${unit.ir.language} ${spelling}`, () =>
-    rulesOf(unit)?.locate(spelling, unit.file, machine.project) ?? [],
+  return machine.project.remember(
+    `flow ${path.dirname(unit.file)} ${unit.ir.language} ${spelling}`,
+    () => rulesOf(unit)?.locate(spelling, unit.file, machine.project) ?? [],
   );
 }
 
@@ -49,7 +50,10 @@ export function cellOf(machine: Machine, binding: number): Cell {
   const index = facts.bindings[binding]?.scope ?? 0;
   const scope = facts.scopes[index];
   let owner = machine.frame;
-  while (owner.parent && (index === 0 || !scope || scope.start < owner.span.start || scope.end > owner.span.end)) {
+  while (
+    owner.parent &&
+    (index === 0 || !scope || scope.start < owner.span.start || scope.end > owner.span.end)
+  ) {
     owner = owner.parent;
   }
   const cell = createCell(owner);
@@ -65,7 +69,8 @@ function readBinding(machine: Machine, binding: number, at: Span): Value | undef
     machine.noteSharedRead(cell.owner);
     value &&= open(value);
   }
-  const imports = unit.facts.bindings[binding]?.kind === 'import' || !value ? unit.imports.get(binding) : undefined;
+  const imports =
+    unit.facts.bindings[binding]?.kind === 'import' || !value ? unit.imports.get(binding) : undefined;
   if (!imports || (value && unit.ir.language === 'javascript')) return value;
   return imports.reduce((all, one) => join(all, readImport(machine, one, at)), value ?? NOTHING);
 }
@@ -84,7 +89,9 @@ export function requireModule(machine: Machine, spelling: string): Value {
   const module = nameModule(machine, spelling);
   const [atom] = module.atoms;
   const unit = isReference(atom) && atom.kind === 'module' ? machine.load(atom.path) : undefined;
-  return unit && !unit.ir.main.body.some((statement) => statement.kind === 'import') && unit.facts.exports.some(({ name }) => name === '=')
+  return unit &&
+    !unit.ir.main.body.some((statement) => statement.kind === 'import') &&
+    unit.facts.exports.some(({ name }) => name === '=')
     ? (readField(machine, unit.module, 'exports') ?? module)
     : module;
 }
@@ -101,10 +108,15 @@ function readImport(machine: Machine, one: Import, at: Span): Value {
   if (one.name === undefined) {
     // `import a.b` binds `a`.
     const bound = unit.facts.bindings[one.binding]?.name;
-    return nameModule(machine, unit.ir.language === 'python' && one.module.startsWith(`${bound}.`) ? (bound ?? '') : one.module);
+    return nameModule(
+      machine,
+      unit.ir.language === 'python' && one.module.startsWith(`${bound}.`) ? (bound ?? '') : one.module,
+    );
   }
   const module = readImportedModule(machine, one, at);
-  return one.name === 'default' && module.atoms.some(isObject) ? module : machine.readMember(module, one.name, at);
+  return one.name === 'default' && module.atoms.some(isObject)
+    ? module
+    : machine.readMember(module, one.name, at);
 }
 
 function inUnit(machine: Machine, unit: Unit | undefined, read: () => Value | undefined): Value | undefined {
@@ -121,10 +133,16 @@ function readFromStars(machine: Machine, name: string, at: Span): Value | undefi
       if (!isReference(atom)) continue;
       let found: Value | undefined;
       if (atom.kind === 'module') found = readModuleMember(machine, atom.path, name, at);
-      else if (atom.kind === 'class') found = atom.methods.has(name) || atom.ir.fields.some((field) => field.name === name) ? machine.readMember(module, name, at) : undefined;
+      else if (atom.kind === 'class')
+        found =
+          atom.methods.has(name) || atom.ir.fields.some((field) => field.name === name)
+            ? machine.readMember(module, name, at)
+            : undefined;
       else if (atom.kind === 'object') {
         const isKnown = unit.models.known.has(`${atom.type}.${name}`);
-        found = isKnown ? readExternal(machine, atom, name, at, NO_TAINTS) : findJavaClass(machine, atom.type ?? '', name, at);
+        found = isKnown
+          ? readExternal(machine, atom, name, at, NO_TAINTS)
+          : findJavaClass(machine, atom.type ?? '', name, at);
       }
       if (found) return found;
     }
@@ -153,7 +171,8 @@ function readGlobal(machine: Machine, name: string, at: Span): Value | undefined
   const { unit } = machine.frame;
   if (unit.ir.language === 'javascript') return readExport(machine, name, at);
   const binding = unit.globals.get(name);
-  if (unit.ir.language === 'python') return binding === undefined ? readFromStars(machine, name, at) : readBinding(machine, binding, at);
+  if (unit.ir.language === 'python')
+    return binding === undefined ? readFromStars(machine, name, at) : readBinding(machine, binding, at);
   return binding === undefined || unit.imports.has(binding) ? undefined : readBinding(machine, binding, at);
 }
 
@@ -162,18 +181,28 @@ export function findDeclaringFiles(machine: Machine, folder: string, name: strin
   const { unit } = machine.frame;
   return machine.project.remember(`flow declaring ${unit.ir.language} ${folder} ${name}`, () =>
     (rulesOf(unit)?.filesDeclaring?.(folder, name, machine.project) ?? []).filter((file) =>
-      machine.project.facts(file)?.bindings.some((binding) => binding.scope === 0 && binding.name === name && binding.kind !== 'import'),
+      machine.project
+        .facts(file)
+        ?.bindings.some(
+          (binding) => binding.scope === 0 && binding.name === name && binding.kind !== 'import',
+        ),
     ),
   );
 }
 
-export function readModuleMember(machine: Machine, module: string, name: string, at: Span): Value | undefined {
+export function readModuleMember(
+  machine: Machine,
+  module: string,
+  name: string,
+  at: Span,
+): Value | undefined {
   const files = machine.project.has(module) ? [module] : findDeclaringFiles(machine, module, name);
   const submodule = rulesOf(machine.frame.unit)?.submodule?.(module, name, machine.project);
   for (const file of files) {
     const unit = machine.load(file);
     // `from . import name` in a package's own file means the submodule.
-    if (submodule && unit?.imports.get(unit.globals.get(name) ?? NaN)?.some((one) => one.module === '.')) break;
+    if (submodule && unit?.imports.get(unit.globals.get(name) ?? NaN)?.some((one) => one.module === '.'))
+      break;
     const found = inUnit(machine, unit, () => readGlobal(machine, name, at));
     if (found) return found;
   }
@@ -184,12 +213,19 @@ export function writeModuleMember(machine: Machine, module: string, name: string
   const [file] = machine.project.has(module) ? [module] : findDeclaringFiles(machine, module, name);
   const unit = file === undefined ? undefined : machine.load(file);
   const binding = unit?.globals.get(name);
-  if (binding !== undefined) inUnit(machine, unit, () => void writeCell(machine, cellOf(machine, binding), value));
+  if (binding !== undefined)
+    inUnit(machine, unit, () => void writeCell(machine, cellOf(machine, binding), value));
 }
 
 /** The project's class of that name in a Java package, if there is one. */
-export function findJavaClass(machine: Machine, packageName: string, name: string, at: Span): Value | undefined {
-  if (machine.frame.unit.ir.language !== 'java' || !/^[A-Z]/.test(name) || /[A-Z$]/.test(packageName)) return undefined;
+export function findJavaClass(
+  machine: Machine,
+  packageName: string,
+  name: string,
+  at: Span,
+): Value | undefined {
+  if (machine.frame.unit.ir.language !== 'java' || !/^[A-Z]/.test(name) || /[A-Z$]/.test(packageName))
+    return undefined;
   return readPackageMember(machine, packageName, name, at);
 }
 
@@ -209,8 +245,13 @@ export function findFreeName(machine: Machine, name: string, at: Span): Value | 
     if (name === 'module') return valueOf(unit.module);
     return name === 'exports' ? readField(machine, unit.module, name) : undefined;
   }
-  const isInPackage = language === 'go' ? !unit.models.known.has(name) : language === 'java' && /^[A-Z]/.test(name) && !unit.models.known.has(`java.lang.${name}`);
-  return (isInPackage ? readPackageMember(machine, '', name, at) : undefined) ?? readFromStars(machine, name, at);
+  const isInPackage =
+    language === 'go'
+      ? !unit.models.known.has(name)
+      : language === 'java' && /^[A-Z]/.test(name) && !unit.models.known.has(`java.lang.${name}`);
+  return (
+    (isInPackage ? readPackageMember(machine, '', name, at) : undefined) ?? readFromStars(machine, name, at)
+  );
 }
 
 export function readName(machine: Machine, name: Name): Value {
@@ -223,7 +264,14 @@ export function readName(machine: Machine, name: Name): Value {
   const assigned = machine.task.undeclared.get(name.name)?.value;
   if (assigned) return assigned;
   const spelling = ir.language === 'java' && /^[A-Z]/.test(name.name) ? `java.lang.${name.name}` : name.name;
-  return applySources(machine, models.rules.get(spelling), spelling, nameExternal(machine, spelling), name, spelling);
+  return applySources(
+    machine,
+    models.rules.get(spelling),
+    spelling,
+    nameExternal(machine, spelling),
+    name,
+    spelling,
+  );
 }
 
 export function readImportedName(machine: Machine, name: string, at: Span): Value | undefined {

@@ -2,8 +2,25 @@ import type { BinaryOperator, Expression, LogicalOperator, Slice, Span, Unary } 
 import { BIT, HARMLESS } from '../models/kinds.ts';
 import { findTruth, foldBinary } from './constants.ts';
 import { listTypes } from './externals.ts';
-import { checksOn, combine, conditionOf, negate, testEquality, testMembership, testPosition } from './guards.ts';
-import { copyEntries, createList, createObject, findTaints, forgetOrder, listItems, listOf, readAny } from './heap.ts';
+import {
+  checksOn,
+  combine,
+  conditionOf,
+  negate,
+  testEquality,
+  testMembership,
+  testPosition,
+} from './guards.ts';
+import {
+  copyEntries,
+  createList,
+  createObject,
+  findTaints,
+  forgetOrder,
+  listItems,
+  listOf,
+  readAny,
+} from './heap.ts';
 import { writeField } from './heap.ts';
 import { languageIn, type Machine } from './machine.ts';
 import { cellOf } from './names.ts';
@@ -11,14 +28,27 @@ import { branchOn } from './statements.ts';
 import { deriveTaints, uniteTaints } from './taint.ts';
 import { concatenate, format } from './text.ts';
 import { keepRandom } from './types.ts';
-import { findConstant, findLikelyText, isObject, isReference, join, listConstants, NOTHING, open } from './values.ts';
+import {
+  findConstant,
+  findLikelyText,
+  isObject,
+  isReference,
+  join,
+  listConstants,
+  NOTHING,
+  open,
+} from './values.ts';
 import { UNKNOWN, unknownWith, valueOf, withTaints, type Value } from './values.ts';
 
 const EQUAL = new Set(['==', '===', 'is']);
 const UNEQUAL = new Set(['!=', '!==', 'is not']);
 
-const hasForm = (value: Value, form: string): boolean => value.atoms.some((atom) => isObject(atom) && atom.form === form);
-const isNumber = (value: Value): boolean => value.taints.length === 0 && value.atoms.length > 0 && value.atoms.every((atom) => typeof atom === 'number');
+const hasForm = (value: Value, form: string): boolean =>
+  value.atoms.some((atom) => isObject(atom) && atom.form === form);
+const isNumber = (value: Value): boolean =>
+  value.taints.length === 0 &&
+  value.atoms.length > 0 &&
+  value.atoms.every((atom) => typeof atom === 'number');
 
 export function joinLists(machine: Machine, lists: Value[]): Value {
   const items: Value[] = [];
@@ -32,12 +62,16 @@ export function joinLists(machine: Machine, lists: Value[]): Value {
 }
 
 function add(machine: Machine, left: Value, right: Value): Value {
-  if (languageIn(machine) === 'python' && (hasForm(left, 'list') || hasForm(right, 'list'))) return joinLists(machine, [left, right]);
+  if (languageIn(machine) === 'python' && (hasForm(left, 'list') || hasForm(right, 'list')))
+    return joinLists(machine, [left, right]);
   // Java adds a character to a number as a number.
-  const isText = (side: Value): boolean => side.text !== undefined || (findLikelyText(side)?.length ?? 1) !== 1;
+  const isText = (side: Value): boolean =>
+    side.text !== undefined || (findLikelyText(side)?.length ?? 1) !== 1;
   const isArithmetic = (isNumber(left) || isNumber(right)) && !isText(left) && !isText(right);
   const sum = concatenate([left, right]);
-  return isArithmetic || (sum.text?.head === '' && sum.text.tail === '' && sum.taints.length === 0) ? unknownWith(sum.taints) : sum;
+  return isArithmetic || (sum.text?.head === '' && sum.text.tail === '' && sum.taints.length === 0)
+    ? unknownWith(sum.taints)
+    : sum;
 }
 
 function compare(machine: Machine, operator: BinaryOperator, left: Value, right: Value): Value | undefined {
@@ -49,35 +83,59 @@ function compare(machine: Machine, operator: BinaryOperator, left: Value, right:
   return /^([<>]=?|instanceof)$/.test(operator) ? UNKNOWN : undefined;
 }
 
-export function applyBinary(machine: Machine, operator: BinaryOperator, left: Value, right: Value, at: Span): Value {
+export function applyBinary(
+  machine: Machine,
+  operator: BinaryOperator,
+  left: Value,
+  right: Value,
+  at: Span,
+): Value {
   const language = languageIn(machine);
   const known = foldBinary(operator, left, right, language) ?? compare(machine, operator, left, right);
   if (known) return known;
   if (operator === '+') return add(machine, left, right);
   if (language === 'python') {
-    if (operator === '%' && !isNumber(left)) return format(machine, left, { values: listItems(machine, right) ?? [right] });
+    if (operator === '%' && !isNumber(left))
+      return format(machine, left, { values: listItems(machine, right) ?? [right] });
     const isPath = listTypes(left).includes('$Path') || listTypes(right).includes('$Path');
-    if (operator === '/' && isPath) return machine.callMember(listTypes(left).includes('$Path') ? left : right, 'joinpath', { values: [left, right] }, at);
+    if (operator === '/' && isPath)
+      return machine.callMember(
+        listTypes(left).includes('$Path') ? left : right,
+        'joinpath',
+        { values: [left, right] },
+        at,
+      );
     if (operator === '*' && hasForm(left, 'list')) return listOf(machine, readAny(machine, left));
     if (operator === '|' && (hasForm(left, 'map') || hasForm(right, 'map'))) {
       const merged = createObject(machine, 'map');
       for (const side of [left, right]) copyEntries(machine, merged, side);
       return valueOf(merged);
     }
-    if ('*/|&'.includes(operator)) return unknownWith(deriveTaints(uniteTaints(findTaints(left), findTaints(right))));
+    if ('*/|&'.includes(operator))
+      return unknownWith(deriveTaints(uniteTaints(findTaints(left), findTaints(right))));
   }
   return keepRandom(join(left, right));
 }
 
 /** `typeof value === 'number'` and the like. */
-export function testTypeOf(machine: Machine, operator: BinaryOperator, left: Expression, right: Expression): Value | undefined {
+export function testTypeOf(
+  machine: Machine,
+  operator: BinaryOperator,
+  left: Expression,
+  right: Expression,
+): Value | undefined {
   if (left.kind !== 'unary' || left.operator !== 'typeof' || right.kind !== 'literal') return undefined;
   const bits = right.value === 'string' ? BIT.text : right.value === 'object' ? 0 : HARMLESS;
   const condition = conditionOf({ whenTrue: checksOn(machine.evaluate(left.operand).taints, bits) });
   return UNEQUAL.has(operator) ? negate(condition) : condition;
 }
 
-export function applyLogical(machine: Machine, operator: LogicalOperator, left: Value, evaluateRight: () => Value): Value {
+export function applyLogical(
+  machine: Machine,
+  operator: LogicalOperator,
+  left: Value,
+  evaluateRight: () => Value,
+): Value {
   if (operator === '??') {
     const constants = listConstants(left);
     if (constants?.every((one) => one !== null && one !== undefined)) return left;
@@ -88,16 +146,23 @@ export function applyLogical(machine: Machine, operator: LogicalOperator, left: 
   if (findTruth(left) === decisive) return left;
   if (findTruth(left) === !decisive) return evaluateRight();
   let right = UNKNOWN;
-  const [stop, pass] = [(): Value => (decisive ? left : withTaints(left, [])), (): Value => (right = evaluateRight())];
+  const [stop, pass] = [
+    (): Value => (decisive ? left : withTaints(left, [])),
+    (): Value => (right = evaluateRight()),
+  ];
   const result = decisive ? branchOn(machine, left, stop, pass) : branchOn(machine, left, pass, stop);
   const isBoolean = left.atoms.length === 0 && left.taints.length === 0 && right.atoms[0] === decisive;
-  return isBoolean && findTruth(right) === decisive ? right : { ...result, implies: combine(left, right, decisive) };
+  return isBoolean && findTruth(right) === decisive
+    ? right
+    : { ...result, implies: combine(left, right, decisive) };
 }
 
 /** A pointer to a variable shares its cell. One to an object is that object. */
 function takeAddress(machine: Machine, operand: Expression): Value {
   const value = machine.evaluate(operand);
-  const isStructure = value.atoms.some((atom) => isObject(atom) && (atom.form !== 'opaque' || value.taints.length === 0));
+  const isStructure = value.atoms.some(
+    (atom) => isObject(atom) && (atom.form !== 'opaque' || value.taints.length === 0),
+  );
   if (operand.kind !== 'name' || operand.binding < 0 || isStructure) return value;
   const pointer = createObject(machine, 'instance');
   pointer.fields = new Map([['*', cellOf(machine, operand.binding)]]);
@@ -110,7 +175,8 @@ function remove(machine: Machine, target: Expression): Value {
   const key = target.kind === 'member' ? valueOf(target.name) : machine.evaluate(target.index);
   const [object, other] = holder.atoms;
   if (!isObject(object) || other !== undefined) return UNKNOWN;
-  if (object.form === 'list' && languageIn(machine) === 'python') machine.callMember(holder, 'pop', { values: [key] }, target);
+  if (object.form === 'list' && languageIn(machine) === 'python')
+    machine.callMember(holder, 'pop', { values: [key] }, target);
   else if (findConstant(key) !== undefined) writeField(machine, object, String(findConstant(key)), UNKNOWN);
   else forgetOrder(machine, object);
   return UNKNOWN;
@@ -127,7 +193,12 @@ export function applyUnary(machine: Machine, { operator, operand }: Unary): Valu
     case '-':
       return typeof constant === 'number' ? valueOf(-constant) : keepRandom(value);
     case 'dereference':
-      return value.atoms.filter(isObject).find((object) => object.fields?.has('*'))?.fields?.get('*')?.value ?? value;
+      return (
+        value.atoms
+          .filter(isObject)
+          .find((object) => object.fields?.has('*'))
+          ?.fields?.get('*')?.value ?? value
+      );
     case 'receive':
       return readAny(machine, value);
     case 'try':
@@ -148,7 +219,9 @@ export function sliceValue(machine: Machine, value: Value, bounds: (number | und
   }
   if (hasForm(value, 'list')) return listOf(machine, readAny(machine, value));
   const key = bounds.includes(null) ? undefined : `[${bounds.join(':')}]`;
-  return open(unknownWith(deriveTaints(value.atoms.some(isReference) ? findTaints(value) : value.taints, key)));
+  return open(
+    unknownWith(deriveTaints(value.atoms.some(isReference) ? findTaints(value) : value.taints, key)),
+  );
 }
 
 export function toBound(value: Value | undefined): number | undefined | null {
@@ -158,5 +231,9 @@ export function toBound(value: Value | undefined): number | undefined | null {
 
 export function applySlice(machine: Machine, { object, lower, upper, step }: Slice): Value {
   const value = machine.evaluate(object);
-  return sliceValue(machine, value, [lower, upper, step].map((bound) => toBound(bound && machine.evaluate(bound))));
+  return sliceValue(
+    machine,
+    value,
+    [lower, upper, step].map((bound) => toBound(bound && machine.evaluate(bound))),
+  );
 }

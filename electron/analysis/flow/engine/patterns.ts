@@ -4,7 +4,16 @@ import { spellPath } from '../../ir/build.ts';
 import { HARMLESS } from '../models/kinds.ts';
 import { findTruth, foldBinary } from './constants.ts';
 import { checksOn, combine, conditionOf, negate, testEquality } from './guards.ts';
-import { copyEntries, createList, createObject, listItems, listOf, readAny, writeField, writeKey } from './heap.ts';
+import {
+  copyEntries,
+  createList,
+  createObject,
+  listItems,
+  listOf,
+  readAny,
+  writeField,
+  writeKey,
+} from './heap.ts';
 import { languageIn, trace, type Machine } from './machine.ts';
 import { readIndex, writeIndex, writeMember } from './members.ts';
 import { writeName } from './names.ts';
@@ -17,14 +26,28 @@ const TRUE = valueOf(true);
 function assignItems(machine: Machine, items: Pattern[], value: Value): void {
   const known = listItems(machine, value);
   const restAt = items.findIndex((item) => item.kind === 'rest');
-  const isResults = languageIn(machine) === 'go' && !value.atoms.some((atom) => isObject(atom) && atom.type === '$results');
+  const isResults =
+    languageIn(machine) === 'go' && !value.atoms.some((atom) => isObject(atom) && atom.type === '$results');
   items.forEach((item, index) => {
     if (item.kind === 'rest') {
       const middle = known?.slice(index, known.length - (items.length - 1 - index));
-      return assign(machine, item.target, middle ? valueOf(createList(machine, middle)) : listOf(machine, readAny(machine, value)));
+      return assign(
+        machine,
+        item.target,
+        middle ? valueOf(createList(machine, middle)) : listOf(machine, readAny(machine, value)),
+      );
     }
     // A library's last result says whether it failed.
-    if (isResults) return assign(machine, item, index < items.length - 1 ? value : value.implies && items[0]?.kind === 'ignore' ? negate(value) : UNKNOWN);
+    if (isResults)
+      return assign(
+        machine,
+        item,
+        index < items.length - 1
+          ? value
+          : value.implies && items[0]?.kind === 'ignore'
+            ? negate(value)
+            : UNKNOWN,
+      );
     const position = restAt >= 0 && index > restAt ? index - items.length : index;
     assign(machine, item, readIndex(machine, value, valueOf(position), item));
   });
@@ -62,7 +85,13 @@ export function assign(machine: Machine, target: Pattern, value: Value): void {
     case 'name':
       return writeName(machine, target, arrive(machine, value, target.name, target));
     case 'member':
-      return writeMember(machine, machine.evaluate(target.object), target.name, arrive(machine, value, target.name, target), target);
+      return writeMember(
+        machine,
+        machine.evaluate(target.object),
+        target.name,
+        arrive(machine, value, target.name, target),
+        target,
+      );
     case 'index': {
       const [holder, key] = [machine.evaluate(target.object), machine.evaluate(target.index)];
       const name = `${spellPath(target.object) ?? 'an element'}[${findConstant(key) ?? ''}]`;
@@ -77,19 +106,32 @@ export function assign(machine: Machine, target: Pattern, value: Value): void {
     case 'fields':
       return assignFields(machine, target, value);
     case 'default': {
-      const isGiven = !value.isOpen && !value.atoms.includes(undefined) && !value.atoms.some((atom) => isObject(atom) && atom.form === 'opaque');
+      const isGiven =
+        !value.isOpen &&
+        !value.atoms.includes(undefined) &&
+        !value.atoms.some((atom) => isObject(atom) && atom.form === 'opaque');
       return assign(machine, target.target, isGiven ? value : join(value, machine.evaluate(target.value)));
     }
     case 'rest':
       return assign(machine, target.target, value);
     case 'alias':
       assign(machine, target.pattern, value);
-      return assign(machine, target.target, target.pattern.kind === 'instance' ? machine.conform(value, target.pattern.type) : value);
+      return assign(
+        machine,
+        target.target,
+        target.pattern.kind === 'instance' ? machine.conform(value, target.pattern.type) : value,
+      );
     case 'either':
       return target.options.forEach((option) => assign(machine, option, value));
     case 'instance':
-      for (const item of target.items) assign(machine, item, join(readAny(machine, value), target.items.length === 1 ? value : NOTHING));
-      for (const field of target.fields) assign(machine, field.pattern, machine.readMember(value, String(findConstant(machine.evaluate(field.key))), target));
+      for (const item of target.items)
+        assign(machine, item, join(readAny(machine, value), target.items.length === 1 ? value : NOTHING));
+      for (const field of target.fields)
+        assign(
+          machine,
+          field.pattern,
+          machine.readMember(value, String(findConstant(machine.evaluate(field.key))), target),
+        );
       return;
     default:
   }
@@ -105,7 +147,10 @@ export function testPattern(machine: Machine, pattern: Pattern, value: Value): V
       return testPattern(machine, pattern.pattern, value);
     case 'equals': {
       const other = machine.evaluate(pattern.value);
-      return foldBinary('==', value, other, languageIn(machine)) ?? (findTruth(value) === true && value.atoms[0] === true ? other : testEquality(value, other));
+      return (
+        foldBinary('==', value, other, languageIn(machine)) ??
+        (findTruth(value) === true && value.atoms[0] === true ? other : testEquality(value, other))
+      );
     }
     case 'either':
       return pattern.options
@@ -115,7 +160,9 @@ export function testPattern(machine: Machine, pattern: Pattern, value: Value): V
           return findTruth(right) ? right : conditionOf(combine(left, right, true) ?? {});
         }, valueOf(false));
     case 'instance':
-      return conditionOf({ whenTrue: isHarmlessType(machine, pattern.type) ? checksOn(value.taints, HARMLESS) : undefined });
+      return conditionOf({
+        whenTrue: isHarmlessType(machine, pattern.type) ? checksOn(value.taints, HARMLESS) : undefined,
+      });
     default:
       return UNKNOWN;
   }

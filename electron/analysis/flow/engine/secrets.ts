@@ -22,7 +22,12 @@ export function hasTokenFormat(catalog: Catalog, text: string): boolean {
 
 export function checkToken(machine: Machine, literal: Literal & { value: string }): void {
   if (machine.task.stack.length > 1 || !hasTokenFormat(machine.catalog, literal.value)) return;
-  machine.report({ kind: 'secret', site: siteAt(machine, literal), name: 'a credential of a known format', confidence: 0.95 });
+  machine.report({
+    kind: 'secret',
+    site: siteAt(machine, literal),
+    name: 'a credential of a known format',
+    confidence: 0.95,
+  });
 }
 
 /** For a constant that is given to a variable, field, key or keyword of this name. */
@@ -34,7 +39,10 @@ export function checkSecret(machine: Machine, name: string, given: Expression): 
   const words = splitWords(name);
   if (!names.test(words) || notNames.test(words) || placeholders.test(value.value)) return;
   // A label, a message or the name of a setting, such as `password = "user.password"`.
-  const isWording = /^[A-Za-z_.:/-]+$/.test(value.value) && /passw|secret|token|key/i.test(value.value) && /[_.:/-]|^[a-z]+$|^[A-Z]/.test(value.value);
+  const isWording =
+    /^[A-Za-z_.:/-]+$/.test(value.value) &&
+    /passw|secret|token|key/i.test(value.value) &&
+    /[_.:/-]|^[a-z]+$|^[A-Z]/.test(value.value);
   const isSentence = /\s|[^ -~]/.test(value.value);
   const confidence = (isWording || isSentence) && !/secret_key|jwt/i.test(words) ? 0.4 : 0.8;
   machine.report({ kind: 'secret', site: siteAt(machine, value), name, confidence });
@@ -45,6 +53,12 @@ export function checkPredictable(machine: Machine, name: string, value: Value, a
   for (const taint of value.taints) {
     if (taint.origin.kind !== 'random' || !machine.catalog.unpredictable.test(splitWords(name))) continue;
     const site = siteAt(machine, at);
-    machine.report({ kind: 'random', site, name, confidence: 0.8, taint: moveTaint(taint, site, `Used as ${name}`) });
+    machine.report({
+      kind: 'random',
+      site,
+      name,
+      confidence: 0.8,
+      taint: moveTaint(taint, site, `Used as ${name}`),
+    });
   }
 }

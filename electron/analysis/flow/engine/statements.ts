@@ -17,7 +17,12 @@ const MAX_UNROLLED = 6;
 const MAX_ROUNDS = 3;
 
 /** Runs the arm, or both arms, that the condition allows. */
-export function branchOn(machine: Machine, condition: Value, whenTrue: () => Value | void, whenFalse: () => Value | void): Value {
+export function branchOn(
+  machine: Machine,
+  condition: Value,
+  whenTrue: () => Value | void,
+  whenFalse: () => Value | void,
+): Value {
   const truth = findTruth(condition);
   if (truth !== undefined) {
     machine.decisions++;
@@ -91,7 +96,9 @@ function runLoop(machine: Machine, loop: Loop): void {
     if (loop.testsAfter) body();
     const { test } = loop;
     const isEndless = !test || (test.kind === 'literal' && Boolean(test.value));
-    repeat(machine, (exit) => (isEndless ? body() : void branchOn(machine, machine.evaluate(test), body, exit)));
+    repeat(machine, (exit) =>
+      isEndless ? body() : void branchOn(machine, machine.evaluate(test), body, exit),
+    );
     if (isEndless) machine.store.isAlive = false;
     machine.execute(loop.otherwise ?? []);
   });
@@ -99,7 +106,8 @@ function runLoop(machine: Machine, loop: Loop): void {
 
 function findElement(machine: Machine, { over, type }: Each, iterable: Value): Value {
   if (over === 'keys') return readKeys(iterable);
-  if (over === 'values') return type ? machine.conform(readElement(machine, iterable), type) : readElement(machine, iterable);
+  if (over === 'values')
+    return type ? machine.conform(readElement(machine, iterable), type) : readElement(machine, iterable);
   const isChannel = iterable.atoms.some((atom) => isObject(atom) && atom.type === '$channel');
   const isList = iterable.atoms.some((atom) => isObject(atom) && atom.form === 'list');
   const element = readAny(machine, iterable);
@@ -122,7 +130,10 @@ function runEach(machine: Machine, each: Each): void {
     if (items && items.length > 0 && items.length <= MAX_UNROLLED) {
       for (const item of items) if (machine.store.isAlive) body(item);
     } else {
-      repeat(machine, (exit) => void machine.store.fork([() => body(findElement(machine, each, iterable)), exit]));
+      repeat(
+        machine,
+        (exit) => void machine.store.fork([() => body(findElement(machine, each, iterable)), exit]),
+      );
     }
     machine.execute(each.otherwise ?? []);
   });
@@ -176,7 +187,12 @@ function runTry(machine: Machine, { body, handlers, otherwise, finalizer }: Try)
     store.leave(mark, ends);
   }
   const mayEscape = handlers.length === 0 && thrown.paths.length > 0;
-  if (mayEscape || (finalizer && (ends.length === 0 || interrupted.some(({ cells }) => [...cells.values()].some((value) => value.taints.length > 0))))) {
+  if (
+    mayEscape ||
+    (finalizer &&
+      (ends.length === 0 ||
+        interrupted.some(({ cells }) => [...cells.values()].some((value) => value.taints.length > 0))))
+  ) {
     store.merge(mark, interrupted);
     machine.execute(finalizer ?? []);
     if (mayEscape) jumpTo(machine, task.catchers.at(-1), error);
@@ -190,7 +206,8 @@ function runDeclaration(machine: Machine, { target, type, value }: Declare): voi
   const language = languageIn(machine);
   if (!value) {
     if (language === 'go' && type) assign(machine, target, createZero(machine, type));
-    else if (language === 'javascript') assign(machine, target, type ? createUnknown(machine, type) : valueOf(undefined));
+    else if (language === 'javascript')
+      assign(machine, target, type ? createUnknown(machine, type) : valueOf(undefined));
     return;
   }
   const result = machine.evaluate(value);
@@ -200,7 +217,9 @@ function runDeclaration(machine: Machine, { target, type, value }: Declare): voi
 
 function runReturn(machine: Machine, statement: Statement, expression: Expression | undefined): void {
   const activation = machine.task.stack.at(-1);
-  const value = expression ? machine.evaluate(expression) : valueOf(languageIn(machine) === 'python' ? null : undefined);
+  const value = expression
+    ? machine.evaluate(expression)
+    : valueOf(languageIn(machine) === 'python' ? null : undefined);
   if (activation?.resultSink) checkResult(machine, activation.resultSink, value, statement);
   const { name } = machine.frame.ir;
   if (value.taints.length > 0) checkPredictable(machine, name, value, statement);
@@ -214,7 +233,8 @@ function runWith(machine: Machine, statement: Extract<Statement, { kind: 'with' 
   if (isObject(manager) && manager.class && findStatic(machine, manager.class, enter)) {
     value = machine.callMember(value, enter, { values: [] }, statement);
   } else if (isObject(manager) && manager.form === 'list') value = readAny(machine, value);
-  if (statement.target) assign(machine, statement.target, statement.type ? machine.conform(value, statement.type) : value);
+  if (statement.target)
+    assign(machine, statement.target, statement.type ? machine.conform(value, statement.type) : value);
   machine.execute(statement.body);
 }
 
@@ -235,7 +255,12 @@ export function executeStatement(machine: Machine, statement: Statement): unknow
     case 'declare':
       return runDeclaration(machine, statement);
     case 'if':
-      return branchOn(machine, machine.evaluate(statement.test), () => machine.execute(statement.consequent), () => machine.execute(statement.alternate));
+      return branchOn(
+        machine,
+        machine.evaluate(statement.test),
+        () => machine.execute(statement.consequent),
+        () => machine.execute(statement.alternate),
+      );
     case 'loop':
       return runLoop(machine, statement);
     case 'each':
@@ -247,13 +272,21 @@ export function executeStatement(machine: Machine, statement: Statement): unknow
     case 'block':
       return runLabeled(machine, statement.label, () => machine.execute(statement.body));
     case 'break':
-      return jumpTo(machine, jumps?.get(statement.target), statement.value ? machine.evaluate(statement.value) : NOTHING);
+      return jumpTo(
+        machine,
+        jumps?.get(statement.target),
+        statement.value ? machine.evaluate(statement.value) : NOTHING,
+      );
     case 'continue':
       return jumpTo(machine, jumps?.get(-statement.target), NOTHING);
     case 'return':
       return runReturn(machine, statement, statement.value);
     case 'throw':
-      return jumpTo(machine, machine.task.catchers.at(-1), statement.value ? machine.evaluate(statement.value) : UNKNOWN);
+      return jumpTo(
+        machine,
+        machine.task.catchers.at(-1),
+        statement.value ? machine.evaluate(statement.value) : UNKNOWN,
+      );
     case 'assert':
       return assume(machine, machine.evaluate(statement.test), true);
     case 'with':

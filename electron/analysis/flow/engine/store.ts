@@ -148,7 +148,6 @@ export class Store {
     return result;
   }
 
-
   /** Whether untrusted data has been stored since the mark in something that is older. */
   hasLeaked(mark: Mark): boolean {
     return this.#writes

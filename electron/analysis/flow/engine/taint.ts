@@ -82,7 +82,11 @@ export function moveTaint(taint: Taint, site: Site, note: string): Taint {
 /** New data that is made from the old. */
 export function deriveTaints(taints: readonly Taint[], key?: string, safe = 0): readonly Taint[] {
   if (taints.length === 0) return taints;
-  return taints.map((taint) => ({ ...taint, datum: partOf(taint.datum, key), safe: findSafety(taint) | safe }));
+  return taints.map((taint) => ({
+    ...taint,
+    datum: partOf(taint.datum, key),
+    safe: findSafety(taint) | safe,
+  }));
 }
 
 const ORIGIN_RANK = { remote: 0, local: 1, parameter: 2, random: 3 };
@@ -106,7 +110,9 @@ export function uniteTaints(left: readonly Taint[], right: readonly Taint[]): re
   if (all.length <= MAX_TAINTS) return all;
   // Keeps the most dangerous, and among equals one of each state before a second of any.
   const repeats = (taint: Taint, index: number): number =>
-    all.findIndex((other) => other.safe === taint.safe && other.origin.kind === taint.origin.kind) < index ? 128 : 0;
+    all.findIndex((other) => other.safe === taint.safe && other.origin.kind === taint.origin.kind) < index
+      ? 128
+      : 0;
   return all
     .map((taint, index) => ({ taint, order: rank(taint) + repeats(taint, index) }))
     .sort((a, b) => a.order - b.order)

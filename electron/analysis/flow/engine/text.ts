@@ -3,7 +3,15 @@ import { BIT } from '../models/kinds.ts';
 import { findTaints, readKey } from './heap.ts';
 import type { Machine } from './machine.ts';
 import { deriveTaints, NO_TAINTS, uniteTaints } from './taint.ts';
-import { findConstant, findLikelyText, isObject, UNKNOWN, valueOf, type Arguments, type Value } from './values.ts';
+import {
+  findConstant,
+  findLikelyText,
+  isObject,
+  UNKNOWN,
+  valueOf,
+  type Arguments,
+  type Value,
+} from './values.ts';
 
 const KEPT = 120;
 const MAX_CONSTANT = 2000;
@@ -12,7 +20,11 @@ const GAP = '\0';
 const FIXED_HOST = /[^/:\\]\/|[?#]|^\/[^/\\\0]/;
 
 function findContext(before: string): number {
-  return BIT.text | (FIXED_HOST.test(before) ? BIT.ssrf | BIT.redirect : 0) | (/'[%\w ]*$/.test(before) && before.split("'").length % 2 === 0 ? BIT.quoted : 0);
+  return (
+    BIT.text |
+    (FIXED_HOST.test(before) ? BIT.ssrf | BIT.redirect : 0) |
+    (/'[%\w ]*$/.test(before) && before.split("'").length % 2 === 0 ? BIT.quoted : 0)
+  );
 }
 
 export function concatenate(parts: readonly Value[]): Value {
@@ -39,11 +51,13 @@ export function concatenate(parts: readonly Value[]): Value {
   return { ...UNKNOWN, taints, text: { head, tail } };
 }
 
-const PLACEHOLDER = /%%|\{\{|\}\}|%(?:\((\w+)\)|(\d+)\$|\[(\d+)\])?[-+#0 ]*\d*(?:\.\d+)?([a-zA-Z])|\{(\w*)(?:[.[](\w+)\]?)?[^{}]*\}/g;
+const PLACEHOLDER =
+  /%%|\{\{|\}\}|%(?:\((\w+)\)|(\d+)\$|\[(\d+)\])?[-+#0 ]*\d*(?:\.\d+)?([a-zA-Z])|\{(\w*)(?:[.[](\w+)\]?)?[^{}]*\}/g;
 
 function readPart(machine: Machine, value: Value | undefined, key: string | undefined): Value | undefined {
   const [object] = value?.atoms ?? [];
-  if (key === undefined || !isObject(object) || value?.atoms.length !== 1 || value.taints.length > 0) return value;
+  if (key === undefined || !isObject(object) || value?.atoms.length !== 1 || value.taints.length > 0)
+    return value;
   return object.form === 'opaque' ? value : (readKey(machine, object, key) ?? UNKNOWN);
 }
 
@@ -53,7 +67,8 @@ export function format(machine: Machine, template: Value, given: Arguments): Val
   const all = [...given.values, ...(given.named?.values() ?? []), ...(given.spread ? [given.spread] : [])];
   const matches = [...(text ?? '').matchAll(PLACEHOLDER)];
   const styles = new Set(matches.map((match) => match[0][0] === '%'));
-  if (text === undefined || given.spread || styles.size !== 1) return concatenate([template, UNKNOWN, ...all]);
+  if (text === undefined || given.spread || styles.size !== 1)
+    return concatenate([template, UNKNOWN, ...all]);
   const parts: Value[] = [];
   let from = 0;
   let next = 0;

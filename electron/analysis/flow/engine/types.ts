@@ -10,7 +10,8 @@ const WRAPPERS = /^(typing\.)?(Annotated|Final|Promise|Awaited|Readonly|Optional
 const LISTS = /^(java\.util\.|typing\.)?(List|list|Set|set|Collection|Iterable|Sequence)$/;
 
 function unwrap(type: Type): Type {
-  if (type.kind === 'named' && WRAPPERS.test(type.name) && type.arguments[0]) return unwrap(type.arguments[0]);
+  if (type.kind === 'named' && WRAPPERS.test(type.name) && type.arguments[0])
+    return unwrap(type.arguments[0]);
   if (type.kind !== 'union') return type;
   const options = type.options.filter((option) => option.kind !== 'constant');
   return options.length === 1 && options[0] ? unwrap(options[0]) : type;
@@ -19,7 +20,8 @@ function unwrap(type: Type): Type {
 /** Whether a value of the type can hold no text of an attacker's choosing. */
 export function isHarmlessType(machine: Machine, written: Type): boolean {
   const type = unwrap(written);
-  if (type.kind === 'union') return type.options.every((option) => option.kind === 'constant' || isHarmlessType(machine, option));
+  if (type.kind === 'union')
+    return type.options.every((option) => option.kind === 'constant' || isHarmlessType(machine, option));
   return type.kind === 'constant' || (type.kind === 'named' && machine.catalog.harmlessTypes.test(type.name));
 }
 
@@ -39,16 +41,23 @@ const isVague = (machine: Machine, value: Value): boolean =>
     isObject(atom)
       ? atom.form === 'opaque' && !machine.frame.unit.models.known.has(atom.type ?? '')
       : atom === null || atom === undefined,
-  ) && (value.isOpen || value.atoms.some(isReference));
+  ) &&
+  (value.isOpen || value.atoms.some(isReference));
 
 /** Gives a value of which little is known the library type or class that is declared for it. */
 export function conform(machine: Machine, value: Value, written: Type): Value {
   const { language } = machine.frame.unit.ir;
   const type = unwrap(written);
   const isEnforced = language === 'java' || language === 'go';
-  if (isEnforced && value.taints.length > 0 && isHarmlessType(machine, type)) return { ...keepRandom(value), implies: value.implies };
+  if (isEnforced && value.taints.length > 0 && isHarmlessType(machine, type))
+    return { ...keepRandom(value), implies: value.implies };
   if (type.kind !== 'named' || value.text || value.implies || !isVague(machine, value)) return value;
-  if (/^([sS]tring|str|Object|any|Any)$/.test(type.name) || LISTS.test(type.name) || isHarmlessType(machine, type)) return value;
+  if (
+    /^([sS]tring|str|Object|any|Any)$/.test(type.name) ||
+    LISTS.test(type.name) ||
+    isHarmlessType(machine, type)
+  )
+    return value;
   const meaning = machine.evaluate(type.path);
   const [owner] = meaning.atoms.filter(isClass);
   if (owner?.ir.form === 'enum') return isEnforced ? UNKNOWN : value;
@@ -80,7 +89,8 @@ export function createZero(machine: Machine, type: Type): Value {
   if (type.kind === 'named' && type.name === 'bool') return valueOf(false);
   if (type.kind === 'named' && /^u?int\d*$/.test(type.name)) return valueOf(0);
   const value = createUnknown(machine, type);
-  for (const atom of value.atoms) if (isObject(atom) && atom.class?.ir.form === 'class') atom.isResult = false;
+  for (const atom of value.atoms)
+    if (isObject(atom) && atom.class?.ir.form === 'class') atom.isResult = false;
   return withTaints({ ...value, isOpen: false }, value.taints);
 }
 

@@ -29,7 +29,8 @@ function describe(ir: ModuleIr, facts: Facts): Lowered {
     if (use !== 'write') continue;
     const bound = facts.bindings[binding];
     if (form === 'member' || bound?.kind === 'field') assignedMembers.add(name);
-    else if (bound && findFunctionScope(facts, bound.scope) !== findFunctionScope(facts, scope)) volatile.add(binding);
+    else if (bound && findFunctionScope(facts, bound.scope) !== findFunctionScope(facts, scope))
+      volatile.add(binding);
   }
   return { ir, facts, imports, globals, volatile, assignedMembers };
 }

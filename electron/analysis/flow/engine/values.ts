@@ -197,7 +197,9 @@ export function findConstant(value: Value | undefined): string | number | undefi
 /** The text that the value is, even if other code might have changed it. */
 export function findLikelyText(value: Value | undefined): string | undefined {
   const atom = value?.atoms[0];
-  return value?.atoms.length === 1 && value.taints.length === 0 && typeof atom === 'string' ? atom : undefined;
+  return value?.atoms.length === 1 && value.taints.length === 0 && typeof atom === 'string'
+    ? atom
+    : undefined;
 }
 
 function joinTexts(left: Value, right: Value): Value['text'] {
@@ -225,7 +227,9 @@ export function join(left: Value, right: Value): Value {
   const taints = uniteTaints(left.taints, right.taints);
   const text = joinTexts(left, right);
   const isSame = atoms === left.atoms && isOpen === left.isOpen && taints === left.taints;
-  return isSame && !left.text && !left.implies && !text ? left : { atoms, isOpen, taints, text, implies: undefined };
+  return isSame && !left.text && !left.implies && !text
+    ? left
+    : { atoms, isOpen, taints, text, implies: undefined };
 }
 
 export function joinAll(values: Iterable<Value>): Value {
@@ -237,5 +241,8 @@ export function joinAll(values: Iterable<Value>): Value {
 /** Writes what checks have established into the value, which can then leave the path on which they hold. */
 export function settle(value: Value, path?: Checks): Value {
   if (value.taints.every((taint) => findSafety(taint, path) === taint.safe)) return value;
-  return withTaints(value, value.taints.map((taint) => ({ ...taint, safe: findSafety(taint, path) })));
+  return withTaints(
+    value,
+    value.taints.map((taint) => ({ ...taint, safe: findSafety(taint, path) })),
+  );
 }

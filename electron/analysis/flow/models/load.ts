@@ -31,7 +31,11 @@ export interface Models {
 }
 
 /** Reads a YAML file of settings. `label` names it in errors. */
-export function parseSettings<Schema extends z.ZodType>(schema: Schema, text: string, label: string): z.output<Schema> {
+export function parseSettings<Schema extends z.ZodType>(
+  schema: Schema,
+  text: string,
+  label: string,
+): z.output<Schema> {
   let document: unknown;
   try {
     document = parse(text) ?? {};
@@ -45,7 +49,11 @@ export function parseSettings<Schema extends z.ZodType>(schema: Schema, text: st
 }
 
 function readResource<Schema extends z.ZodType>(schema: Schema, name: string): z.output<Schema> {
-  return parseSettings(schema, readFileSync(installPath('resources', 'security', `${name}.yaml`), 'utf8'), name);
+  return parseSettings(
+    schema,
+    readFileSync(installPath('resources', 'security', `${name}.yaml`), 'utf8'),
+    name,
+  );
 }
 
 let catalog: Catalog | undefined;
@@ -64,7 +72,15 @@ function addRules(part: LanguageModels, models: Models): void {
       for (const name of rule.names) {
         let rules = models.rules.get(name);
         if (!rules) {
-          rules = { sources: [], sinks: [], flaws: [], sanitizers: [], guards: [], behaviours: [], flags: [] };
+          rules = {
+            sources: [],
+            sinks: [],
+            flaws: [],
+            sanitizers: [],
+            guards: [],
+            behaviours: [],
+            flags: [],
+          };
           models.rules.set(name, rules);
           if (/^\*\..+\*$/.test(name)) models.methodPrefixes.push([name.slice(2, -1), rules]);
         }
@@ -90,7 +106,8 @@ function addPart(part: LanguageModels, models: Models): void {
   for (const handler of part.handlers) {
     models.handlers.push(handler);
     for (const name of handler.registeredBy ?? []) models.registrars.set(name, handler);
-    for (const name of [handler.registeredBy ?? [], handler.decoratedBy ?? []].flat()) addLeadingParts(name, models.known);
+    for (const name of [handler.registeredBy ?? [], handler.decoratedBy ?? []].flat())
+      addLeadingParts(name, models.known);
   }
 }
 
@@ -112,7 +129,8 @@ function compile(language: LanguageFamily, own: LanguageModels | undefined): Mod
   };
   const standard = builtIn.get(language);
   if (standard) addPart(standard, models);
-  for (const name of models.known) if (name.includes('.')) models.libraries.add(name.slice(0, name.indexOf('.')));
+  for (const name of models.known)
+    if (name.includes('.')) models.libraries.add(name.slice(0, name.indexOf('.')));
   if (own) addPart(own, models);
   return models;
 }
@@ -147,5 +165,8 @@ export function loadModels(text = ''): ModelSet {
 export function findRules(models: Models, name: string | undefined, method?: string): Rules | undefined {
   const exact = name === undefined ? undefined : models.rules.get(name);
   if (exact || method === undefined) return exact;
-  return models.rules.get(`*.${method}`) ?? models.methodPrefixes.find(([prefix]) => method.startsWith(prefix))?.[1];
+  return (
+    models.rules.get(`*.${method}`) ??
+    models.methodPrefixes.find(([prefix]) => method.startsWith(prefix))?.[1]
+  );
 }

@@ -108,7 +108,11 @@ const behaviour = z.strictObject({
   at: places.optional(),
 });
 
-const flag = z.strictObject({ ...conditional, sets: z.string(), on: z.enum(['this', 'result', 'maker']).default('this') });
+const flag = z.strictObject({
+  ...conditional,
+  sets: z.string(),
+  on: z.enum(['this', 'result', 'maker']).default('this'),
+});
 
 const handler = z.strictObject({
   /** Calls that are given the handler as an argument. */
@@ -170,7 +174,12 @@ export const kindsFile = z.strictObject({
       needs: z.array(z.string()).default([]),
     }),
   ),
-  secrets: z.strictObject({ names: pattern, notNames: pattern, placeholders: pattern, formats: z.array(z.string()) }),
+  secrets: z.strictObject({
+    names: pattern,
+    notNames: pattern,
+    placeholders: pattern,
+    formats: z.array(z.string()),
+  }),
   /** Names of variables and functions whose values must not be predictable. */
   unpredictable: pattern,
   /** Types whose values cannot carry an injection. */
