@@ -289,7 +289,7 @@ java:
     - { does: length, names: '*.{length,size}' }
     - { does: transform, names: '*.{map,forEach,ifPresent}' }
     - { does: select, names: '*.filter' }
-    - { does: then, names: '*.{thenApply,thenAccept,thenCompose}' }
+    - { does: await, names: '*.{thenApply,thenAccept,thenCompose}' }
     - { does: contains, names: '*.{contains,containsKey}' }
     - { does: index-of, names: '*.indexOf' }
     - { does: equals, names: '*.{equals,equalsIgnoreCase} java.util.Objects.equals' }

@@ -287,7 +287,7 @@ javascript:
     - { does: length, names: '*.{length,size}' }
     - { does: transform, names: '*.{map,forEach}' }
     - { does: select, names: '*.filter' }
-    - { does: then, names: '*.then' }
+    - { does: await, names: '*.then' }
     - { does: promise, names: Promise }
     - { does: contains, names: '*.{includes,has,hasOwnProperty} Object.hasOwn' }
     - { does: index-of, names: '*.indexOf' }

@@ -1,6 +1,7 @@
 // Turns what the engine hit into findings that people and programs can read.
 import { createHash } from 'node:crypto';
 import { SEVERITIES, type Finding, type FlowStep } from '../../../shared/security.ts';
+import { takeStart } from '../../../shared/text.ts';
 import type { ProjectView } from '../index/project-view.ts';
 import { showName } from './engine/externals.ts';
 import type { Hit } from './engine/machine.ts';
@@ -17,7 +18,7 @@ const hideTexts = (code: string): string => code.replace(/(["'`]).*/s, '$1…');
 function quoteLine(project: ProjectView, { file, line }: Site, secretLines: Set<string>): string {
   const code = project.source(file)?.lines(line).trim() ?? '';
   const isSecret = secretLines.has(`${file}:${line}`) || hasTokenFormat(loadCatalog(), code);
-  return (isSecret ? hideTexts(code) : code).slice(0, MAX_CODE).replace(/[\ud800-\udbff]$/, '');
+  return takeStart(isSecret ? hideTexts(code) : code, MAX_CODE);
 }
 
 function listSteps(hit: Hit, what: string): Step[] {

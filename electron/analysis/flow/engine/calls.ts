@@ -10,7 +10,7 @@ import {
 } from './classes.ts';
 import { initializeInstance, listDeclaredFields, listLineage, sampleOf } from './classes.ts';
 import { foldTextMethod } from './constants.ts';
-import { callClosure, listValues } from './functions.ts';
+import { callClosure } from './functions.ts';
 import {
   addToRest,
   copyEntries,
@@ -32,6 +32,7 @@ import {
   isReference,
   joinAll,
   listConstants,
+  listValues,
   NOTHING,
   UNKNOWN,
   unknownWith,

@@ -7,7 +7,7 @@ import { isClass, sampleOf } from './classes.ts';
 import { createOpaque, createTaint, listTypes } from './externals.ts';
 import { isClassMethod, runBody, summarize, takesSelf } from './functions.ts';
 import { listOf } from './heap.ts';
-import { inFrame, type Entry, type Machine } from './machine.ts';
+import { inFrame, languageIn, type Entry, type Machine } from './machine.ts';
 import { assign } from './patterns.ts';
 import { createUnknown, isHarmlessType, listMarkers } from './types.ts';
 import { isObject, UNKNOWN, valueOf, withTaints, type Closure, type Value } from './values.ts';
@@ -77,38 +77,34 @@ function isBindable(machine: Machine, { type }: Parameter, value: Value): boolea
   );
 }
 
-function createArgument(
-  machine: Machine,
-  parameter: Parameter,
-  role: string | undefined,
-  route: string | undefined,
-): Value {
+/** The framework converts it to a number or the like before the handler sees it. */
+function isConverted(machine: Machine, parameter: Parameter, route = ''): boolean {
+  const { type } = parameter;
+  if (['int', 'float', 'uuid'].some((converter) => route.includes(`<${converter}:${nameOf(parameter)}>`)))
+    return true;
+  return type !== undefined && languageIn(machine) !== 'javascript' && isHarmlessType(machine, type);
+}
+
+function isText(machine: Machine, { type }: Parameter): boolean {
+  return (
+    languageIn(machine) !== 'javascript' &&
+    (!type || (type.kind === 'named' && /^str(ing)?$/i.test(type.name)))
+  );
+}
+
+function createArgument(machine: Machine, parameter: Parameter, role?: string, route?: string): Value {
   const marking = findMarking(machine, parameter);
   const meaning = marking ?? role;
-  const name = nameOf(parameter);
   const value = createUnknown(machine, parameter.type);
-  const isTyped = listTypes(value).some((type) => type.startsWith('$'));
-  if (meaning?.startsWith('$')) return isTyped ? value : createOpaque(machine, meaning);
-  const isConverted =
-    route !== undefined && new RegExp(`<(int|float|uuid):${name.replace(/\W/g, '')}>`).test(route);
-  const isHarmless =
-    parameter.type !== undefined &&
-    machine.frame.unit.ir.language !== 'javascript' &&
-    isHarmlessType(machine, parameter.type);
-  if (isTyped || isConverted || isHarmless || meaning === 'trusted') return value;
-  const kind =
-    meaning === 'arguments'
-      ? 'local'
-      : meaning === 'input' && (marking || isBindable(machine, parameter, value))
-        ? 'remote'
-        : 'parameter';
+  if (listTypes(value).some((type) => type.startsWith('$'))) return value;
+  if (meaning?.startsWith('$')) return createOpaque(machine, meaning);
+  if (meaning === 'trusted' || isConverted(machine, parameter, route)) return value;
+  const isInput = meaning === 'input' && (marking !== undefined || isBindable(machine, parameter, value));
+  const kind = isInput ? 'remote' : meaning === 'arguments' ? 'local' : 'parameter';
   if (kind === 'parameter' && !machine.options.distrustsParameters) return value;
-  const isText =
-    machine.frame.unit.ir.language !== 'javascript' &&
-    (!parameter.type || (parameter.type.kind === 'named' && /^str/i.test(parameter.type.name)));
-  const note =
-    kind === 'remote' ? `The request gives the parameter ${name}` : `The caller gives the parameter ${name}`;
-  return withTaints(value, [createTaint(machine, kind, parameter, note, undefined, isText ? BIT.text : 0)]);
+  const note = `The ${isInput ? 'request' : 'caller'} gives the parameter ${nameOf(parameter)}`;
+  const safe = isText(machine, parameter) ? BIT.text : 0;
+  return withTaints(value, [createTaint(machine, kind, parameter, note, undefined, safe)]);
 }
 
 function findSelf(machine: Machine, closure: Closure): Value | undefined {

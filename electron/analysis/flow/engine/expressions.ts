@@ -1,40 +1,23 @@
-import type { Assign, Call, Comprehension, Expression, FunctionIr, List, Literal } from '../../ir/nodes.ts';
-import type { Member, Pattern, RecordLiteral } from '../../ir/nodes.ts';
-import {
-  capture,
-  defineClass,
-  findField,
-  findMethods,
-  findStatic,
-  isClass,
-  listDeclaredFields,
-  sampleOf,
-} from './classes.ts';
+import type { Assign, Comprehension, Expression, FunctionIr, List, Literal } from '../../ir/nodes.ts';
+import type { Pattern, RecordLiteral } from '../../ir/nodes.ts';
+import { capture, defineClass, findField, listDeclaredFields } from './classes.ts';
+import { evaluateCall, evaluateMember, findImplicitHolder, findOuterSelf } from './call-sites.ts';
 import { findTruth } from './constants.ts';
 import { createOpaque } from './externals.ts';
 import { assume } from './guards.ts';
-import {
-  addToRest,
-  appendItem,
-  copyEntries,
-  createList,
-  createObject,
-  findTaints,
-  listFields,
-  listItems,
-} from './heap.ts';
+import { addToRest, appendItem, copyEntries, createList, createObject, findTaints } from './heap.ts';
 import { readAny, writeField, writeKey } from './heap.ts';
 import { callLibrary } from './library.ts';
 import { languageIn, type Machine } from './machine.ts';
 import { readElement, readIndex } from './members.ts';
-import { readImportedName, readName } from './names.ts';
+import { readName } from './names.ts';
 import { applyBinary, applyLogical, applySlice, applyUnary, joinLists, testTypeOf } from './operators.ts';
 import { assign, testPattern } from './patterns.ts';
 import { checkPredictable, checkSecret, checkToken } from './secrets.ts';
 import { branchOn, createResults, runLabeled } from './statements.ts';
 import { deriveTaints } from './taint.ts';
 import { concatenate } from './text.ts';
-import { createArray, createZero, keepRandom } from './types.ts';
+import { createZero, keepRandom } from './types.ts';
 import {
   findConstant,
   isCallable,
@@ -46,7 +29,7 @@ import {
   open,
   UNKNOWN,
 } from './values.ts';
-import { unknownWith, valueOf, type Arguments, type ClassRef, type Closure, type Value } from './values.ts';
+import { unknownWith, valueOf, type Closure, type Value } from './values.ts';
 
 function evaluateLiteral(machine: Machine, literal: Literal): Value {
   if (literal.type === 'int') return literal.value < 2n ** 53n ? valueOf(Number(literal.value)) : UNKNOWN;
@@ -79,107 +62,6 @@ function defineFunction(machine: Machine, ir: FunctionIr): Value {
     if (wrapped.atoms.some(isCallable)) value = wrapped;
   }
   return value;
-}
-
-function evaluateArguments(machine: Machine, call: Call): Arguments {
-  const given: Arguments = { values: [], named: undefined, spread: undefined };
-  const addUnknown = (value: Value): void => void (given.spread = join(given.spread ?? NOTHING, value));
-  for (const { name, value: written } of call.arguments) {
-    const value = machine.evaluate(written.kind === 'spread' ? written.value : written);
-    const [map] = value.atoms;
-    if (name !== undefined) {
-      checkSecret(machine, name, written);
-      checkPredictable(machine, name, value, written);
-      (given.named ??= new Map()).set(name, value);
-    } else if (written.kind !== 'spread') {
-      if (given.spread) addUnknown(value);
-      else given.values.push(value);
-    } else if (written.keywords && isObject(map) && map.form === 'map' && value.atoms.length === 1) {
-      for (const [key, field] of listFields(map)) (given.named ??= new Map()).set(key, field);
-      if (map.rest?.value) addUnknown(map.rest.value);
-    } else {
-      const items = written.keywords || given.spread ? undefined : listItems(machine, value);
-      if (items) given.values.push(...items);
-      else addUnknown(readAny(machine, value));
-    }
-  }
-  return given;
-}
-
-function findOuterSelf(
-  machine: Machine,
-  isWanted: (owner: ClassRef) => boolean,
-  at: Expression,
-): Value | undefined {
-  let { self } = machine.frame;
-  for (let owner = machine.frame.class; owner; owner = owner.outer) {
-    const isStatic = !self || self.atoms.some(isClass);
-    if (isWanted(owner)) return self ?? valueOf(owner);
-    self = owner.frame.self ?? (owner.outer && !isStatic ? sampleOf(machine, owner.outer, at) : undefined);
-  }
-  return undefined;
-}
-
-/** The object that has a Java field or method named alone; undefined if it is imported or comes from a library. */
-function findImplicitHolder(machine: Machine, member: Member): Value | undefined {
-  const { name } = member;
-  const declares = (owner: ClassRef): boolean =>
-    owner.methods.has(name) ||
-    findMethods(machine, owner, name).length > 0 ||
-    Boolean(findField(machine, owner, name) ?? findStatic(machine, owner, name));
-  return findOuterSelf(machine, declares, member);
-}
-
-function evaluateMember(machine: Machine, member: Member): Value {
-  const { object, name } = member;
-  if (object.kind !== 'this' || !object.implicit)
-    return machine.readMember(machine.evaluate(object), name, member);
-  const holder = findImplicitHolder(machine, member);
-  return (
-    (holder ? undefined : readImportedName(machine, name, member)) ??
-    machine.readMember(holder ?? machine.frame.self ?? UNKNOWN, name, member)
-  );
-}
-
-function evaluateCall(machine: Machine, call: Call): Value {
-  const { callee } = call;
-  if (call.form === 'element' && callee.kind === 'literal') {
-    return callLibrary(machine, {
-      name: `jsx.${String(callee.value)}`,
-      method: '<element>',
-      given: evaluateArguments(machine, call),
-      at: call,
-    });
-  }
-  if (callee.kind === 'type') {
-    const [first] = evaluateArguments(machine, call).values;
-    return call.form === 'new' ? createArray(machine) : (first ?? UNKNOWN);
-  }
-  if (callee.kind === 'this' || callee.kind === 'super') {
-    const { class: owner, self = UNKNOWN } = machine.frame;
-    const constructors = owner
-      ? findMethods(machine, owner, '<constructor>', callee.kind === 'super' ? 1 : 0)
-      : [];
-    const given = evaluateArguments(machine, call);
-    if (constructors.length > 0)
-      return machine.call(joinAll(constructors.map((one) => valueOf({ ...one, self }))), given, call);
-    for (const object of self.atoms.filter(isObject))
-      addToRest(machine, object, unknownWith(findTaints(joinAll(given.values))));
-    return UNKNOWN;
-  }
-  if (callee.kind !== 'member' || call.form === 'new') {
-    const target = machine.evaluate(callee);
-    const given = evaluateArguments(machine, call);
-    return machine.call(target, { ...given, form: call.form }, call);
-  }
-  const isImplicit = callee.object.kind === 'this' && callee.object.implicit;
-  const holder = isImplicit ? findImplicitHolder(machine, callee) : machine.evaluate(callee.object);
-  const imported = holder ? undefined : readImportedName(machine, callee.name, callee);
-  const given = evaluateArguments(machine, call);
-  given.form = call.form;
-  return imported
-    ? machine.call(imported, given, call)
-    : machine.callMember(holder ?? machine.frame.self ?? UNKNOWN, callee.name, given, call);
 }
 
 function evaluateList(machine: Machine, { items, form }: List): Value {

@@ -38,18 +38,12 @@ import {
   UNKNOWN,
   unknownWith,
 } from './values.ts';
-import { valueOf, type Arguments, type Closure, type Value } from './values.ts';
+import { listValues, valueOf, type Arguments, type Closure, type Value } from './values.ts';
 
 /** A function that takes fewer steps than this is run again at each call. */
 const CHEAP_STEPS = 60;
 /** How deep calls are followed while they carry nothing untrusted. */
 const MAX_CLEAN_DEPTH = 6;
-
-export const listValues = ({ values, named, spread }: Arguments): Value[] => [
-  ...values,
-  ...(named?.values() ?? []),
-  ...(spread ? [spread] : []),
-];
 
 /** Python passes the receiver as the first parameter. */
 export function takesSelf({ ir, frame }: Closure): boolean {

@@ -1,16 +1,16 @@
 // Calls of code that is not in the project: the models say what they do, and a general rule covers the rest.
 import { BIT } from '../models/kinds.ts';
-import { findRules, type Handler, type Rules } from '../models/load.ts';
-import { applySources, canonicalName } from './externals.ts';
-import { listValues } from './functions.ts';
+import { findRules, type Rules } from '../models/load.ts';
+import { applySources, canonicalName, createOpaque } from './externals.ts';
 import { checksOn } from './guards.ts';
-import { createObject, findOwnTaints, findTaints, forgetConstants, listItems, setFlag } from './heap.ts';
-import { siteAt, type Machine } from './machine.ts';
+import { findOwnTaints, findTaints, forgetConstants, listItems, setFlag } from './heap.ts';
+import { languageIn, siteAt, type Machine } from './machine.ts';
 import { OPERATIONS } from './operations.ts';
 import { applies, checkCall, select, type LibraryCall } from './sinks.ts';
 import { deriveTaints, NO_TAINTS, uniteTaints, type Taint } from './taint.ts';
 import {
   findConstant,
+  listValues,
   isCallable,
   isObject,
   isReference,
@@ -20,10 +20,11 @@ import {
   valueOf,
   withTaints,
 } from './values.ts';
-import type { Closure, HeapObject, Value } from './values.ts';
+import type { Atom, Closure, Value } from './values.ts';
 
 /** How sure it is that a function with no model passes its arguments on to its result. */
 const UNMODELLED_CONFIDENCE = 0.8;
+const ESCAPED = BIT.sql | BIT.xss | BIT.command;
 
 /** The name under which a project's models describe one of its own functions, if they do. */
 export function findProjectModel(machine: Machine, { ir, frame }: Closure): string | undefined {
@@ -32,17 +33,6 @@ export function findProjectModel(machine: Machine, { ir, frame }: Closure): stri
   const [file = '', qualified = ''] = ir.id.split(':');
   const dotted = `${facts.package ?? file.replace(/^src\/|(\/__init__)?\.\w+$/g, '').replaceAll('/', '.')}.${qualified}`;
   return [ir.id, dotted].find((name) => machine.frame.unit.models.rules.has(name));
-}
-
-function registerHandlers(machine: Machine, handler: Handler, { given }: LibraryCall): void {
-  for (const value of listValues(given).flatMap((one) => listItems(machine, one) ?? [one])) {
-    const inOptions = value.atoms
-      .filter(isObject)
-      .flatMap((object) => object.fields?.get('handler')?.value?.atoms ?? []);
-    for (const atom of [...value.atoms, ...inOptions]) {
-      if (isReference(atom) && atom.kind === 'closure') machine.enqueue({ closure: atom, handler });
-    }
-  }
 }
 
 /** Calls with the same constant arguments on the same data give the same datum. */
@@ -94,20 +84,31 @@ function passOn(machine: Machine, call: LibraryCall, isSink: boolean, isModelled
   return taints;
 }
 
+/** A module or a class of helpers, as in `StringUtils.trim(text)`, is not what its functions work on. */
+function isNamespace(machine: Machine, { receiver, name }: LibraryCall): boolean {
+  const [object] = receiver?.atoms ?? [];
+  if (name !== undefined && machine.frame.unit.models.rules.has(name)) return !name.startsWith('$');
+  if (!isObject(object) || object.spelling === undefined || receiver?.taints.length) return false;
+  if (languageIn(machine) === 'java') return /\.[A-Z]\w*[a-z]\w*$/.test(object.spelling);
+  return !object.maker && !/\.(get|set|put|pop)$/.test(name ?? '');
+}
+
 function operate(machine: Machine, call: LibraryCall, rules: Rules): Value | undefined {
   const behaviour = rules.behaviours.findLast((one) => applies(machine, call, one));
   if (!behaviour) return undefined;
   const { receiver, given } = call;
-  // A function that is named in full belongs to a module, which is no operand.
-  const isMethod = !call.name || call.name.startsWith('$') || !machine.frame.unit.models.rules.has(call.name);
+  const { at, does } = behaviour;
+  const isMethod = receiver !== undefined && !isNamespace(machine, call);
+  // Its operands stand in other places than those of the method that the model describes.
+  if (!isMethod && at && does !== 'fill' && behaviour.names.includes(`*.${call.method}`)) return undefined;
   const result =
-    behaviour.does === 'fill' ? applySources(machine, rules, call.name ?? '', UNKNOWN, call.at) : undefined;
-  const operands = behaviour.at
-    ? select(machine, { ...call, result }, behaviour.at)
-    : receiver && isMethod
+    does === 'fill' ? applySources(machine, rules, call.name ?? '', UNKNOWN, call.at) : undefined;
+  const operands = at
+    ? select(machine, { ...call, result }, at)
+    : isMethod
       ? [receiver, ...given.values]
       : given.values;
-  return OPERATIONS[behaviour.does]?.(machine, operands, call);
+  return OPERATIONS[does]?.(machine, operands, call);
 }
 
 function applyGuards(machine: Machine, call: LibraryCall, rules: Rules, result: Value): Value {
@@ -157,54 +158,53 @@ function applyRules(machine: Machine, call: LibraryCall, rules: Rules, result: V
   return value;
 }
 
-function nameResult(machine: Machine, call: LibraryCall, object: HeapObject): void {
+/** Names an object that the call has just made after the call. */
+function nameResult(machine: Machine, call: LibraryCall, [made]: readonly Atom[], since: number): void {
+  if (!isObject(made) || made.born < since || !made.isResult || made.form !== 'opaque' || made.type) return;
   const { types } = machine.frame.unit.models;
   const declared = (call.name && types.get(call.name)) ?? (call.method && types.get(`*.${call.method}`));
-  object.type = declared ?? (call.name && canonicalName(machine, call.name));
-  object.maker = call.receiver?.atoms.find(isObject);
-  object.isResult = true;
+  made.type = declared ?? (call.name && canonicalName(machine, call.name));
+  made.maker ??= call.receiver?.atoms.find(isObject);
+}
+
+/** Returns whether the call hands functions to a framework, to be called for requests. */
+function registerHandlers(machine: Machine, { name, method, given }: LibraryCall): boolean {
+  const { registrars } = machine.frame.unit.models;
+  const handler = registrars.get(name ?? '') ?? registrars.get(`*.${method}`);
+  if (!handler) return false;
+  for (const value of listValues(given).flatMap((one) => listItems(machine, one) ?? [one])) {
+    const inOptions = value.atoms
+      .filter(isObject)
+      .flatMap((object) => object.fields?.get('handler')?.value?.atoms ?? []);
+    for (const atom of [...value.atoms, ...inOptions]) {
+      if (isReference(atom) && atom.kind === 'closure') machine.enqueue({ closure: atom, handler });
+    }
+  }
+  return true;
 }
 
 export function callLibrary(machine: Machine, call: LibraryCall): Value {
   const { models } = machine.frame.unit;
-  const isExact = call.name !== undefined && models.rules.has(call.name);
+  const since = machine.store.tick();
   const rules = findRules(models, call.name, call.method);
-  const handler =
-    (call.name && models.registrars.get(call.name)) ??
-    (isExact || !call.method ? undefined : models.registrars.get(`*.${call.method}`));
-  const registers =
-    handler &&
-    listValues(call.given).some((value) =>
-      value.atoms.some((atom) => isCallable(atom) || (isObject(atom) && atom.form !== 'opaque')),
-    );
-  if (registers) registerHandlers(machine, handler, call);
-  const shown = isExact || !call.method ? call : { ...call, name: undefined };
-  const isSink = rules !== undefined && call.given.form !== 'tagged' && checkCall(machine, shown, rules);
-  let result = rules && !registers ? operate(machine, call, rules) : undefined;
+  // The tag of a template, such as `sql` or `html`, is there to escape the values.
+  const escapes = call.given.form === 'tagged' && call.name !== 'String.raw';
+  const shown = models.rules.has(call.name ?? '') || !call.method ? call : { ...call, name: undefined };
+  const consumes = rules !== undefined && !escapes && checkCall(machine, shown, rules);
+  let result = registerHandlers(machine, call)
+    ? createOpaque(machine)
+    : rules && operate(machine, call, rules);
   if (!result) {
-    const taints = registers
-      ? NO_TAINTS
-      : passOn(machine, call, isSink && rules.sanitizers.length === 0, rules !== undefined);
-    // The tag of a template, such as `sql` or `html`, is there to escape the values.
-    const escaped =
-      call.given.form === 'tagged' && call.name !== 'String.raw'
-        ? deriveTaints(taints, undefined, BIT.sql | BIT.xss | BIT.command)
-        : taints;
-    const object = createObject(machine, 'opaque');
-    object.isResult = true;
-    result = valueOf(object, escaped);
+    // A source such as `request.on` gives its data to the function that it is passed.
+    const receiver = call.receiver && applySources(machine, rules, call.name ?? '', call.receiver, call.at);
+    const taints = passOn(
+      machine,
+      { ...call, receiver },
+      consumes && rules.sanitizers.length === 0,
+      rules !== undefined,
+    );
+    result = createOpaque(machine, undefined, escapes ? deriveTaints(taints, undefined, ESCAPED) : taints);
   }
-  const [made] = result.atoms;
-  if (
-    isObject(made) &&
-    made.isResult &&
-    made.form === 'opaque' &&
-    made.type === undefined &&
-    !made.maker &&
-    made !== call.receiver?.atoms[0] &&
-    made !== call.given.values[0]?.atoms[0]
-  ) {
-    nameResult(machine, call, made);
-  }
+  nameResult(machine, call, result.atoms, since);
   return rules ? applyRules(machine, call, rules, result) : result;
 }

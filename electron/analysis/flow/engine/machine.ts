@@ -81,7 +81,7 @@ export interface Machine {
   readonly catalog: Catalog;
   readonly store: Store;
   readonly summaries: Map<FunctionIr, Summary>;
-  readonly options: { maxDepth: number; distrustsParameters: boolean };
+  readonly options: { maxDepth: number; distrustsParameters: boolean; listsSinks?: boolean };
   frame: Frame;
   task: Task;
   steps: number;

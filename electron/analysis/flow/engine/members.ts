@@ -42,6 +42,7 @@ import {
 import {
   valueOf,
   withTaints,
+  type Atom,
   type ClassRef,
   type Closure,
   type HeapObject,
@@ -108,6 +109,26 @@ function withDeclaredType(machine: Machine, value: Value, owner: ClassRef | unde
   return found && type ? inFrame(machine, found.owner.frame, () => conform(machine, value, type)) : value;
 }
 
+function readOfInstance(
+  machine: Machine,
+  object: HeapObject,
+  owner: ClassRef,
+  self: Value,
+  name: string,
+  taints: readonly Taint[],
+  at: Span,
+): Value | undefined {
+  const inherited = readInherited(machine, owner, name, self, at);
+  // The default of a data class does not hide what was deserialised into it.
+  const isDefault =
+    inherited && taints.length > 0 && !inherited.atoms.some((atom) => isReference(atom) && !isObject(atom));
+  const found = (isDefault ? undefined : inherited) ?? readDeclared(machine, object, owner, name, taints);
+  if (found) return found;
+  const [sample] = object.isResult ? sampleOf(machine, owner, at).atoms : [];
+  const built = isObject(sample) ? readField(machine, sample, name) : undefined;
+  return built && withTaints(built, uniteTaints(built.taints, taints));
+}
+
 function readOfObject(machine: Machine, object: HeapObject, holder: Value, name: string, at: Span): Value {
   const self = holder.atoms.length === 1 ? holder : valueOf(object, holder.taints);
   const field = readField(machine, object, name);
@@ -128,17 +149,8 @@ function readOfObject(machine: Machine, object: HeapObject, holder: Value, name:
     uniteTaints(holder.taints, object.form === 'list' ? NO_TAINTS : (rest?.taints ?? NO_TAINTS)),
     name,
   );
-  if (object.class) {
-    const inherited = readInherited(machine, object.class, name, self, at);
-    // The default of a data class does not hide what was deserialised into it.
-    const isDefault = inherited && taints.length > 0 && listConstants({ ...inherited, isOpen: false });
-    const found =
-      (isDefault ? undefined : inherited) ?? readDeclared(machine, object, object.class, name, taints);
-    if (found) return found;
-    const known = object.isResult ? sampleOf(machine, object.class, at).atoms[0] : undefined;
-    const built = isObject(known) && readField(machine, known, name);
-    if (built) return withTaints(built, uniteTaints(built.taints, taints));
-  }
+  const found = object.class && readOfInstance(machine, object, object.class, self, name, taints, at);
+  if (found) return found;
   if (object.form === 'map' && rest) return open(rest);
   const inPackage =
     object.type !== undefined && !object.isResult && findJavaClass(machine, object.type, name, at);
@@ -257,30 +269,27 @@ export function writeMember(machine: Machine, holder: Value, name: string, value
   }
 }
 
+function readKeyOfAtom(machine: Machine, atom: Atom, key: string | number, at: Span): Value {
+  if (typeof atom === 'string') {
+    const character = typeof key === 'number' && languageIn(machine) !== 'go' ? atom.at(key) : undefined;
+    return character === undefined ? UNKNOWN : valueOf(character);
+  }
+  if (!isObject(atom)) return NOTHING;
+  const found = readKey(machine, atom, key);
+  if (!found) return atom.form === 'opaque' ? readExternal(machine, atom, '[]', at, NO_TAINTS) : UNKNOWN;
+  return atom.fields?.has(String(key)) ? found : withTaints(found, deriveTaints(found.taints, String(key)));
+}
+
 function readConstantKey(machine: Machine, holder: Value, key: string | number, at: Span): Value {
   if (typeof key === 'string' && languageIn(machine) === 'javascript')
     return readMember(machine, holder, key, at);
-  const isUnknown = holder.isOpen || holder.taints.length > 0;
-  let result = isUnknown ? unknownWith(deriveTaints(holder.taints, String(key))) : NOTHING;
-  for (const atom of holder.atoms) {
-    if (typeof atom === 'string') {
-      const character = typeof key === 'number' && languageIn(machine) !== 'go' ? atom.at(key) : undefined;
-      result = join(result, character === undefined ? UNKNOWN : valueOf(character));
-    } else if (isObject(atom)) {
-      const found = readKey(machine, atom, key);
-      const rest =
-        found && !atom.fields?.has(String(key))
-          ? withTaints(found, deriveTaints(found.taints, String(key)))
-          : found;
-      // What was stored under the key replaces what the input had there.
-      if (rest && !rest.isOpen && holder.atoms.length === 1 && atom.fields?.has(String(key))) return rest;
-      result = join(
-        result,
-        rest ?? (atom.form === 'opaque' ? readExternal(machine, atom, '[]', at, NO_TAINTS) : UNKNOWN),
-      );
-    }
-  }
-  return result === NOTHING ? UNKNOWN : result;
+  const held = joinAll(holder.atoms.map((atom) => readKeyOfAtom(machine, atom, key, at)));
+  const [only] = holder.atoms;
+  // What was stored under the key replaces what the input had there.
+  if (holder.atoms.length === 1 && isObject(only) && only.fields?.has(String(key)) && !held.isOpen)
+    return held;
+  const isKnown = !holder.isOpen && holder.taints.length === 0 && held !== NOTHING;
+  return isKnown ? held : join(unknownWith(deriveTaints(holder.taints, String(key))), held);
 }
 
 export function readIndex(machine: Machine, holder: Value, key: Value, at: Span): Value {

@@ -213,8 +213,8 @@ export function writeModuleMember(machine: Machine, module: string, name: string
   const [file] = machine.project.has(module) ? [module] : findDeclaringFiles(machine, module, name);
   const unit = file === undefined ? undefined : machine.load(file);
   const binding = unit?.globals.get(name);
-  if (binding !== undefined)
-    inUnit(machine, unit, () => void writeCell(machine, cellOf(machine, binding), value));
+  if (unit?.frame && binding !== undefined)
+    inFrame(machine, unit.frame, () => writeCell(machine, cellOf(machine, binding), value));
 }
 
 /** The project's class of that name in a Java package, if there is one. */
@@ -258,12 +258,14 @@ export function readName(machine: Machine, name: Name): Value {
   if (name.binding !== FREE) return readBinding(machine, name.binding, name) ?? UNKNOWN;
   const found = findFreeName(machine, name.name, name);
   if (found) return found;
-  const { ir, models } = machine.frame.unit;
+  const { ir, models, facts } = machine.frame.unit;
   const { given } = machine.frame;
   if (given && name.name === 'arguments') return valueOf(createList(machine, given.values, given.spread));
   const assigned = machine.task.undeclared.get(name.name)?.value;
   if (assigned) return assigned;
-  const spelling = ir.language === 'java' && /^[A-Z]/.test(name.name) ? `java.lang.${name.name}` : name.name;
+  const inLanguage =
+    ir.language === 'java' && /^[A-Z]/.test(name.name) ? `java.lang.${name.name}` : name.name;
+  const spelling = (facts.imports.length === 0 && models.shortNames.get(name.name)) || inLanguage;
   return applySources(
     machine,
     models.rules.get(spelling),

@@ -4,7 +4,6 @@ import type { Operation } from '../models/schema.ts';
 import { findSafetyOfMatch, findSafetyOfNoMatch, findSafetyWithoutText, type Regex } from './characters.ts';
 import { COLLECTION_OPERATIONS, type Operate } from './collections.ts';
 import { createOpaque } from './externals.ts';
-import { listValues } from './functions.ts';
 import { checksOn, conditionOf, testEquality, testMembership, testPrefix } from './guards.ts';
 import {
   addToRest,
@@ -26,6 +25,7 @@ import { concatenate, format } from './text.ts';
 import { keepRandom } from './types.ts';
 import {
   findLikelyText,
+  listValues,
   isCallable,
   isObject,
   isReference,
@@ -209,7 +209,7 @@ const OTHER_OPERATIONS: Partial<Record<Operation, Operate>> = {
     return concatenate(parts ?? [UNKNOWN, separator, readAny(machine, lists[0] ?? UNKNOWN)]);
   },
   slice: (machine, [value = UNKNOWN, ...bounds]) => sliceValue(machine, value, bounds.map(toBound)),
-  then: (machine, [value = UNKNOWN, callback = UNKNOWN], { at }) =>
+  await: (machine, [value = UNKNOWN, callback = UNKNOWN], { at }) =>
     callback.atoms.some(isReference)
       ? open(machine.store.fork([() => machine.call(callback, { values: [value] }, at), () => {}]))
       : value,

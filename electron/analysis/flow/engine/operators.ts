@@ -91,7 +91,8 @@ export function applyBinary(
   at: Span,
 ): Value {
   const language = languageIn(machine);
-  const known = foldBinary(operator, left, right, language) ?? compare(machine, operator, left, right);
+  const folded = left.implies ? undefined : foldBinary(operator, left, right, language);
+  const known = folded ?? compare(machine, operator, left, right);
   if (known) return known;
   if (operator === '+') return add(machine, left, right);
   if (language === 'python') {

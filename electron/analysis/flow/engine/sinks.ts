@@ -143,7 +143,7 @@ export function reportTaints(
   }
 }
 
-/** Returns whether the call is a sink, be it reached or not. */
+/** Returns whether the call is a sink, whose result is then not made of what it was given. */
 export function checkCall(machine: Machine, call: LibraryCall, rules: Rules): boolean {
   const name = call.name ?? call.method ?? '';
   for (const flaw of rules.flaws) {
@@ -159,6 +159,16 @@ export function checkCall(machine: Machine, call: LibraryCall, rules: Rules): bo
     const values = select(machine, call, sink.at);
     const find = { value: findOwnTaints, deep: findTaints, 'query-object': findQueryTaints };
     const { look } = sink;
+    const isListed =
+      machine.options.listsSinks && values.length > 0 && sink.kind !== 'random' && sink.kind !== 'cors';
+    if (isListed && applies(machine, call, sink)) {
+      machine.report({
+        kind: sink.kind,
+        site: siteAt(machine, call.at),
+        name,
+        confidence: sink.confidence ?? 0.95,
+      });
+    }
     const taints =
       look === 'command-line'
         ? findCommandTaints(machine, values)
@@ -166,7 +176,11 @@ export function checkCall(machine: Machine, call: LibraryCall, rules: Rules): bo
     if (taints.length > 0 && applies(machine, call, sink))
       reportTaints(machine, sink.kind, taints, name, call.at, sink.confidence);
   }
-  return rules.sinks.length > 0;
+  // A method that is known only by its name may as well be one of the input's own.
+  return (
+    rules.sinks.length > 0 &&
+    (call.name !== undefined || !call.receiver || findTaints(call.receiver).length === 0)
+  );
 }
 
 /** A handler's result is sent as it is if it is a text, or the first item of a tuple. */

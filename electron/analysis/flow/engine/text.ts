@@ -7,6 +7,7 @@ import {
   findConstant,
   findLikelyText,
   isObject,
+  listValues,
   UNKNOWN,
   valueOf,
   type Arguments,
@@ -64,7 +65,7 @@ function readPart(machine: Machine, value: Value | undefined, key: string | unde
 /** Fills in a template in the style of `printf` or of `str.format`. */
 export function format(machine: Machine, template: Value, given: Arguments): Value {
   const text = findLikelyText(template);
-  const all = [...given.values, ...(given.named?.values() ?? []), ...(given.spread ? [given.spread] : [])];
+  const all = listValues(given);
   const matches = [...(text ?? '').matchAll(PLACEHOLDER)];
   const styles = new Set(matches.map((match) => match[0][0] === '%'));
   if (text === undefined || given.spread || styles.size !== 1)

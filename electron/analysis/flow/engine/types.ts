@@ -58,7 +58,10 @@ export function conform(machine: Machine, value: Value, written: Type): Value {
     isHarmlessType(machine, type)
   )
     return value;
-  const meaning = machine.evaluate(type.path);
+  return retype(machine, value, machine.evaluate(type.path), isEnforced);
+}
+
+function retype(machine: Machine, value: Value, meaning: Value, isEnforced: boolean): Value {
   const [owner] = meaning.atoms.filter(isClass);
   if (owner?.ir.form === 'enum') return isEnforced ? UNKNOWN : value;
   const [name] = listTypes(meaning);

@@ -246,3 +246,9 @@ export function settle(value: Value, path?: Checks): Value {
     value.taints.map((taint) => ({ ...taint, safe: findSafety(taint, path) })),
   );
 }
+
+export const listValues = ({ values, named, spread }: Arguments): Value[] => [
+  ...values,
+  ...(named?.values() ?? []),
+  ...(spread ? [spread] : []),
+];

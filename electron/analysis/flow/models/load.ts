@@ -27,6 +27,8 @@ export interface Models {
   carriers: Set<string>;
   /** The first parts of the names in Lathe's own models. */
   libraries: Set<string>;
+  /** What a Java class or Go package most likely is in a fragment that has no imports. */
+  shortNames: Map<string, string>;
   hasProjectRules: boolean;
 }
 
@@ -111,6 +113,23 @@ function addPart(part: LanguageModels, models: Models): void {
   }
 }
 
+/** `express.Request` is reached as `$Server.Request` once `express` is a `$Server`. */
+function addCanonicalSpellings<Meaning>(table: Map<string, Meaning>, models: Models): void {
+  for (const [name, meaning] of Array.from(table)) {
+    const [first = '', ...rest] = name.split('.');
+    const canonical = rest.reduce((before, part) => `${models.types.get(before) ?? before}.${part}`, first);
+    if (!table.has(canonical)) table.set(canonical, meaning);
+  }
+}
+
+function addShortNames(language: LanguageFamily, models: Models): void {
+  const pattern = language === 'java' ? /^[a-z\d.]+\.([A-Z]\w+)$/ : /^[\w/]+\/(\w+)$/;
+  for (const name of language === 'java' || language === 'go' ? models.known : []) {
+    const short = pattern.exec(name)?.[1];
+    if (short && !models.shortNames.has(short)) models.shortNames.set(short, name);
+  }
+}
+
 const builtIn = new Map<LanguageFamily, LanguageModels | undefined>();
 
 function compile(language: LanguageFamily, own: LanguageModels | undefined): Models {
@@ -125,6 +144,7 @@ function compile(language: LanguageFamily, own: LanguageModels | undefined): Mod
     known: new Set(),
     carriers: new Set(),
     libraries: new Set(),
+    shortNames: new Map(),
     hasProjectRules: own !== undefined,
   };
   const standard = builtIn.get(language);
@@ -132,6 +152,9 @@ function compile(language: LanguageFamily, own: LanguageModels | undefined): Mod
   for (const name of models.known)
     if (name.includes('.')) models.libraries.add(name.slice(0, name.indexOf('.')));
   if (own) addPart(own, models);
+  addCanonicalSpellings(models.types, models);
+  addCanonicalSpellings(models.rules, models);
+  addShortNames(language, models);
   return models;
 }
 

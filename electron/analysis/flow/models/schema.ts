@@ -92,7 +92,7 @@ const OPERATIONS = [
   ...(['concatenate', 'merge', 'clear', 'shuffle', 'pop', 'shift', 'length'] as const),
   ...(['get', 'get-nested', 'put', 'put-if-absent', 'first', 'second'] as const),
   ...(['element', 'keys', 'values', 'entries', 'enumerate', 'zip'] as const),
-  ...(['transform', 'select', 'then', 'promise', 'invoke', 'bind'] as const),
+  ...(['transform', 'select', 'await', 'promise', 'invoke', 'bind'] as const),
   ...(['contains', 'index-of', 'equals', 'starts-with'] as const),
   ...(['replace', 'replace-first', 'replace-matches'] as const),
   ...(['regex', 'match', 'match-start', 'match-whole', 'matcher'] as const),
