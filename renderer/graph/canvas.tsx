@@ -1,8 +1,6 @@
-import { Graph, layout } from '@dagrejs/dagre';
 import {
   Background,
   BaseEdge,
-  getBezierPath,
   Handle,
   MarkerType,
   Panel,
@@ -16,18 +14,14 @@ import { FileCode, Folder, Maximize, Minus, Parentheses, Plus } from 'lucide-rea
 import { useMemo, useState, type ReactNode } from 'react';
 import { openFile } from '../editor/files.ts';
 import { IconButton } from '../ui/index.ts';
+import { arrange, drawRoute } from './arrange.ts';
 import type { Scene, SceneEdge, SceneNode } from './scene.ts';
 
 type Box = Node<{ node: SceneNode; choose(this: void): void }, 'box'>;
-type Arrow = Edge<{ edge: SceneEdge }, 'arrow'>;
+type Arrow = Edge<{ edge: SceneEdge; path: string }, 'arrow'>;
 
-const HEIGHT = 40;
-const FIT = { padding: 0.06, maxZoom: 1, minZoom: 0.55 };
+const FIT = { padding: 0.06, maxZoom: 1, minZoom: 0.72 };
 const ICONS = { function: Parentheses, file: FileCode, folder: Folder };
-
-/** Estimated from the text, since the layout comes before anything is drawn. */
-const widthOf = ({ title, detail }: SceneNode): number =>
-  Math.min(240, 50 + Math.max(title.length * 7.2, detail.length * 6));
 
 function BoxNode({ data: { node, choose } }: NodeProps<Box>): ReactNode {
   const Icon = ICONS[node.kind];
@@ -46,13 +40,11 @@ function BoxNode({ data: { node, choose } }: NodeProps<Box>): ReactNode {
   );
 }
 
-function ArrowEdge({ data, markerEnd, ...ends }: EdgeProps<Arrow>): ReactNode {
-  const { sourceX: x, sourceY: y, targetX, targetY } = ends;
-  const loop = `M${x},${y} C${x + 50},${y - 50} ${targetX - 50},${targetY - 50} ${targetX},${targetY}`;
+function ArrowEdge({ data, markerEnd }: EdgeProps<Arrow>): ReactNode {
   return (
     <g>
       <title>{data?.edge.title}</title>
-      <BaseEdge path={ends.source === ends.target ? loop : getBezierPath(ends)[0]} markerEnd={markerEnd} />
+      <BaseEdge path={data?.path ?? ''} markerEnd={markerEnd} />
     </g>
   );
 }
@@ -75,24 +67,6 @@ function ZoomControls(): ReactNode {
   );
 }
 
-function placeNodes({ nodes, edges }: Scene): Map<string, { x: number; y: number }> {
-  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 10, ranksep: 64, edgesep: 4 });
-  // Keys are numbers: the layout keeps them in plain objects, where a name such as `constructor` is taken.
-  const keys = new Map(nodes.map(({ id }, position) => [id, String(position)]));
-  nodes.forEach((node, position) =>
-    graph.setNode(String(position), { width: widthOf(node), height: HEIGHT }),
-  );
-  for (const { caller, callee } of edges)
-    if (caller !== callee) graph.setEdge(keys.get(caller) ?? '', keys.get(callee) ?? '', {});
-  layout(graph);
-  return new Map(
-    nodes.map((node, position) => {
-      const { x, y } = graph.node(String(position)) as { x: number; y: number };
-      return [node.id, { x: x - widthOf(node) / 2, y: y - HEIGHT / 2 }];
-    }),
-  );
-}
-
 export function Canvas({
   scene,
   onChoose,
@@ -101,31 +75,36 @@ export function Canvas({
   onChoose(this: void, node: SceneNode): void;
 }): ReactNode {
   const [hovered, setHovered] = useState<string>();
-  const nodes = useMemo(() => {
-    const places = placeNodes(scene);
-    return scene.nodes.map((node): Box => ({
-      id: node.id,
-      type: 'box',
-      position: places.get(node.id) ?? { x: 0, y: 0 },
-      width: widthOf(node),
-      height: HEIGHT,
-      className: node === scene.center ? 'center' : '',
-      data: { node, choose: () => onChoose(node) },
-    }));
-  }, [scene, onChoose]);
-  const edges = scene.edges.map((edge): Arrow => {
-    const isLit = hovered === edge.caller || hovered === edge.callee;
-    const color = `var(--${edge.style === 'cycle' ? 'danger' : isLit ? 'accent' : 'muted'})`;
-    return {
-      id: `${edge.caller}\n${edge.callee}`,
-      type: 'arrow',
-      source: edge.caller,
-      target: edge.callee,
-      data: { edge },
-      className: `${edge.style} ${isLit ? 'lit' : ''}`,
-      markerEnd: { type: MarkerType.Arrow, color, width: 16, height: 16 },
-    };
-  });
+  const arrangement = useMemo(() => arrange(scene), [scene]);
+  const nodes = useMemo(
+    () =>
+      [...arrangement.boxes.values()].map(({ node, x, y, width, height }): Box => ({
+        id: node.id,
+        type: 'box',
+        position: { x: x - width / 2, y: y - height / 2 },
+        width,
+        height,
+        className: node === scene.center ? 'center' : '',
+        data: { node, choose: () => onChoose(node) },
+      })),
+    [arrangement, scene, onChoose],
+  );
+  const touches = ({ caller, callee }: SceneEdge): boolean => hovered === caller || hovered === callee;
+  const edges = scene.edges
+    .filter((edge) => !edge.isImplied || touches(edge))
+    .map((edge): Arrow => {
+      const isLit = touches(edge);
+      const color = `var(--${edge.style === 'cycle' ? 'danger' : isLit ? 'accent' : 'muted'})`;
+      return {
+        id: `${edge.caller}\n${edge.callee}`,
+        type: 'arrow',
+        source: edge.caller,
+        target: edge.callee,
+        data: { edge, path: drawRoute(arrangement, edge) },
+        className: `${edge.style} ${isLit ? 'lit' : ''}`,
+        markerEnd: { type: MarkerType.Arrow, color, width: 16, height: 16 },
+      };
+    });
 
   return (
     <div className="graph-canvas grow">
@@ -147,6 +126,7 @@ export function Canvas({
         proOptions={{ hideAttribution: true }}
         onNodeMouseEnter={(_event, { id }) => setHovered(id)}
         onNodeMouseLeave={() => setHovered(undefined)}
+        onFocus={({ target }) => setHovered(target.closest<HTMLElement>('[data-id]')?.dataset.id)}
         onEdgeClick={(_event, { data }) => data && openFile(data.edge.place.file, data.edge.place.line)}
       >
         <Background color="var(--border)" gap={20} size={1.5} />

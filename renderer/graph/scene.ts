@@ -25,6 +25,8 @@ export interface SceneNode {
 export interface SceneEdge extends Link {
   style: 'plain' | 'weak' | 'cycle';
   title: string;
+  /** Drawn only while one of its ends is pointed at. */
+  isImplied?: boolean;
   /** Where the call or import is written. */
   place: { file: string; line: number };
 }
@@ -45,7 +47,7 @@ export interface Reach {
 }
 
 /** Below this, a call is drawn dashed and can be hidden. */
-export const SURE = 0.8;
+const SURE = 0.8;
 
 const splitPath = (path: string): [string, string] => [
   path.slice(0, Math.max(0, path.lastIndexOf('/'))),
@@ -120,7 +122,7 @@ export function frameCalls(graph: CallGraph, center: string, reach: Reach, shows
     .map(({ id, name, file, line }): SceneNode => ({
       id,
       kind: 'function',
-      title: name === '<module>' ? 'top level' : name,
+      title: name === '<module>' ? 'top level' : name.split('.').slice(-2).join('.'),
       detail: `${splitPath(file)[1]}:${line}`,
       file,
       line,
@@ -157,10 +159,10 @@ function listImports({ edges, cycles }: ImportGraph): SceneEdge[] {
   }));
 }
 
-/** Drops each link that a longer path already implies, which is what makes the layers of a folder visible. */
-function dropImplied(edges: SceneEdge[]): SceneEdge[] {
-  let kept = edges;
-  for (const edge of edges.toSorted((a, b) => Number(b.style === 'weak') - Number(a.style === 'weak'))) {
+/** Marks the links that a longer path implies or that do not run on loading. Without them the layers of a folder show. */
+function markImplied(edges: SceneEdge[]): SceneEdge[] {
+  let kept = edges.filter(({ style }) => style !== 'weak');
+  for (const edge of kept) {
     const others = kept.filter((other) => other !== edge);
     if (
       edge.style !== 'cycle' &&
@@ -168,7 +170,14 @@ function dropImplied(edges: SceneEdge[]): SceneEdge[] {
     )
       kept = others;
   }
-  return kept;
+  // What has no other link keeps one of those.
+  const linked = new Set(kept.flatMap(({ caller, callee }) => [caller, callee]));
+  return edges.map((edge) => {
+    if (kept.includes(edge)) return edge;
+    const isImplied = linked.has(edge.caller) && linked.has(edge.callee);
+    linked.add(edge.caller).add(edge.callee);
+    return { ...edge, isImplied };
+  });
 }
 
 /** What is directly in a folder, with the imports between those files and folders. */
@@ -205,7 +214,7 @@ function frameFolder(graph: ImportGraph, folder: string, limit: number): Scene {
       : { id, kind: 'folder', title, detail: plural(files.length, 'file') };
   });
   const edges = [...links.values()].filter(({ caller, callee }) => shown.has(caller) && shown.has(callee));
-  return { nodes, edges: dropImplied(edges), hidden: groups.size - shown.size };
+  return { nodes, edges: markImplied(edges), hidden: groups.size - shown.size };
 }
 
 export function frameImports(graph: ImportGraph, path: string, reach: Reach): Scene {

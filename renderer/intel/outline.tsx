@@ -9,8 +9,8 @@ import {
   Type,
   type LucideIcon,
 } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
-import { VList } from 'virtua';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { VList, type VListHandle } from 'virtua';
 import type { OutlineEntry } from '../../shared/protocol/analysis.ts';
 import { openFile, useFiles } from '../editor/files.ts';
 import { host } from '../host/client.ts';
@@ -51,8 +51,12 @@ function FileOutline({ path }: { path: string }): ReactNode {
   }
   const { data = [] } = useTask(edit, read, { refreshOn: ['files/changed'], delay: TYPING_PAUSE_MS });
   const rows = flatten(data);
+  const current = rows.findLastIndex(({ entry }) => entry.line <= line && line <= entry.endLine);
+  const list = useRef<VListHandle>(null);
+  useEffect(() => {
+    if (isOpen && current >= 0) list.current?.scrollToIndex(current, { align: 'nearest' });
+  }, [current, isOpen]);
   if (rows.length === 0) return null;
-  const current = rows.findLast(({ entry }) => entry.line <= line && line <= entry.endLine);
 
   return (
     <section className="outline column" aria-label="Outline">
@@ -67,11 +71,12 @@ function FileOutline({ path }: { path: string }): ReactNode {
       </button>
       {isOpen && (
         <VList
+          ref={list}
           data={rows}
           itemSize={ROW_HEIGHT}
           style={{ height: `min(${rows.length * ROW_HEIGHT}px, 32vh)` }}
         >
-          {(row) => {
+          {(row, position) => {
             const { name, kind, detail, nameLine, nameColumn, complexity = 0 } = row.entry;
             const [Icon, tone] = [ICONS[kind], toneOfComplexity(complexity)];
             return (
@@ -81,7 +86,7 @@ function FileOutline({ path }: { path: string }): ReactNode {
                 className="list-row"
                 style={{ paddingLeft: 8 + row.depth * 12 }}
                 title={`${name}${detail.startsWith('(') ? '' : ' '}${detail}`}
-                aria-current={row === current}
+                aria-current={position === current}
                 onClick={() => openFile(path, nameLine, nameColumn)}
               >
                 <Icon className="muted" />
