@@ -8,6 +8,8 @@ import { isOutside, type World } from './world.ts';
 const isAccessor = (value: Value, role?: string): boolean =>
   value.kind === 'function' && (role ? [role] : ['getter', 'setter']).includes(value.routine.ir.role);
 
+const implyCall = ({ caller, line, rules }: Site): Site => ({ caller, line, rules, isImplied: true });
+
 /** Calls the method that the language calls on this occasion, on those values that have it. */
 export function callHook(
   world: World,
@@ -26,7 +28,7 @@ export function callHook(
   });
   return world.apply(
     world.derive(hooks, (hook) => hook.kind === 'function' && hook),
-    { ...site, callees: undefined },
+    implyCall(site),
     operands,
   );
 }
@@ -37,7 +39,7 @@ export function readMember(world: World, object: Cell, name: string, site: Site)
   return world.derive(members, (member) => {
     if (!isAccessor(member)) return member;
     return (
-      isAccessor(member, 'getter') && world.apply(world.cellOf(member), { ...site, callees: undefined }, [])
+      isAccessor(member, 'getter') && world.apply(world.cellOf(member), implyCall(site), [])
     );
   });
 }

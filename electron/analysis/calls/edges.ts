@@ -10,6 +10,9 @@ const CROWDED_CONFIDENCE = 0.5;
 const MAX_CROWD = 24;
 const MAX_CALLS_OF_CROWD = 4;
 
+/** Operators are applied to every kind of data, so there a few callees already mean that values were merged. */
+const MAX_IMPLIED_CALLEES = 4;
+
 type Callee = [FunctionIr, number];
 
 const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
@@ -40,6 +43,7 @@ export function listEdges(sites: Site[]): { edges: CallEdge[]; mergedCalls: numb
   }
 
   const crowds = new Map<string, (() => void)[]>();
+  let mergedCalls = 0;
   for (const site of sites) {
     const all = listCallees(site);
     const concrete = all.filter(([callee]) => !callee.isAbstract);
@@ -58,12 +62,13 @@ export function listEdges(sites: Site[]): { edges: CallEdge[]; mergedCalls: numb
       // Passing through the declaration keeps every path, without an edge from each caller to each override.
       add(site.caller, site.line, overridden);
       for (const callee of all.slice(1)) add(overridden[0], overridden[0].line, callee);
+    } else if (site.isImplied && callees.length > MAX_IMPLIED_CALLEES) {
+      mergedCalls++;
     } else if (callees.length > MAX_CROWD) {
       const key = describeCrowd(callees);
       crowds.set(key, [...(crowds.get(key) ?? []), addAll]);
     } else addAll();
   }
-  let mergedCalls = 0;
   for (const calls of crowds.values()) {
     if (calls.length > MAX_CALLS_OF_CROWD) mergedCalls += calls.length;
     else for (const addAll of calls) addAll();

@@ -5,8 +5,8 @@ import type { CallGraph } from '../../../shared/call-graph.ts';
 import { resolveCalls } from './resolve.ts';
 import type { SourceFile } from './values.ts';
 
-/** The IR of every file is held at once, so this bounds the memory: about 600,000 lines. */
-const MAX_CHARACTERS = 24_000_000;
+/** The IR of every file is held at once, so this bounds the memory: about 400,000 lines. */
+const MAX_CHARACTERS = 14_000_000;
 
 /** The calls among these files. Those that cannot be read are left out, as `project.listSkipped` tells. */
 export function buildCallGraph(files: readonly string[], job: JobContext): CallGraph {

@@ -70,7 +70,10 @@ export class Solver {
     if (cell.index ? cell.index.has(value) : values.includes(value)) return;
     if (value.kind === 'constant' && ++cell.constants > MAX_CELL_CONSTANTS) return this.add(cell, OPAQUE);
     if (values.length >= MAX_CELL_VALUES) return void this.overflowed.add(cell);
-    if (values.push(value) === cell.passed + 1) this.#pending.push(cell);
+    if (values.length === cell.passed) this.#pending.push(cell);
+    // Most cells hold one value, and a first push would reserve room for many.
+    if (values.length === 0) cell.values = [value];
+    else values.push(value);
     if (cell.index) cell.index.add(value);
     else if (values.length > SET_THRESHOLD) cell.index = new Set(values);
   }

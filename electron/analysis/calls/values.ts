@@ -127,6 +127,8 @@ export interface Site {
   caller: FunctionIr;
   line: number;
   rules: CallRules;
+  /** No call is written here: it is an operator, a loop, a property or the like. */
+  isImplied?: true;
   /** With the confidence of each. */
   callees?: Map<FunctionIr, number>;
 }

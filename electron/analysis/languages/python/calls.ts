@@ -67,5 +67,5 @@ export const PYTHON_CALLS: CallRules = {
   continuations: words(),
   commonMethods:
     words(`keys remove clear index count join split strip format replace encode decode lower upper
-    startswith endswith read write close open flush seek readline match search group find debug info warning error`),
+    capitalize title lstrip rstrip splitlines partition startswith endswith read write close open flush seek readline match search group find debug info warning error`),
 };
