@@ -38,9 +38,7 @@ export function readMember(world: World, object: Cell, name: string, site: Site)
   if (!world.accessors.has(name)) return members;
   return world.derive(members, (member) => {
     if (!isAccessor(member)) return member;
-    return (
-      isAccessor(member, 'getter') && world.apply(world.cellOf(member), implyCall(site), [])
-    );
+    return isAccessor(member, 'getter') && world.apply(world.cellOf(member), implyCall(site), []);
   });
 }
 

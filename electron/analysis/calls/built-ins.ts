@@ -141,6 +141,11 @@ const FUNCTIONS: Record<FunctionModel, (use: Use) => Cell> = {
     return world.opaque;
   },
   classOf: ({ world, first }) => world.derive(first, (value) => value.kind === 'instance' && value.class),
+  cast: ({ world, first, second }) =>
+    world.union([
+      second,
+      world.derive(first, (value) => value.kind === 'class' && instanceOf(value, 'declared')),
+    ]),
   promise(use) {
     const promise = use.world.cellOf(OPAQUE);
     callBack(use, [use.world.cellOf({ kind: 'fulfil', promise }), use.world.opaque]);

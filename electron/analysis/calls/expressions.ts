@@ -125,6 +125,8 @@ function evaluateOperator(frame: Frame, node: Expression, operator: string, oper
   const { world } = frame;
   const [left = world.opaque, right = world.opaque] = operands.map((operand) => evaluate(frame, operand));
   const results = [world.opaque, callHook(world, left, operator, siteAt(frame, node), [right]) ?? []].flat();
+  if (operator === 'in' || operator === 'not in')
+    callHook(world, right, 'contains', siteAt(frame, node), [left]);
   if (
     operator === '+' &&
     frame.unit.rules.hasExplicitSelf &&

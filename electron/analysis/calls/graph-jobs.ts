@@ -11,7 +11,7 @@ import { buildImportGraph } from '../index/import-graph.ts';
 import type { JobContext } from '../jobs/job.ts';
 import { findFunction, findFunctions } from './find-function.ts';
 import { buildCallGraph } from './project-graph.ts';
-import { drawMermaid, findPaths, findRecursion, rankByDegree } from './queries.ts';
+import { drawCalls, findPaths, findRecursion, rankByDegree } from './queries.ts';
 
 /** The last graph that this worker built, with every text that it was built from. */
 let last:
@@ -86,7 +86,7 @@ export function queryCallGraph(query: CallGraphQuery, job: JobContext): CallGrap
   return {
     nodes,
     edges,
-    mermaid: drawMermaid(nodes, edges),
+    mermaid: drawCalls(nodes, edges),
     cycles: findRecursion(edges),
     circular_imports: query.checkImports
       ? buildImportGraph(job.project, listFiles(job.project, query.folder)).cycles
@@ -132,7 +132,7 @@ export function queryNeighborhood(query: NeighborhoodQuery, job: JobContext): Ne
     nodes,
     edges,
     truncated: kept.size < distances.size,
-    mermaid: drawMermaid(nodes, edges),
+    mermaid: drawCalls(nodes, edges),
     unresolved_calls: unresolvedCalls,
     skipped,
     limits,

@@ -1,3 +1,4 @@
+import { callHook } from './access.ts';
 import { callModelledFunction } from './built-ins.ts';
 import { classOfRoutine, instanceOf } from './classes.ts';
 import { copyFields, elementsOf, fieldOf, readKey } from './containers.ts';
@@ -167,6 +168,9 @@ function callOutside(world: World, name: string, invocation: Invocation): void {
   const model = invocation.site.rules.functions.get(name);
   if (invocation.isDecoration)
     return world.flow(invocation.operands[0]?.cell ?? world.opaque, invocation.result);
+  const subject = invocation.operands[0]?.cell;
+  const hooked = subject && callHook(world, subject, `${name}()`, invocation.site);
+  if (hooked) world.flow(hooked, invocation.result);
   if (model) return callModelledFunction(world, model, invocation);
   world.add(invocation.result, OPAQUE);
   assumeCallbacks(world, invocation);

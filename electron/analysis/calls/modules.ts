@@ -40,7 +40,9 @@ function readImport(world: World, unit: Unit, { module, name, from }: Import): C
   if (name === 'default') {
     const isWhole = (file: string): boolean =>
       !world.units.get(file)?.facts.exports.some((each) => each.name === name);
-    return unit.modules.locate(module, unit.file, world.host).every(isWhole) ? source : named;
+    return unit.modules.locate(module, unit.file, world.host).every(isWhole)
+      ? world.union([source, named])
+      : named;
   }
   // Where paths are made of names, the models of the standard library go by the last of them.
   return from

@@ -1,4 +1,5 @@
 import { groupLinks, measureDistances, type CallEdge, type CallNode } from '../../../shared/call-graph.ts';
+import { drawGraph } from '../../../shared/mermaid.ts';
 import { findCycles } from '../index/cycles.ts';
 
 const MAX_PATHS = 20;
@@ -54,26 +55,12 @@ export function rankByDegree(nodes: readonly CallNode[], edges: readonly CallEdg
 }
 
 const MAX_DRAWN_NODES = 60;
-const MAX_DRAWN_EDGES = 200;
 /** Below this an edge is drawn dotted. */
 const SURE = 0.9;
 
-/** Draws the first of the nodes. Names stay text: all that Mermaid could read as markup is written by its code. */
-export function drawMermaid(nodes: readonly CallNode[], edges: readonly CallEdge[]): string {
-  const keys = new Map(nodes.slice(0, MAX_DRAWN_NODES).map(({ id }, position) => [id, `n${position}`]));
-  const escape = (text: string): string =>
-    text.replace(/[^\p{L}\p{N}_./: -]/gu, (character) => `#${character.codePointAt(0)};`);
-  const links = edges
-    .filter(({ caller, callee }) => keys.has(caller) && keys.has(callee))
-    .slice(0, MAX_DRAWN_EDGES);
-  const hidden = edges.length - links.length;
-  return [
-    'graph TD',
-    ...[...keys].map(([id, key]) => `  ${key}["${escape(id)}"]`),
-    ...links.map(
-      ({ caller, callee, confidence }) =>
-        `  ${keys.get(caller)} ${confidence < SURE ? '-.->' : '-->'} ${keys.get(callee)}`,
-    ),
-    ...(hidden > 0 ? [`  %% ${hidden} more calls are not drawn`] : []),
-  ].join('\n');
+export function drawCalls(nodes: readonly CallNode[], edges: readonly CallEdge[]): string {
+  return drawGraph(
+    nodes.slice(0, MAX_DRAWN_NODES).map(({ id }) => id),
+    edges.map(({ caller, callee, confidence }) => ({ from: caller, to: callee, dotted: confidence < SURE })),
+  );
 }

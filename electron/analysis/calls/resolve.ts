@@ -8,6 +8,7 @@ import { linkStructuralInterfaces } from './classes.ts';
 import { createRoutine } from './definitions.ts';
 import { listEdges } from './edges.ts';
 import { evaluate } from './expressions.ts';
+import { injectFixtures } from './fixtures.ts';
 import { findRepeatedWrites, type Frame } from './frame.ts';
 import type { CallGraph, CallNode } from '../../../shared/call-graph.ts';
 import { invoke } from './invoke.ts';
@@ -91,6 +92,7 @@ export function resolveCalls(files: SourceFile[], host: ModuleHost, isSpent: () 
       limits.push(`${unit.ir.path} is nested too deeply, so some of its calls are missing.`);
     }
   }
+  injectFixtures(world);
   world.defer('hierarchy', () => linkStructuralInterfaces(world));
   if (!world.solve(isSpent)) {
     limits.push('Time ran out, so calls are missing. Give a smaller folder as project_root.');

@@ -10,7 +10,7 @@ export type FunctionModel =
   | ('element' | 'enumerate' | 'zip' | 'entries' | 'append' | 'assign' | 'inherit' | 'create')
   /** Calls its function on the elements of the other arguments, and lists the results or those elements. */
   | ('transform' | 'select')
-  | ('partial' | 'getAttribute' | 'setAttribute' | 'classOf' | 'promise' | 'define');
+  | ('partial' | 'getAttribute' | 'setAttribute' | 'classOf' | 'cast' | 'promise' | 'define');
 
 /** The same for a method of a built-in container. */
 export type MethodModel =
@@ -33,9 +33,11 @@ export interface CallRules {
   hasMethodSpace?: true;
   /** `replace`: the name is bound to what the decorator returns. `observe`: it is only called. */
   decorators?: 'replace' | 'observe';
+  /** A test framework fills a test's parameters from the functions of those names that carry a decorator. */
+  fixtures?: { decorator: RegExp; test: RegExp; sharedFile: string };
   /** The name of the class that the code is in. */
   ownTypeName?: string;
-  /** Methods that the language calls by itself, by occasion or by operator. */
+  /** Methods that the language calls by itself, by occasion, by operator, or by built-in function as `len()`. */
   hooks: Partial<Record<string, string>>;
   /** By dotted name. */
   functions: Map<string, FunctionModel>;

@@ -19,5 +19,5 @@ const DIALECTS: Record<LanguageFamily, Dialect> = {
 
 /** `path` is the file as results name it; it starts the id of every function. */
 export function lowerTree(language: Language, tree: SyntaxTree, facts: Facts, path: string): ModuleIr {
-  return new Lowering(DIALECTS[language.family], tree.rootNode, facts, path, language.family).module;
+  return new Lowering(DIALECTS[language.family], tree, facts, path, language.family).module;
 }

@@ -1,6 +1,6 @@
 import { findReferenceAt, type Facts } from '../languages/facts.ts';
 import type { LanguageFamily } from '../languages/language.ts';
-import type { SyntaxNode } from '../languages/syntax.ts';
+import type { SyntaxNode, SyntaxTree } from '../languages/syntax.ts';
 import { at, evaluate, unknownAt } from './build.ts';
 import type { ClassIr, Expression, FunctionIr, ModuleIr, Name, Pattern, Statement, Type } from './nodes.ts';
 import { FREE } from './nodes.ts';
@@ -49,8 +49,12 @@ export class Lowering {
   #jumps: JumpTarget[] = [];
   #labels = 0;
   #root: SyntaxNode;
+  /** The offsets of the syntax errors that no statement has answered for yet. */
+  #errors: number[];
 
-  constructor(dialect: Dialect, root: SyntaxNode, facts: Facts, path: string, language: LanguageFamily) {
+  constructor(dialect: Dialect, tree: SyntaxTree, facts: Facts, path: string, language: LanguageFamily) {
+    const root = tree.rootNode;
+    this.#errors = tree.errorOffsets;
     this.#dialect = dialect;
     this.#root = root;
     this.facts = facts;
@@ -114,9 +118,19 @@ export class Lowering {
     const rest: Statement[] = [];
     for (const child of Array.isArray(node) ? node : (node?.namedChildren ?? [])) {
       const list = this.#dialect.isHoisted?.(child) ? first : rest;
-      for (const statement of this.statements(child)) list.push(statement);
+      const statements = this.statements(child);
+      if (this.#takeErrors(child) && child.type !== 'ERROR')
+        list.push(evaluate(unknownAt(child, 'syntax error')));
+      for (const statement of statements) list.push(statement);
     }
     return first.length > 0 ? first.concat(rest) : rest;
+  }
+
+  /** A rule reads only the children that it knows, and would pass over text that the parser skipped among them. */
+  #takeErrors({ startIndex, endIndex }: SyntaxNode): boolean {
+    const { length } = this.#errors;
+    if (length > 0) this.#errors = this.#errors.filter((offset) => offset < startIndex || offset > endIndex);
+    return this.#errors.length < length;
   }
 
   pattern(node: Optional): Pattern {

@@ -77,9 +77,12 @@ class Box:
     @property
     def inner(self): return self
     def open(self): pass
+    def __len__(self): return 0
+    def __contains__(self, item): pass
 with Box() as box:
     (box + box.inner)[0]()
     for each in box: each()
+    len(box) in box
     getattr(box, 'open')()`,
   },
   'imports of every kind': {
@@ -187,6 +190,18 @@ def outside(): threading.local().subtotal(); print(plain)`,
     const text = 'def a(): pass\ndef b(): pass\nf = a\nwhile input():\n    f()\n    f = b';
     expect(await callsIn({ 'a.py': text })).toEqual(['<module> -> a', '<module> -> b']);
   });
+});
+
+test('a test is given the nearest fixture of each name', async () => {
+  const define = (kind: string) =>
+    `import pytest\nclass ${kind}:\n    def get(self): pass\n@pytest.fixture\ndef client(): yield ${kind}()\n`;
+  const calls = await callsIn({
+    'conftest.py': define('Outer'),
+    'api/conftest.py': define('Inner'),
+    'api/test_a.py': 'def test_api(client): client.get()\ndef helper(client): client.get()',
+    'test_b.py': 'def test_top(client): client.get()',
+  });
+  expect(calls).toEqual(['test_api -> Inner.get 0.9', 'test_top -> Outer.get 0.9']);
 });
 
 test('cycles of classes, imports and bindings end', async () => {

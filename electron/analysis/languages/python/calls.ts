@@ -3,6 +3,7 @@ import { tabulate, words, type CallRules, type FunctionModel, type MethodModel }
 export const PYTHON_CALLS: CallRules = {
   hasExplicitSelf: true,
   decorators: 'replace',
+  fixtures: { decorator: /^(pytest\w*\.)?fixture$/, test: /^test/, sharedFile: 'conftest.py' },
   hooks: {
     construct: '__init__',
     allocate: '__new__',
@@ -18,6 +19,12 @@ export const PYTHON_CALLS: CallRules = {
     exitAsync: '__aexit__',
     getItem: '__getitem__',
     setItem: '__setitem__',
+    contains: '__contains__',
+    'len()': '__len__',
+    'str()': '__str__',
+    'repr()': '__repr__',
+    'iter()': '__iter__',
+    'next()': '__next__',
     '+': '__add__',
     '-': '__sub__',
     '*': '__mul__',
@@ -48,6 +55,7 @@ export const PYTHON_CALLS: CallRules = {
     partial: 'functools.partial',
     getAttribute: 'getattr',
     setAttribute: 'setattr',
+    cast: 'typing.cast',
     classOf: 'type',
   }),
   methods: tabulate<MethodModel>({
