@@ -147,16 +147,13 @@ test.each(Object.entries(SUMS))(
   async (name, text) => {
     for (let length = 1; length < text.length; length += 3) {
       const { module } = await lower(name, text.slice(0, length));
-      walk(
-        module.main,
-        ({ start, end }) => void expect(0 <= start && start <= end && end <= length).toBe(true),
-      );
+      walk(module.main, ({ start, end }) => expect(0 <= start && start <= end && end <= length).toBe(true));
     }
   },
 );
 
-test('what cannot be read is an unknown, and the calls inside it are kept', async () => {
-  const { all } = await lower('a.py', 'x = launch() $ 3\n');
-  expect(all('unknown').map(({ construct }) => construct)).toContain('syntax error');
+test('a statement with a syntax error is marked unknown, and its neighbours are not', async () => {
+  const { all } = await lower('a.py', 'def a():\n    x = 1 $ 3\n    launch()\ndef b(): pass\n');
+  expect(all('unknown')).toMatchObject([{ construct: 'syntax error', line: 2 }]);
   expect(all('call')).toMatchObject([{ callee: { name: 'launch' } }]);
 });
