@@ -57,20 +57,22 @@ describe('a rule against reading', () => {
     expect(JSON.stringify(await call('list_dir', { recursive: true }))).not.toMatch(/notes|b\.py/);
   });
 
-  test('keeps the file out of the git and workspace tools', async () => {
+  test('keeps the file out of analysis, and of the git and workspace tools', async () => {
     const root = makeRepository(files);
     const project = await openGuarded({ 'notes.key': 'hidden again' }, rules, { root });
     const calls = [
       ['git_diff', {}],
       ['git_show', { file_path: 'notes.key' }],
       ['git_blame', { file_path: 'notes.key' }],
+      ['extract_symbols', { file_path: 'vault/deep/b.py' }],
+      ['get_project_map', {}],
       ['workspace_search', { pattern: 'hid+en' }],
     ];
     for (const [name, input] of calls) {
       const answer = JSON.stringify(await project.callTool(name, input));
       expect([name, answer]).toEqual([
         name,
-        expect.not.stringMatching(/hidden (again|marker)|no tool named/),
+        expect.not.stringMatching(/hidden (again|marker)|"hidden"|no tool named/),
       ]);
     }
   });
