@@ -6,7 +6,7 @@ const PRUNE_EVERY = 1000;
 
 export type AuditRecord = Omit<AuditEntry, 'id' | 'createdAt'>;
 
-export interface AuditFilter {
+interface AuditFilter {
   query: string;
   onlyNotable: boolean;
   beforeId?: number;

@@ -4,7 +4,7 @@ import { announce, isOnPath, isRoot, runStep } from './run.mjs';
 /** Every Debian package that Lathe needs, by purpose. */
 const PACKAGES = {
   build: ['git', 'procps', 'python3', 'make', 'g++', 'pkg-config', 'libsecret-1-dev'],
-  sandbox: ['bubblewrap', 'socat'],
+  sandbox: ['bubblewrap'],
   desktop: ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libxss1'],
   test: ['xvfb', 'xauth', 'gnome-keyring', 'dbus-x11'],
 };

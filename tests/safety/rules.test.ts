@@ -166,10 +166,10 @@ test.each([
   ]);
 });
 
-test('rules saved as UTF-16 with comments and CRLF read like clean ones, and a misspelt tool is pointed out', async () => {
-  const text = `\uFEFF// mine\r\n{"rules": [\r\n${JSON.stringify(deny('make *'))},\r\n${JSON.stringify(deny('*', 'run_bahs'))},]}`;
+test('rules saved as UTF-16 with comments, CRLF and no-break spaces read like clean ones, and a misspelt tool is pointed out', async () => {
+  const text = `\uFEFF// mine\r\n{"rules": [\r\n${JSON.stringify(deny('make\u00a0a*'))},\r\n${JSON.stringify(deny('*', 'run_bahs'))},]}`;
   const project = await openGuarded({ '.lathe/permissions.json': Buffer.from(text, 'utf16le') }, [], YOLO);
-  expect(await project.judge('make')).toBe('deny');
+  expect(await project.judge('make all')).toBe('deny');
   expect(await project.client.call('permissions/list', {})).toMatchObject([
     { line: 3 },
     { line: 4, inactive: 'no such tool' },

@@ -4,7 +4,7 @@ import type { Workspace } from '../../contracts/workspace.ts';
 import { isInside } from '../../files/workspace.ts';
 
 /** Linear, so that no pattern can make a decision slow. */
-export function matchesPattern(pattern: string, subject: string): boolean {
+function matchesExactly(pattern: string, subject: string): boolean {
   const [first = '', ...parts] = pattern.split('*');
   const last = parts.pop();
   if (last === undefined) return pattern === subject;
@@ -18,6 +18,13 @@ export function matchesPattern(pattern: string, subject: string): boolean {
   return subject.length - last.length >= at && subject.endsWith(last);
 }
 
+/** No-break spaces come with text copied from a web page, and macOS stores accents apart from their letters. */
+const normalise = (text: string): string => text.replaceAll('\u00a0', ' ').normalize();
+
+export function matchesPattern(pattern: string, subject: string): boolean {
+  return matchesExactly(normalise(pattern), subject.normalize()) || matchesExactly(pattern, subject);
+}
+
 /** `npm test *` also covers a bare `npm test`. */
 export function matchesCommand(pattern: string, command: string): boolean {
   return (
@@ -27,7 +34,8 @@ export function matchesCommand(pattern: string, command: string): boolean {
 }
 
 /** The usual file systems of macOS and Windows take `.ENV` for `.env`. */
-export const foldCase = (text: string): string => (process.platform === 'linux' ? text : text.toLowerCase());
+export const foldCase = (text: string): string =>
+  process.platform === 'linux' ? text : text.normalize().toLowerCase();
 
 const toSlashes = (file: string): string => file.split(path.sep).join('/');
 

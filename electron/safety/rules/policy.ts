@@ -47,7 +47,7 @@ export interface Policy {
   findGitPlaces(this: void): Promise<GitPlaces[]>;
 }
 
-export function coversTool(rule: Rule, { name, twinOf }: ToolNames): boolean {
+function coversTool(rule: Rule, { name, twinOf }: ToolNames): boolean {
   return rule.mainName === (twinOf ?? name) || matchesPattern(rule.tool, name);
 }
 

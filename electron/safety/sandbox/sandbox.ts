@@ -13,7 +13,7 @@ const PROBE_TIMEOUT_MS = 10_000;
 const WORKING =
   'Commands can write only to the workspace, temp and package caches. Those that run unasked have no network.';
 
-export interface Confinement {
+interface Confinement {
   /** The program and arguments to start the command under. */
   launcher: string[];
   /** Call it once the command has ended. */

@@ -2,8 +2,9 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { describeError } from '../../../shared/errors.ts';
-import { parseWithGrammar, startParser } from '../../analysis/languages/grammars.ts';
+import { parseWithGrammar } from '../../analysis/languages/grammars.ts';
 import type { SyntaxNode } from '../../analysis/languages/syntax.ts';
+import { loadBashGrammar } from './bash-grammar.ts';
 import { findBlindSpot, isQuotedHeredoc } from './blind-spots.ts';
 import { isSystemProgram, literalWord, readWord, UNKNOWN_WORD, type Word } from './words.ts';
 import { unwrap } from './wrappers.ts';
@@ -270,7 +271,7 @@ function visitRedirects(walk: Walk, redirects: readonly SyntaxNode[]): void {
 export async function parseScript(text: string, cwd: string, userFolder: string): Promise<Script> {
   const script: Script = { commands: [], redirects: [], unreadable: [], subtle: [] };
   if (text.length > MAX_LENGTH) return { ...script, unreadable: ['more than 128 KB of text'] };
-  await startParser();
+  await loadBashGrammar();
   try {
     addScript({ script, userFolder, guesses: new Map(), folders: [cwd], nesting: 0 }, text);
   } catch (error) {
