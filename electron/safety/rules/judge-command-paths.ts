@@ -78,10 +78,8 @@ function judgeTarget(
       : [{ verdict: isSandboxed ? 'ask' : 'insist', reason, remedy: 'Spell the path out' }];
   const findings = toRealPaths(spelt ?? []).flatMap((file): Finding | Finding[] => {
     const objection = check(file);
-    if (objection && !isUnder(policy.writable, file) && isSandboxed && isScratch(file, target, policy)) {
-      const isOnlyElsewhere = objection.isOutside ?? objection.reason.endsWith('allowedWritePaths');
-      if (isOnlyElsewhere) return { verdict: 'ask', reason: `Writes to the temporary ${file}` };
-    }
+    if (objection?.isOutside && isSandboxed && isScratch(file, target, policy))
+      return { verdict: 'ask', reason: `Writes to the temporary ${file}` };
     if (objection) return objection;
     return isRedirect && !allowsAll ? judgeOrdinaryWrite(file, { name: 'write_file' }, policy) : [];
   });

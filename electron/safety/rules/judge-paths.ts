@@ -70,7 +70,7 @@ export async function prepareWriteCheck(policy: Policy): Promise<WriteCheck> {
     if (denial) return denial;
     const isWritable = isUnder(policy.writable, file);
     if (!isWritable && policy.isNarrowed)
-      return { verdict: 'deny', reason: `${label} is not in allowedWritePaths` };
+      return { verdict: 'deny', reason: `${label} is not in allowedWritePaths`, isOutside: true };
     if (
       isUnder(settings, file) ||
       parts.some((part) => SETTINGS_FOLDERS.includes(part)) ||
