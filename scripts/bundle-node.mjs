@@ -7,10 +7,17 @@ import { ROOT } from './setup/run.mjs';
 
 const DIST = path.join(ROOT, 'dist');
 const ENTRIES = {
-  cli: 'electron/cli/main.ts',
   desktop: 'electron/desktop/main.ts',
   api: 'electron/api/index.ts',
 };
+
+const CLI_SOURCE = 'electron/cli/main.ts';
+/** Node 22 and later can keep compiled code between runs, but only of modules that load after they are asked to. */
+const CLI_LAUNCHER = `#!/usr/bin/env node
+const { enableCompileCache } = process.getBuiltinModule('node:module');
+enableCompileCache?.(process.getBuiltinModule('node:url').fileURLToPath(new URL('../.cache/compiled', import.meta.url)));
+await import('./cli-main.js');
+`;
 
 const manifest = JSON.parse(readFileSync(path.join(ROOT, 'package.json'), 'utf8'));
 const externals = [
@@ -19,6 +26,7 @@ const externals = [
 ];
 const external = (id) => externals.some((name) => id === name || id.startsWith(`${name}/`));
 const FOR_NODE = { cwd: ROOT, platform: 'node', external, resolve: { mainFields: ['module', 'main'] } };
+const AS_MODULES = { format: 'esm', chunkFileNames: 'chunks/[name]-[hash].js', comments: false };
 
 /** Every `NAME.worker.ts` becomes `dist/workers/NAME.js`, where `workerPath` looks for it. */
 function findWorkers() {
@@ -42,7 +50,20 @@ export async function bundleNode() {
     build({
       ...FOR_NODE,
       input: { ...ENTRIES, ...Object.fromEntries(findWorkers()) },
-      output: { format: 'esm', chunkFileNames: 'chunks/[name]-[hash].js', comments: false },
+      output: AS_MODULES,
+      write: false,
+    }),
+    // Built apart, so that all it needs at start can be one file instead of dozens shared with other entries.
+    build({
+      ...FOR_NODE,
+      input: { 'cli-main': CLI_SOURCE },
+      output: {
+        ...AS_MODULES,
+        // The entry stays out: it awaits the command, so a chunk that imported it would wait for ever.
+        codeSplitting: {
+          groups: [{ name: 'start', tags: ['$initial'], test: (id) => id !== path.join(ROOT, CLI_SOURCE) }],
+        },
+      },
       write: false,
     }),
     // A sandboxed preload script cannot be a module, and can require nothing but Electron.
@@ -57,6 +78,7 @@ export async function bundleNode() {
   const files = new Map(
     bundles.flatMap(({ output }) => output.map(({ fileName, code }) => [fileName, code])),
   );
+  files.set('cli.js', CLI_LAUNCHER);
   for (const [name, code] of files) replaceFile(name, code);
   for (const folder of ['chunks', 'workers'].filter((name) => existsSync(path.join(DIST, name)))) {
     for (const name of readdirSync(path.join(DIST, folder))) {

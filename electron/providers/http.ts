@@ -2,7 +2,7 @@
  * HTTP for every provider. Node's `fetch` is not used: it knows no proxy, and gives up after five minutes, which
  * a local model can take over a long prompt. Redirects are not followed, so a key goes only where it was meant to.
  */
-import { request as requestHttp, type IncomingMessage } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import { takeStart } from '../../shared/text.ts';
 import type { ProviderEntry } from './catalog.ts';
 import { chooseAgent, findProxy } from './proxy.ts';
@@ -21,7 +21,7 @@ export interface Endpoint {
   env: NodeJS.ProcessEnv;
 }
 
-export interface HttpRequest {
+interface HttpRequest {
   headers: Record<string, string>;
   /** With one, the request is a POST. */
   body?: string;
@@ -71,14 +71,15 @@ export async function readBody(response: IncomingMessage): Promise<string> {
 }
 
 /** Resolves once the headers have come, whatever the status. */
-export async function sendRequest(
+async function sendRequest(
   address: string,
   { headers, body, signal }: HttpRequest,
   env: NodeJS.ProcessEnv,
 ): Promise<IncomingMessage> {
   const url = new URL(address);
   const agent = await chooseAgent(url, env);
-  const start = url.protocol === 'https:' ? (await import('node:https')).request : requestHttp;
+  // An import of node:http would load all of `fetch` with it, which is an eighth of start-up.
+  const { request: start } = process.getBuiltinModule(url.protocol === 'https:' ? 'node:https' : 'node:http');
   return new Promise((resolve, reject) => {
     const method = body === undefined ? 'GET' : 'POST';
     const request = start(url, { method, headers, agent, signal, timeout: SILENCE_MS }, resolve);
@@ -91,7 +92,7 @@ export async function sendRequest(
   });
 }
 
-export async function readRefusal(response: IncomingMessage): Promise<RefusalError> {
+async function readRefusal(response: IncomingMessage): Promise<RefusalError> {
   const { statusCode, headers } = response;
   const text = takeStart(await readBody(response), MAX_ERROR_LENGTH);
   const milliseconds = Number.parseFloat(String(headers['retry-after-ms']));
@@ -103,9 +104,9 @@ export async function readRefusal(response: IncomingMessage): Promise<RefusalErr
   );
 }
 
-/** A request with the key as a bearer token. Throws unless it succeeds. */
+/** Throws unless the request succeeds. */
 export async function callEndpoint(
-  { baseUrl, key, env }: Endpoint,
+  { entry, baseUrl, key, env }: Endpoint,
   path: string,
   payload: object | undefined,
   signal: AbortSignal,
@@ -113,7 +114,10 @@ export async function callEndpoint(
   const headers = {
     'user-agent': 'lathe',
     ...(payload && { 'content-type': 'application/json' }),
-    ...(key && { authorization: `Bearer ${key}` }),
+    ...(key &&
+      (entry.wire === 'anthropic'
+        ? { 'x-api-key': key, 'anthropic-version': '2023-06-01' }
+        : { authorization: `Bearer ${key}` })),
   };
   const response = await sendRequest(
     baseUrl + path,

@@ -9,7 +9,7 @@ const readVariable = (env: NodeJS.ProcessEnv, name: string): string =>
   env[name] || env[name.toUpperCase()] || '';
 const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$|\.$/g, '');
 
-export function isLoopback(url: URL): boolean {
+function isLoopback(url: URL): boolean {
   return /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?|::ffff:7f\w\w:\w+)$/.test(hostOf(url));
 }
 
