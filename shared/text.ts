@@ -1,6 +1,7 @@
 /** "1 file", "3 files". */
 export function plural(count: number, noun: string, many = `${noun}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : many}`;
+  // The first use of a locale takes several milliseconds, which most commands then never spend.
+  return `${count < 1000 ? count : count.toLocaleString('en-US')} ${count === 1 ? noun : many}`;
 }
 
 /** The first `length` UTF-16 units of `text`, less one where that would split a surrogate pair. */

@@ -37,15 +37,25 @@ function readText(file: string): string {
   }
 }
 
-/** Reads the first of `candidates` that exists. An empty file is `{}`; a fault names the file and line. */
+/**
+ * Reads the first of `candidates` that exists. An empty file is `{}`; a fault names the file and line. With
+ * `parsed`, a text that has not changed is not parsed again.
+ */
 export function readJsonFile<Value>(
   candidates: string[],
   schema: z.ZodType<Value>,
+  parsed?: Map<string, JsonFile<Value>>,
 ): JsonFile<Value> | undefined {
   const file = candidates.find((candidate) => existsSync(candidate));
   if (!file) return undefined;
   const text = readText(file);
+  const known = parsed?.get(file);
+  const result = known?.text === text ? known : parseFile(file, text, schema);
+  parsed?.set(file, result);
+  return result;
+}
 
+function parseFile<Value>(file: string, text: string, schema: z.ZodType<Value>): JsonFile<Value> {
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors[0]) {

@@ -9,7 +9,7 @@ import { PROVIDER_NAMES } from '../../shared/protocol/providers.ts';
 import type { SettingOrigin } from '../../shared/protocol/settings.ts';
 import { writeFileSafely } from '../files/write.ts';
 import { resolveUserFolder } from './home.ts';
-import { readJsonFile } from './json-file.ts';
+import { readJsonFile, type JsonFile } from './json-file.ts';
 import { SETTINGS, type SettingDefinition, type Settings } from './setting-keys.ts';
 import { isTrusted, keepTrust } from './trust.ts';
 
@@ -44,6 +44,8 @@ export const DEFINITIONS = new Map<string, SettingDefinition>(Object.entries(SET
 const fileSchema = z.object(
   Object.fromEntries([...DEFINITIONS].map(([key, { schema }]) => [key, schema.nullable()])),
 );
+/** The settings are read several times in each step of a turn. */
+const parsedFiles = new Map<string, JsonFile<Values>>();
 const DEFAULTS: Values = fileSchema.parse({});
 
 const isTable = (value: unknown): value is Values =>
@@ -73,7 +75,7 @@ function findUnknownKeys(value: unknown, schema: unknown, prefix = ''): string[]
 }
 
 function readLayer(layer: 'user' | 'project', candidates: string[]): Layer | undefined {
-  const file = readJsonFile(candidates, fileSchema);
+  const file = readJsonFile(candidates, fileSchema, parsedFiles);
   if (!file) return undefined;
   const { raw } = file;
   const given = Object.entries(file.value).filter(

@@ -1,4 +1,4 @@
-import { readlinkSync, realpathSync } from 'node:fs';
+import { lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { errorCode, LatheError } from '../../shared/errors.ts';
@@ -11,7 +11,7 @@ export function isInside(folder: string, file: string): boolean {
 
 function readLink(file: string): string | undefined {
   try {
-    return readlinkSync(file);
+    return lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(file) : undefined;
   } catch {
     return undefined;
   }
@@ -20,15 +20,16 @@ function readLink(file: string): string | undefined {
 /** Where a write to the absolute path `file` would land, whether or not it exists, even through a dangling link. */
 export function resolveRealPath(file: string): string {
   try {
-    return realpathSync.native(file);
+    // Many paths that are asked about do not exist, and an exception costs far more than looking first.
+    if (statSync(file, { throwIfNoEntry: false })) return realpathSync.native(file);
   } catch (error) {
     if (errorCode(error) === 'ELOOP') throw error;
-    if (path.dirname(file) === file) return file;
-    const parent = resolveRealPath(path.dirname(file));
-    const child = path.join(parent, path.basename(file));
-    const target = readLink(child);
-    return target === undefined ? child : resolveRealPath(joinUnresolved(parent, target));
   }
+  if (path.dirname(file) === file) return file;
+  const parent = resolveRealPath(path.dirname(file));
+  const child = path.join(parent, path.basename(file));
+  const target = readLink(child);
+  return target === undefined ? child : resolveRealPath(joinUnresolved(parent, target));
 }
 
 /** Unlike `path.resolve` this keeps `..`, which after a link means the parent of the link's target. */
