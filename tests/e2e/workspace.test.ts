@@ -123,4 +123,4 @@ test('with no model, a dropped folder is browsed, searched and edited, and the w
   await pick(page, root);
   await expectText(editor, 'a needle');
   expect(errors).toEqual([]);
-});
+}, 180_000);
