@@ -9,6 +9,7 @@ export type DiffEditor = monaco.editor.IStandaloneDiffEditor;
 
 /** A taller diff gets a box that fits the screen and scrolls, so that Monaco draws only what is in view. */
 const MAX_HEIGHT = 4000;
+const MAX_LINES_COLOURED_AHEAD = 3000;
 const SPLIT_WIDTH = { least: 700, most: 1400 };
 const CHARACTER_WIDTH = 7.2;
 const GUTTER_WIDTH = 70;
@@ -67,6 +68,13 @@ function wrapAlike(editor: DiffEditor, options: monaco.editor.IDiffEditorOptions
   rewrap();
 }
 
+/** In one column, removed lines are drawn once, with whatever colours their text has by then. */
+async function colourAhead(model: monaco.editor.ITextModel): Promise<void> {
+  await loadGrammar(model.getLanguageId());
+  if (!model.isDisposed())
+    monaco.editor.colorizeModelLine(model, Math.min(model.getLineCount(), MAX_LINES_COLOURED_AHEAD));
+}
+
 let lastId = 0;
 
 export function mountDiff(
@@ -96,7 +104,7 @@ export function mountDiff(
   const viewModel = editor.createViewModel(models);
   let isMounted = true;
   // Shown once it is computed and its grammar has loaded, so that it never flashes by unfolded or uncoloured.
-  void Promise.all([viewModel.waitForDiff(), loadGrammar(models.modified.getLanguageId())]).then(
+  void Promise.all([viewModel.waitForDiff(), colourAhead(models.original)]).then(
     () => isMounted && editor.setModel(viewModel),
     () => undefined,
   );
