@@ -54,6 +54,8 @@ export function listAncestors(of: ClassValue): ClassValue[] {
   // Also what a class that is, through a mixin, its own base will find.
   of.order = [of];
   const bases = of.bases.toSorted((a, b) => a.position - b.position).map(({ base }) => base);
+  if (bases.length === 1)
+    return (of.order = [of, ...bases.flatMap(listAncestors).filter((each) => each !== of)]);
   const order = new Set([of]);
   let lists = [...bases.map(listAncestors), bases];
   for (;;) {

@@ -6,7 +6,7 @@ import type { Cell, ClassValue, Container, Routine, Site, Unit } from './values.
 import { createContainer, obtain, type World } from './world.ts';
 
 /** The readers of the three kinds of node, which need each other. */
-export interface Readers {
+interface Readers {
   evaluate(this: void, frame: Frame, expression: Expression): Cell;
   run(this: void, frame: Frame, statements: Statement[]): void;
   assign(this: void, frame: Frame, pattern: Pattern, value: Cell): void;

@@ -44,7 +44,7 @@ function obtainGraph(
   return built;
 }
 
-export interface CallGraphQuery {
+interface CallGraphQuery {
   folder?: string;
   entryPoint?: string;
   depth: number;
@@ -99,7 +99,7 @@ export function queryCallGraph(query: CallGraphQuery, job: JobContext): CallGrap
   };
 }
 
-export interface NeighborhoodQuery {
+interface NeighborhoodQuery {
   folder?: string;
   center: string;
   steps: number;

@@ -16,7 +16,7 @@ function moduleObjectOf(world: World, file: string): Cell {
   });
 }
 
-export function exportsOf(world: World, file: string): Cell {
+function exportsOf(world: World, file: string): Cell {
   return fieldOf(moduleObjectOf(world, file).values[0] as Container, 'exports');
 }
 

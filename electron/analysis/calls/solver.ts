@@ -110,7 +110,7 @@ export class Solver {
   /** Returns false if `isSpent` stopped it early. */
   solve(isSpent: () => boolean): boolean {
     for (let steps = 0; ; steps++) {
-      if (steps % 4096 === 0 && isSpent()) return false;
+      if (steps % 256 === 0 && isSpent()) return false;
       const cell = this.#pending.pop();
       if (cell) {
         this.#pass(cell);

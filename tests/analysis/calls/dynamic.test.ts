@@ -1,6 +1,8 @@
 // The oracle is the language itself: each program is run, and the graph must hold exactly the calls that happened.
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
+import { buildCallGraph } from '../../../electron/analysis/calls/project-graph.ts';
+import { jobContextOf } from '../../support/analysis.ts';
 import { makeFolder } from '../../support/folders.ts';
 import { traceCalls } from '../../support/traced-calls.ts';
 import { callsIn, graphOf } from './support.ts';
@@ -212,6 +214,28 @@ test('cycles of classes, imports and bindings end', async () => {
       'let f = function g(...r) {}; for (;;) { f = f.bind(null, 1); f(); } let l = [f]; for (;;) l = [l.slice(1), ...l];',
   });
   expect(calls).toEqual(['<module> -> A.m', '<module> -> g', 'A.m -> B.n']);
+});
+
+test('long chains of classes, imports and calls resolve to their ends', async () => {
+  const steps = Array.from({ length: 400 }, (_, n) => n);
+  const calls = await callsIn({
+    ...Object.fromEntries(
+      steps.map((n) => [`m${n + 1}.py`, `from m${n} import *\nclass C${n + 1}(C${n}): pass`]),
+    ),
+    'm0.py': 'class C0:\n    def root(self): return self',
+    'main.py': `from m400 import C400\nC400()${'.root()'.repeat(100)}`,
+  });
+  expect(calls).toEqual(['<module> -> C0.root']);
+});
+
+test('when time runs out, the graph says that it is partial', async () => {
+  const job = await jobContextOf({ 'a.py': 'def a(): pass\na()', 'b.py': '' });
+  let checks = 0;
+  const { limits } = buildCallGraph(job.project.files(), { ...job, isOutOfTime: () => ++checks > 1 });
+  expect(limits).toEqual([
+    expect.stringContaining('Time ran out'),
+    expect.stringContaining('Only 1 of 2 files'),
+  ]);
 });
 
 test('a syntax error and an unknown callee are reported, and the rest is still resolved', async () => {
