@@ -55,6 +55,10 @@ test('a finding leads to its line, its callers and the agent, whose edit shows t
   await page.keyboard.press('F12');
   await expectCursor('tax.py', 3);
 
+  await page.keyboard.press('ControlOrMeta+Shift+O');
+  await expectText(page.locator('.quick-input-list'), /rate/);
+  await page.keyboard.press('Escape');
+
   await page.keyboard.press('Shift+Alt+H');
   const graph = page.getByRole('tabpanel', { name: 'Graph' });
   await button(graph, 'total cart.py:3').click();
