@@ -7,7 +7,7 @@ import type { FoundKey } from './keys.ts';
 import type { AppServices } from './services.ts';
 
 export function findKeyVariable({ name, keyVariable }: ProviderEntry, settings: Settings): string {
-  const isChosen = name === (settings.provider ?? 'anthropic');
+  const isChosen = name.toLowerCase() === (settings.provider ?? 'anthropic').toLowerCase();
   return (
     (isChosen ? settings.apiKeyEnvVar : undefined) ?? settings.providers[name]?.apiKeyEnvVar ?? keyVariable
   );

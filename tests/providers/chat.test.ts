@@ -166,6 +166,12 @@ describe('Ollama', () => {
     expect(await notices()).toEqual([expect.stringContaining('truncated the prompt')]);
   });
 
+  it('is asked again when it drops a tool call that it could not parse', async () => {
+    const { ask, model } = await openChat('ollama', [{}, 'Done', {}, {}, {}]);
+    expect([await ask(), await ask()]).toEqual(['done', 'error']);
+    expect(model.requests[1].messages.at(-1).content).toContain('could not be read');
+  });
+
   it('is reached at a bare host and port', async () => {
     const server = await startChatServer('ollama');
     const { client } = await openProject(

@@ -15,6 +15,8 @@ import { buildRequest } from './request.ts';
 const DESCRIBE_TIMEOUT_MS = 5000;
 /** Estimates are rough, so only a count below this share of one is taken as a sign that the prompt was cut. */
 const SHORTFALL = 0.5;
+/** A reply with nothing in it is a few special tokens at most. */
+const MAX_SILENT_TOKENS = 8;
 
 const lineSchema = z.object({
   message: z
@@ -54,7 +56,9 @@ function addLine(draft: ChatDraft, text: string, observer: ReplyObserver): void 
     draft.calls.push({ id, name: call.name, json });
   }
   if (!line.done) return;
-  draft.stop = line.done_reason === 'length' ? 'length' : 'end';
+  // Ollama holds back what begins like a tool call, and drops it without a word if it turns out not to be one.
+  const lostCall = line.eval_count > MAX_SILENT_TOKENS && draft.text + draft.thinking === '';
+  draft.stop = line.done_reason === 'length' ? 'length' : lostCall ? 'calls' : 'end';
   draft.usage = {
     inputTokens: line.prompt_eval_count,
     outputTokens: line.eval_count,
