@@ -1,0 +1,188 @@
+/** What verification has to know of a language. */
+import type { Facts } from './facts.ts';
+import type { ModuleHost } from './language.ts';
+import type { FormRules } from './shapes.ts';
+import type { SyntaxNode } from './syntax.ts';
+
+/** One name that a top-level statement imports or exports, or one module that it loads. */
+export interface Linkage {
+  kind: 'import' | 'export';
+  /** What to take out of the statement to be rid of it. */
+  node: SyntaxNode;
+  /** The token whose reference says what it stands for, if there is one. */
+  token?: SyntaxNode;
+  /** The name that it has in this file, or for an export outside it. */
+  local?: string;
+  /** As `ModuleRules.locate` takes it. */
+  module?: string;
+  /** The name that it has in the module; `*` for all of them. */
+  name?: string;
+  /** Whatever else tells two imports of one thing apart, such as `type` or `static`. */
+  flavour: string;
+  /** Other files can reach it by its local name. */
+  visible?: boolean;
+  /** Loading the module runs its code, here and now. */
+  loads?: boolean;
+}
+
+/**
+ * What a top-level statement does when its file is loaded. `none`: its place never matters. `binds`: it only
+ * gives names their values. `runs`: it may do anything. `preamble`: it says what kind of file this is.
+ */
+export type LoadEffect = 'none' | 'binds' | 'runs' | 'preamble';
+
+export interface FileContext {
+  /** Absolute. */
+  path: string;
+  root: SyntaxNode;
+  header: string[];
+  facts: Facts;
+}
+
+export interface LayoutRules {
+  /** Undefined for a statement that does anything but import or export. */
+  readLinkage(this: void, statement: SyntaxNode): Linkage[] | undefined;
+  readEffect(this: void, statement: SyntaxNode, facts: Facts): LoadEffect;
+  /** True for a member or inner statement that can change places with its siblings. */
+  mayReorder(this: void, node: SyntaxNode): boolean;
+  /** All that the statement's meaning takes from the file that it is in, besides names. */
+  describeSetting(this: void, statement: SyntaxNode, file: FileContext): string;
+  /** How far a top-level statement is visible: a higher number is further. Its shape leaves this out. */
+  readVisibility?(this: void, statement: SyntaxNode): number;
+  /** Whether code in `from` may name something that `file` does not export. */
+  seesPrivate?(this: void, from: string, file: string): boolean;
+  /** Why a file cannot be where it now is. */
+  checkPlace?(this: void, file: FileContext, host: ModuleHost): string | undefined;
+  /** Why a new import might not load, although a lenient search finds its module. */
+  checkSpelling?(this: void, spelling: string, from: string, earlier: string[], host: ModuleHost): string | undefined;
+  /** The files that loading `file` runs first, such as the packages around it. */
+  listEnclosing?(this: void, file: string, host: ModuleHost): string[];
+  /** True for a module of the language's own library that does nothing of note when loaded. */
+  isStandard(this: void, module: string): boolean;
+  /** `source`: files run from top to bottom. `folder`: those of a folder run in order of name. */
+  initialisation: 'source' | 'folder' | 'none';
+  /** An import that nothing names can still matter, as a Rust trait does. */
+  importsImplicitly?: true;
+}
+
+export interface NamingRules {
+  /** Members are found at run time by name alone, whatever the declared types. */
+  dynamic?: true;
+  /** Callers can pass arguments by the parameter's name. */
+  keywords?: true;
+  /** Who finds a function, class or method by this name, if anyone; a rename must keep the answer. */
+  readConvention(this: void, name: string, isMember: boolean): string | undefined;
+  /** Methods of the language's own types, and methods that its library calls on the user's. */
+  builtinMembers: ReadonlySet<string>;
+  protocolMembers: ReadonlySet<string>;
+  /** Decorators, annotations and attributes that never look at a name. */
+  inertDecorator: RegExp;
+  /** Classes from outside the workspace that call no method by name, and modules that hand out no objects. */
+  inertBase: RegExp;
+  inertModule: RegExp;
+  /** Each pattern finds candidates in the text; those in comments and strings' prose are then dropped. */
+  reflection: {
+    /** Reaches the variables in scope, or those of the file, by a string. */
+    scope?: RegExp;
+    /** Reaches members by a computed name. */
+    members?: RegExp;
+    /** Reads the name of a class, of a function, of a parameter, or a documentation string. */
+    className?: RegExp;
+    functionName?: RegExp;
+    parameterName?: RegExp;
+    docstring?: RegExp;
+    /** Reads the program's own text or line numbers. */
+    source?: RegExp;
+  };
+  /** Why the spelling of the name at this token can be seen by the program, if it can. */
+  findExposure?(this: void, token: SyntaxNode, isType: boolean): string | undefined;
+  isString(this: void, node: SyntaxNode): boolean;
+  /** True for a call that only prints its arguments, and for a statement that raises an error. */
+  isPrinting(this: void, node: SyntaxNode): boolean;
+  isRaising(this: void, node: SyntaxNode): boolean;
+  /** True if the call whose callee ends in this token spreads a mapping into keyword arguments. */
+  spreadsKeywords?(this: void, callee: SyntaxNode): boolean;
+}
+
+export interface EquivalenceRules {
+  form: FormRules;
+  layout: LayoutRules;
+  naming: NamingRules;
+}
+
+export const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
+
+export function nextToken(node: SyntaxNode, step = 1): SyntaxNode | undefined {
+  const siblings = node.parent?.children ?? [];
+  let at = (step > 0 ? siblings.lastIndexOf(node) : siblings.indexOf(node)) + step;
+  while (siblings[at]?.isComment) at += step;
+  return siblings[at];
+}
+
+export const previousToken = (node: SyntaxNode): SyntaxNode | undefined => nextToken(node, -1);
+
+/** True for a comma with only a closing bracket, or nothing, after it in its parent. */
+export function isTrailingComma(token: SyntaxNode, parent: SyntaxNode): boolean {
+  if (token.type !== ',') return false;
+  let at = parent.children.length - 1;
+  const skipComments = (): void => {
+    while (parent.children[at]?.isComment) at--;
+  };
+  skipComments();
+  if (/^[)\]}>]$/.test(parent.children[at]?.type ?? '')) at--;
+  skipComments();
+  return parent.children[at] === token;
+}
+
+export function findAncestor(node: SyntaxNode, accept: (ancestor: SyntaxNode) => boolean): SyntaxNode | undefined {
+  for (let at = node.parent; at; at = at.parent) if (accept(at)) return at;
+  return undefined;
+}
+
+export function holds(node: SyntaxNode, accept: (part: SyntaxNode) => boolean): boolean {
+  return accept(node) || node.children.some((child) => holds(child, accept));
+}
+
+/** Calls `visit` with each two neighbouring tokens that have a line break between them. */
+export function findAtLineBreak(
+  root: SyntaxNode,
+  isAtom: (node: SyntaxNode) => boolean,
+  accept: (previous: SyntaxNode, next: SyntaxNode) => boolean,
+): number | undefined {
+  const { text } = root.source;
+  let previous: SyntaxNode | undefined;
+  let lineEnd = -1;
+  let found: number | undefined;
+  root.walk((node) => {
+    if (found !== undefined || node.isComment || node.type === 'line_continuation') return false;
+    if (node.children.length > 0 && !isAtom(node)) return true;
+    if (node.startIndex === node.endIndex || node.type === '\n') return false;
+    if (previous && lineEnd < node.startIndex && accept(previous, node)) found = node.startIndex;
+    previous = node;
+    if (lineEnd < node.endIndex) lineEnd = text.indexOf('\n', node.endIndex) >>> 0;
+    return false;
+  });
+  return found;
+}
+
+/**
+ * The inside of brackets that make no difference. `rank` says how tightly an expression binds, and `required`
+ * how tightly one must to stand bare where `outer` does. The grammars' own precedence is not relied on.
+ */
+export function findBracketed(
+  node: SyntaxNode,
+  rank: (expression: SyntaxNode) => number,
+  required: (outer: SyntaxNode, parent: SyntaxNode, inside: SyntaxNode) => number,
+): SyntaxNode | undefined {
+  const [inside, extra] = node.namedChildren;
+  if (!inside || extra) return undefined;
+  if (inside.type === node.type) return inside;
+  let outer = node;
+  while (outer.parent?.type === node.type) outer = outer.parent;
+  return outer.parent && rank(inside) >= required(outer, outer.parent, inside) ? inside : undefined;
+}
+
+/** Ranks from `lowest` up, one for each group of operators. */
+export function rankOperators(lowest: number, ...groups: string[]): Map<string, number> {
+  return new Map(groups.flatMap((group, at) => group.split(' ').map((operator) => [operator, lowest + at] as const)));
+}
