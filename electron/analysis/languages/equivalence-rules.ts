@@ -1,35 +1,28 @@
 /** What verification has to know of a language. */
-import type { Facts } from './facts.ts';
+import type { Binding, Facts } from './facts.ts';
 import type { ModuleHost } from './language.ts';
 import type { FormRules } from './shapes.ts';
 import type { SyntaxNode } from './syntax.ts';
 
-/** One name that a top-level statement imports or exports, or one module that it loads. */
+/** A top-level statement that only imports or exports. */
 export interface Linkage {
-  kind: 'import' | 'export';
-  /** What to take out of the statement to be rid of it. */
-  node: SyntaxNode;
-  /** The token whose reference says what it stands for, if there is one. */
-  token?: SyntaxNode;
-  /** The name that it has in this file, or for an export outside it. */
-  local?: string;
-  /** As `ModuleRules.locate` takes it. */
-  module?: string;
-  /** The name that it has in the module; `*` for all of them. */
-  name?: string;
-  /** Whatever else tells two imports of one thing apart, such as `type` or `static`. */
-  flavour: string;
-  /** Other files can reach it by its local name. */
+  /** One for each of its `Facts.imports`, or for an export its `Facts.exports`, in the same order. */
+  specifiers: SyntaxNode[];
+  exports?: boolean;
+  /** What tells two imports of one thing apart, such as `type` or `static`. */
+  describe?(this: void, specifier: SyntaxNode): string;
+  /** Other files can reach what it imports through this one. */
   visible?: boolean;
-  /** Loading the module runs its code, here and now. */
-  loads?: boolean;
+  /** It takes effect before the rest of the file, wherever it stands. */
+  hoisted?: boolean;
 }
 
 /**
  * What a top-level statement does when its file is loaded. `none`: its place never matters. `binds`: it only
- * gives names their values. `runs`: it may do anything. `preamble`: it says what kind of file this is.
+ * gives names their values. `runs`: it may do anything; `main`: likewise, but not when the file is imported.
+ * `fence`: it changes how the rest of the file is read. `preamble`: it says what kind of file this is.
  */
-export type LoadEffect = 'none' | 'binds' | 'runs' | 'preamble';
+export type LoadEffect = 'none' | 'binds' | 'runs' | 'main' | 'fence' | 'preamble';
 
 export interface FileContext {
   /** Absolute. */
@@ -40,9 +33,8 @@ export interface FileContext {
 }
 
 export interface LayoutRules {
-  /** Undefined for a statement that does anything but import or export. */
-  readLinkage(this: void, statement: SyntaxNode): Linkage[] | undefined;
-  readEffect(this: void, statement: SyntaxNode, facts: Facts): LoadEffect;
+  readLinkage(this: void, statement: SyntaxNode): Linkage | undefined;
+  readEffect(this: void, statement: SyntaxNode, host: ModuleHost): LoadEffect;
   /** True for a member or inner statement that can change places with its siblings. */
   mayReorder(this: void, node: SyntaxNode): boolean;
   /** All that the statement's meaning takes from the file that it is in, besides names. */
@@ -68,6 +60,8 @@ export interface LayoutRules {
 export interface NamingRules {
   /** Members are found at run time by name alone, whatever the declared types. */
   dynamic?: true;
+  /** No name survives compilation, so only templates and foreign code can mention one. */
+  compiled?: true;
   /** Callers can pass arguments by the parameter's name. */
   keywords?: true;
   /** Who finds a function, class or method by this name, if anyone; a rename must keep the answer. */
@@ -94,8 +88,8 @@ export interface NamingRules {
     /** Reads the program's own text or line numbers. */
     source?: RegExp;
   };
-  /** Why the spelling of the name at this token can be seen by the program, if it can. */
-  findExposure?(this: void, token: SyntaxNode, isType: boolean): string | undefined;
+  /** Why the program can see how the name at this token is spelt, if it can. */
+  findExposure?(this: void, token: SyntaxNode, kind: Binding['kind']): string | undefined;
   isString(this: void, node: SyntaxNode): boolean;
   /** True for a call that only prints its arguments, and for a statement that raises an error. */
   isPrinting(this: void, node: SyntaxNode): boolean;

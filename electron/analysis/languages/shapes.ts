@@ -32,7 +32,7 @@ export interface FormRules {
   lists: ReadonlySet<string>;
   /** Siblings that belong to the statement after them, such as attributes. */
   prefixes?: ReadonlySet<string>;
-  /** For each type of node in a dotted chain, whether its children are only the parts and separators. */
+  /** Nodes that join names with `.` or `::`. */
   chains: ReadonlySet<string>;
   /** True for punctuation that means nothing where it stands. */
   isOptional(this: void, token: SyntaxNode, parent: SyntaxNode): boolean;

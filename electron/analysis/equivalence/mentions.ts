@@ -1,0 +1,133 @@
+/** Ways to reach a name that no resolver sees: strings, other kinds of file, and reflection. */
+import path from 'node:path';
+import type { ProjectView } from '../index/project-view.ts';
+import { findAncestor, type EquivalenceRules } from '../languages/equivalence-rules.ts';
+import { findReferenceAt, NONE, type Facts } from '../languages/facts.ts';
+import type { SyntaxNode } from '../languages/syntax.ts';
+import { locate } from './comparison.ts';
+import { rulesOf } from './source-file.ts';
+
+const PROSE = /\.(md|markdown|rst|adoc|lock|sum|svg|map|po|pot|patch|diff)$|^(licen[cs]e|changes|changelog|history|news|readme|authors|notice|contributors|copying)\b|-lock\.\w+$|^\.(git\w+|mailmap)$/i;
+const FOREIGN_CODE = /\.(s|c|h|cc|cpp|tmpl|tpl|gotmpl|gohtml|html|j2|jinja|in)$/i;
+
+export const escapePattern = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+
+const wordPattern = (word: string): RegExp => new RegExp(`(?<![\\p{L}\\p{N}_])${escapePattern(word)}(?![\\p{L}\\p{N}_])`, 'gu');
+
+export function listFilesWith(view: ProjectView, word: string): string[] {
+  return view.remember(`files with ${word}`, () => {
+    const pattern = wordPattern(word);
+    return view.allFiles().filter((file) => {
+      const text = view.text(file);
+      return text?.includes(word) && text.search(pattern) >= 0;
+    });
+  });
+}
+
+export const listCodeWith = (view: ProjectView, word: string, rules: EquivalenceRules): string[] =>
+  listFilesWith(view, word).filter((file) => rulesOf(file) === rules);
+
+/** The word by which an import or a setting would name this file. */
+export function stemOf(file: string): string {
+  const name = path.basename(file).replace(/(\.d)?\.\w+$/, '');
+  return /^(index|__init__|mod)$/.test(name) ? path.basename(path.dirname(file)) : name;
+}
+
+export interface Occurrence {
+  file: string;
+  facts: Facts;
+  index: number;
+}
+
+/** Every reference with this name, in the files of one language. */
+export function listOccurrences(view: ProjectView, name: string, rules: EquivalenceRules): Occurrence[] {
+  return listCodeWith(view, name, rules).flatMap((file) => {
+    const facts = view.facts(file);
+    return facts?.references.flatMap((reference, index) => (reference.name === name ? { file, facts, index } : [])) ?? [];
+  });
+}
+
+export const findToken = (view: ProjectView, file: string, offset: number): SyntaxNode | undefined =>
+  view.tree(file)?.rootNode.descendantForIndex(offset);
+
+const findEnclosing = (node: SyntaxNode, accept: (node: SyntaxNode) => boolean): SyntaxNode | undefined =>
+  accept(node) ? node : findAncestor(node, accept);
+
+/** Whether a string is only ever shown to someone. */
+function isMessage(string: SyntaxNode, { naming }: EquivalenceRules): boolean {
+  const holders = [string, string.parent, string.parent?.parent];
+  const isArgument = /^(binary|keyword|concatenated)/.test(string.parent?.type ?? '');
+  if (isArgument) holders.push(string.parent?.parent?.parent);
+  return holders.some((node) => node && (naming.isPrinting(node) || naming.isRaising(node))) || Boolean(findAncestor(string, naming.isRaising));
+}
+
+function couldName(string: SyntaxNode, offset: number, word: string): boolean {
+  const { text } = string;
+  if (/^\w*(["'`])[\w.:/#$@*\\-]+\1$/.test(text) || text.includes('>>>')) return true;
+  // A statement that is only a string is documentation.
+  if (string.parent?.type === 'expression_statement') return false;
+  const at = offset - string.startIndex;
+  return /(\w[.:]|\{\{?\s*\.?|import )$/.test(text.slice(Math.max(0, at - 8), at)) || /^(\(|\.\w)/.test(text.slice(at + word.length));
+}
+
+export interface MentionOptions {
+  /** The language of the thing named. */
+  rules: EquivalenceRules;
+  /** Counts only in a string or a file that also has this word. */
+  beside?: string;
+  /** Tokens of code that are no reference, such as those of attributes, do not count. */
+  onlyText?: boolean;
+}
+
+function findInCode(view: ProjectView, file: string, word: string, { rules, beside, onlyText }: MentionOptions): number | undefined {
+  const [own, facts, text] = [rulesOf(file), view.facts(file), view.text(file) ?? ''];
+  if (!own || !facts) return text.search(wordPattern(word));
+  if (own !== rules && rules.naming.compiled) return undefined;
+  const isImported = (offset: number): boolean => facts.imports.some(({ moduleStart, moduleEnd }) => moduleStart <= offset && offset < moduleEnd);
+  return [...text.matchAll(wordPattern(word))].find(({ index }) => {
+    const token = findReferenceAt(facts, index) === NONE && !isImported(index) && findToken(view, file, index);
+    if (!token) return false;
+    const comment = findEnclosing(token, ({ isComment }) => isComment);
+    if (comment) return own === rules && !beside && own.form.readDirective(comment) !== undefined;
+    const string = findEnclosing(token, own.naming.isString);
+    if (!string) return own === rules && !onlyText && token.type === 'identifier' && !findAncestor(token, ({ type }) => type.startsWith('package'));
+    const isBeside = !beside || string.text.includes(beside) || (string.text.length === word.length + 2 && string.parent?.text.includes(beside));
+    return isBeside && !isMessage(string, own) && couldName(string, index, word);
+  })?.index;
+}
+
+/** Where `word` stands in a string or in a file that is not code, as `path:line`. */
+export function findMention(view: ProjectView, word: string, options: MentionOptions): string | undefined {
+  const { rules, beside } = options;
+  for (const file of listFilesWith(view, word)) {
+    const text = view.text(file) ?? '';
+    if (beside && !text.includes(beside)) continue;
+    const name = path.basename(file);
+    const isInert = PROSE.test(name) || (rules.naming.compiled && !FOREIGN_CODE.test(name));
+    if (!rulesOf(file) && isInert) continue;
+    const offset = findInCode(view, file, word, options);
+    if (offset !== undefined) return locate(view, file, offset);
+  }
+  return undefined;
+}
+
+/** The first place in these files where code, and not a comment, matches one of a language's patterns. */
+export function findReflection(
+  view: ProjectView,
+  files: readonly string[],
+  pattern: RegExp | undefined,
+  accept: (token: SyntaxNode, file: string) => boolean = () => true,
+): string | undefined {
+  if (!pattern) return undefined;
+  for (const file of files) {
+    for (const { index, 0: matched } of view.text(file)?.matchAll(pattern) ?? []) {
+      const token = findToken(view, file, index);
+      // Only a format's verb, such as `%T`, acts from inside a string.
+      const isText = token && (findEnclosing(token, ({ isComment }) => isComment) ?? (/string_(content|fragment)$/.test(token.type) && !matched.startsWith('%')));
+      if (!token || (!isText && accept(token, file))) return locate(view, file, index);
+    }
+  }
+  return undefined;
+}
+
+export const listCode = (view: ProjectView, rules: EquivalenceRules): string[] => view.files().filter((file) => rulesOf(file) === rules);

@@ -1,0 +1,48 @@
+import { findAncestor, words, type EquivalenceRules, type NamingRules } from '../equivalence-rules.ts';
+import { form } from './form.ts';
+import { INERT_DECORATOR, layout } from './layout.ts';
+
+const naming: NamingRules = {
+  dynamic: true,
+  keywords: true,
+  readConvention(name, isMember) {
+    if (/^__\w+__$|^_\w+_$/.test(name)) return name;
+    if (name.startsWith('__')) return 'name mangling';
+    if (/^(test|Test)/.test(name)) return 'test discovery';
+    const isHook = /^(pytest_|(set[uU]p|tear[dD]own)|load_tests$|pytestmark$)/.test(name) || (isMember && /^(visit_|do_)/.test(name));
+    return isHook ? name : undefined;
+  },
+  builtinMembers: words(`
+    add append args as_integer_ratio bit_count bit_length capitalize casefold center clear conjugate copy count decode
+    denominator difference difference_update discard encode endswith expandtabs extend find format format_map fromhex
+    fromkeys get hex imag index insert intersection intersection_update is_integer isalnum isalpha isascii isdecimal
+    isdigit isdisjoint isidentifier islower isnumeric isprintable isspace issubset issuperset istitle isupper items join
+    ljust lower lstrip name numerator partition pop popitem real remove removeprefix removesuffix replace reverse rfind
+    rindex rjust rpartition rsplit rstrip setdefault sort split splitlines start startswith step stop strip swapcase
+    symmetric_difference title to_bytes translate truncate union update upper values writelines zfill`),
+  protocolMembers: words('keys read readline readlines readinto write flush close aclose seek tell fileno send throw isatty'),
+  inertDecorator: new RegExp(INERT_DECORATOR.source.replace('|dataclass|unique', '')),
+  inertBase: /^(object|abc\.ABC|typing\.(Generic|Protocol)|\w*(Exception|Error))$/,
+  inertModule: /^(__future__|abc|dataclasses|enum|functools|itertools|json|math|operator|string|sys|time|typing|copy)$/,
+  reflection: {
+    scope: /(?<![\w.])(locals\(|globals\(|eval\(|exec\(|(vars|dir)\(\s*\))|\bf_(locals|globals)\b|\bsys\.modules\b|\bco_varnames\b|\b__globals__\b/g,
+    members: /(?<![\w.])((get|has|set|del)attr\((?![^,()]*(\([^()]*\))?,\s*(["'])\w+\4\s*[,)])|(vars|dir)\(\s*\w|eval\(|exec\()|\b(getmembers|attrgetter|methodcaller|__getattribute__|__getattr__|__dict__)\b/g,
+    className: /\.__(qual)?name__\b|\.__module__\b|\bpickle\.loads?\(|\b(print|str|repr)\(\s*type\(|\{type\(\w+\)(![rs])?\}|\.__(class|mro|bases)__\s*[)}]/g,
+    functionName: /\.__(qual)?name__\b|\.__module__\b/g,
+    parameterName: /\b(signature|getfullargspec|get_type_hints|__annotations__|__kwdefaults__)\b/g,
+    docstring: /\b__doc__\b/g,
+    source: /\b(getsource(lines)?\(|currentframe\(\)\.(f_lineno|f_code)|_getframe\(\)\.(f_lineno|f_code)|stack\(\)\[0\]|open\(__file__)/g,
+  },
+  findExposure(token, kind) {
+    const call = kind === 'class' ? token.parent?.parent : undefined;
+    return call?.type === 'call' && /^(print|str|repr)\(/.test(call.text) ? 'the class is printed' : undefined;
+  },
+  isString: ({ type }) => type === 'string',
+  isPrinting: (node) =>
+    node.type === 'call' && /^(print|(_?log\w*|warnings)\.\w+|(\w+\.)?echo)$/i.test(node.childForFieldName('function')?.text ?? ''),
+  isRaising: ({ type }) => type === 'raise_statement',
+  spreadsKeywords: (callee) =>
+    Boolean(findAncestor(callee, ({ type }) => type === 'call')?.childForFieldName('arguments')?.childOfType('dictionary_splat')),
+};
+
+export const python: EquivalenceRules = { form, layout, naming };
