@@ -45,7 +45,7 @@ export function readMeaning(view: ProjectView, file: string, index: number): Mea
   const reference = unit?.facts.references[index];
   if (!unit || !reference) throw new Error(`${file} has no reference ${index}.`);
   const binding = unit.facts.bindings[reference.binding];
-  if (binding && binding.kind !== 'import' && (reference.form === 'name' || reference.use === 'declare')) {
+  if (binding && binding.kind !== 'import' && reference.use === 'declare') {
     return { file, reference, targets: [{ kind: 'binding', file, binding: reference.binding }], confidence: 1 };
   }
   const { hits, confidence } = engine.resolve(unit, index);

@@ -85,6 +85,8 @@ export interface NamingRules {
     functionName?: RegExp;
     parameterName?: RegExp;
     docstring?: RegExp;
+    /** Reads which module or package something is in. */
+    modulePath?: RegExp;
     /** Reads the program's own text or line numbers. */
     source?: RegExp;
   };

@@ -77,6 +77,7 @@ const naming: NamingRules = {
     members: /\.(MethodByName|NumMethod)\(|\brpc\.Register/g,
     className: /%T|%#v|\breflect\.Type(Of|For)\b|\bgob\.Register\b|\bxml\.Marshal/g,
     functionName: /\bFuncForPC\(/g,
+    modulePath: /%T|%#v|\breflect\.Type(Of|For)\b|\bgob\.Register\b|\bFuncForPC\(/g,
     source: /\bruntime\.Callers?\(/g,
   },
   findExposure: ({ parent, field }) =>

@@ -49,6 +49,7 @@ const naming: NamingRules = {
     members: /\.get(Declared)?Method(s\(|\((?!\s*"\w+"\s*[,)]))|\bIntrospector\b|\bObjectMapper\b|\bnewProxyInstance\(/g,
     className: /\.get(Simple|Canonical|Type)Name\(|([cC]lass|getClass\(\))\.getName\(|\bClass\.forName\((?!\s*"[\w.$]+"\s*\))|\bObjectInputStream\b|getClass\(\)\s*\)\s*;/g,
     parameterName: /\.getParameters\(\)/g,
+    modulePath: /\.get(Canonical|Type|Package)Name\(|([cC]lass|getClass\(\))\.get(Name|Package)\(|\bObjectInputStream\b|getClass\(\)\s*\)\s*;/g,
     source: /\.getStackTrace\(\)\[|\bStackWalker\b/g,
   },
   findExposure({ parent, field }, kind) {

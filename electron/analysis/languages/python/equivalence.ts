@@ -27,9 +27,10 @@ const naming: NamingRules = {
   reflection: {
     scope: /(?<![\w.])(locals\(|globals\(|eval\(|exec\(|(vars|dir)\(\s*\))|\bf_(locals|globals)\b|\bsys\.modules\b|\bco_varnames\b|\b__globals__\b/g,
     members: /(?<![\w.])((get|has|set|del)attr\((?![^,()]*(\([^()]*\))?,\s*(["'])\w+\4\s*[,)])|(vars|dir)\(\s*\w|eval\(|exec\()|\b(getmembers|attrgetter|methodcaller|__getattribute__|__getattr__|__dict__)\b/g,
-    className: /\.__(qual)?name__\b|\.__module__\b|\bpickle\.loads?\(|\b(print|str|repr)\(\s*type\(|\{type\(\w+\)(![rs])?\}|\.__(class|mro|bases)__\s*[)}]/g,
-    functionName: /\.__(qual)?name__\b|\.__module__\b/g,
+    className: /\.__(qual)?name__\b|\bpickle\.loads?\(|\b(print|str|repr)\(\s*type\(|\{type\(\w+\)(![rs])?\}|\.__(class|mro|bases)__\s*[)}]/g,
+    functionName: /\.__(qual)?name__\b/g,
     parameterName: /\b(signature|getfullargspec|get_type_hints|__annotations__|__kwdefaults__)\b/g,
+    modulePath: /\.__module__\b|\bpickle\.loads?\(|\b(print|str|repr)\(\s*type\(|\{type\(\w+\)(![rs])?\}|\bget(module|file|sourcefile)\(/g,
     docstring: /\b__doc__\b/g,
     source: /\b(getsource(lines)?\(|currentframe\(\)\.(f_lineno|f_code)|_getframe\(\)\.(f_lineno|f_code)|stack\(\)\[0\]|open\(__file__)/g,
   },
