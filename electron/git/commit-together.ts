@@ -48,7 +48,7 @@ export async function listCommitFiles({ folder, top }: Repository, addAll: boole
   return [...new Set([...staged, ...added].map((entry) => path.join(top, entry.path)))];
 }
 
-async function takeSnapshot(repository: Repository, paths: string[]): Promise<Snapshot> {
+export async function takeSnapshot(repository: Repository, paths: string[]): Promise<Snapshot> {
   const { top } = repository;
   const operation = await findUnfinishedOperation(top);
   if (operation) throw new LatheError(`A ${operation} is in progress. Finish or abort it first.`);
@@ -63,12 +63,12 @@ async function takeSnapshot(repository: Repository, paths: string[]): Promise<Sn
 }
 
 /** With `withFiles` false, what the hook changed stays: the fixes of a hook that refuses are its answer. */
-async function restore(snapshot: Snapshot, withFiles: boolean): Promise<void> {
+export async function restoreSnapshot(snapshot: Snapshot, withFiles: boolean): Promise<void> {
   const { repository, head, indexFile, index, files } = snapshot;
   const current = await findCommit(repository.top, 'HEAD');
   if (current && current !== head) {
     const move = head ? ['HEAD', head, current] : ['-d', 'HEAD', current];
-    const reason = 'lathe: take back a commit that another repository refused';
+    const reason = 'lathe: take back a commit that could not be finished';
     requireOutput(await writeGit(repository.top, ['update-ref', '-m', reason, ...move]));
   }
   if (index) writeFileSafely(indexFile, index);
@@ -99,7 +99,7 @@ async function rollBack(
   for (const snapshot of started.toReversed()) {
     const { repository, head } = snapshot;
     try {
-      await restore(snapshot, repository !== failed);
+      await restoreSnapshot(snapshot, repository !== failed);
       if (repository !== failed) outcomes.set(repository, { status: 'ROLLED_BACK' });
     } catch (error) {
       const reason = `It could not be put back to ${head ?? 'no commit'}. ${describeError(error)}`;

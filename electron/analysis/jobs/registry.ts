@@ -16,6 +16,7 @@ export const JOBS = {
   rankFunctions: async () => (await import('../metrics/health.ts')).rankFunctions,
   reorganiseProject: async () => (await import('../metrics/health.ts')).reorganiseProject,
   reviewFile: async () => (await import('../metrics/review-file.ts')).reviewFile,
+  verifyChange: async () => (await import('../equivalence/review-job.ts')).verifyChange,
   reviewFunction: async () => (await import('../metrics/review-file.ts')).reviewFunction,
   reviewProject: async () => (await import('../metrics/health.ts')).reviewProject,
   scoreProject: async () => (await import('../metrics/health.ts')).scoreProject,
