@@ -16,6 +16,7 @@ import { addSessions } from './commands/sessions.ts';
 import { addSetup } from './commands/setup.ts';
 import { addTools } from './commands/tools.ts';
 import { addUndo } from './commands/undo.ts';
+import { addVerify } from './commands/verify.ts';
 import { report } from './output.ts';
 
 const COMMANDS = [
@@ -26,6 +27,7 @@ const COMMANDS = [
   addTools,
   addUndo,
   addReview,
+  addVerify,
   addSessions,
   addSafety,
   addSetup,

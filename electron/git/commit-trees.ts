@@ -21,7 +21,11 @@ export interface PlannedCommit {
 
 type Git = (args: string[], input?: string | Buffer) => Promise<string>;
 
-async function withOwnIndex<Result>(top: string, options: GitOptions, work: (git: Git, own: GitOptions, file: string) => Promise<Result>): Promise<Result> {
+async function withOwnIndex<Result>(
+  top: string,
+  options: GitOptions,
+  work: (git: Git, own: GitOptions, file: string) => Promise<Result>,
+): Promise<Result> {
   const folder = await mkdtemp(path.join(tmpdir(), 'lathe-index-'));
   const file = path.join(folder, 'index');
   const own = { ...options, env: { ...options.env, GIT_INDEX_FILE: file } };
@@ -31,7 +35,11 @@ async function withOwnIndex<Result>(top: string, options: GitOptions, work: (git
     await copyFile(real, file).catch((error: unknown) => {
       if (!isAbsence(error)) throw error;
     });
-    return await work(async (args, input) => requireOutput(await writeGit(top, args, { ...own, input })).trim(), own, file);
+    return await work(
+      async (args, input) => requireOutput(await writeGit(top, args, { ...own, input })).trim(),
+      own,
+      file,
+    );
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
@@ -45,20 +53,41 @@ export function writeWorkTree(top: string, options: GitOptions): Promise<string>
   });
 }
 
-export function writeEditedTree(top: string, tree: string, edits: readonly TreeEdit[], options: GitOptions): Promise<string> {
+export function writeEditedTree(
+  top: string,
+  tree: string,
+  edits: readonly TreeEdit[],
+  options: GitOptions,
+): Promise<string> {
   return withOwnIndex(top, options, async (git, _own, index) => {
-    const written = edits.flatMap(({ name, content }, at) => (content ? { name, ...content, file: `${index}-${at}` } : []));
+    const written = edits.flatMap(({ name, content }, at) =>
+      content ? { name, ...content, file: `${index}-${at}` } : [],
+    );
     await Promise.all(written.map(({ file, bytes }) => writeFile(file, bytes)));
-    const hashes = (await git(['hash-object', '-w', '--no-filters', '--stdin-paths'], written.map(({ file }) => `${file}\n`).join(''))).split('\n');
-    const removed = edits.filter(({ content }) => !content).map(({ name }) => `0 ${'0'.repeat(tree.length)}\t${name}\0`);
+    const hashes = (
+      await git(
+        ['hash-object', '-w', '--no-filters', '--stdin-paths'],
+        written.map(({ file }) => `${file}\n`).join(''),
+      )
+    ).split('\n');
+    const removed = edits
+      .filter(({ content }) => !content)
+      .map(({ name }) => `0 ${'0'.repeat(tree.length)}\t${name}\0`);
     await git(['read-tree', tree]);
-    await git(['update-index', '-z', '--index-info'], [...removed, ...written.map(({ name, mode }, at) => `${mode} ${hashes[at]}\t${name}\0`)].join(''));
+    await git(
+      ['update-index', '-z', '--index-info'],
+      [...removed, ...written.map(({ name, mode }, at) => `${mode} ${hashes[at]}\t${name}\0`)].join(''),
+    );
     return git(['write-tree']);
   });
 }
 
 /** Hooks run for each commit. The last tree must be the work tree's. Returns the hashes of the commits. */
-export async function commitTrees(repository: Repository, commits: readonly PlannedCommit[], options: GitOptions): Promise<string[]> {
+export async function commitTrees(
+  repository: Repository,
+  commits: readonly PlannedCommit[],
+  options: GitOptions,
+): Promise<string[]> {
   const { top } = repository;
   const snapshot = await takeSnapshot(repository, await listCommitFiles({ top, folder: top }, true));
   const hashes: string[] = [];
@@ -70,16 +99,21 @@ export async function commitTrees(repository: Repository, commits: readonly Plan
         await git(['read-tree', '--reset', tree]);
         const hash = await commitIndex(top, message, own);
         hashes.push(hash);
-        if ((await git(['rev-parse', `${hash}^{tree}`])) !== tree) throw new LatheError('A hook changed what was being committed.');
+        if ((await git(['rev-parse', `${hash}^{tree}`])) !== tree)
+          throw new LatheError('A hook changed what was being committed.');
       }
     });
     const last = commits.at(-1)?.tree ?? '';
     requireOutput(await writeGit(top, ['read-tree', '--reset', last], options));
     await writeGit(top, ['update-index', '-q', '--refresh'], options);
-    if ((await writeWorkTree(top, options)) !== last) throw new LatheError('A hook, or something else, changed the files meanwhile.');
+    if ((await writeWorkTree(top, options)) !== last)
+      throw new LatheError('A hook, or something else, changed the files meanwhile.');
     return hashes;
   } catch (error) {
     await restoreSnapshot(snapshot, true);
-    throw new LatheError(`${describeError(error)}\nNothing was committed: history, the index and the files are as they were.`, { cause: error });
+    throw new LatheError(
+      `${describeError(error)}\nNothing was committed: history, the index and the files are as they were.`,
+      { cause: error },
+    );
   }
 }

@@ -63,7 +63,7 @@ async function readState(root: RootInfo, signal: AbortSignal): Promise<Repositor
 
 export function answerRepositoryCalls(host: HostServices): Handlers<typeof repositoryCalls> {
   const { project, events } = host;
-  const { hookOptions } = createGitDependencies(host);
+  const { hookOptions } = createGitDependencies(host, host.project);
 
   function open(folder: string): Promise<Repository> {
     const { workspace } = project();

@@ -11,7 +11,8 @@ import type { HostServices } from './services.ts';
 
 export function answerReviewCalls({ project }: HostServices): Handlers<typeof reviewCalls> {
   const reviewer = (signal: AbortSignal): Reviewer => ({ analysis: project().analysis, caller: { signal } });
-  const open = (folder = '.'): Promise<Repository> => openRepository(locateFolder(folder, project().workspace));
+  const open = (folder = '.'): Promise<Repository> =>
+    openRepository(locateFolder(folder, project().workspace));
 
   return {
     'review/edits'({ files }, signal) {
@@ -23,10 +24,18 @@ export function answerReviewCalls({ project }: HostServices): Handlers<typeof re
       }));
       return project().analysis.run('verifyChange', { title: 'Proposed edits', files: changed }, { signal });
     },
-    'review/revision': async ({ folder, revision }, signal) => reviewRevision(reviewer(signal), await open(folder), revision),
+    'review/revision': async ({ folder, revision }, signal) =>
+      reviewRevision(reviewer(signal), await open(folder), revision),
     'review/files': ({ before, after }, signal) =>
-      reviewTwoFiles(reviewer(signal), readBytes, project().workspace.resolve(before), project().workspace.resolve(after)),
-    'review/tags': async ({ folder, range }, signal) => auditTags(reviewer(signal), await open(folder), range),
-    'review/commits': async ({ folder, revision, skip, limit }, signal) => listCommits(await open(folder), revision, skip, limit, signal),
+      reviewTwoFiles(
+        reviewer(signal),
+        readBytes,
+        project().workspace.resolve(before),
+        project().workspace.resolve(after),
+      ),
+    'review/tags': async ({ folder, range }, signal) =>
+      auditTags(reviewer(signal), await open(folder), range),
+    'review/commits': async ({ folder, revision, skip, limit }, signal) =>
+      listCommits(await open(folder), revision, skip, limit, signal),
   };
 }

@@ -40,7 +40,7 @@ export function listToolFamilies(app: AppServices, project: () => Project): Tool
     {
       name: 'git',
       summary: 'git',
-      load: async () => (await import('../tools/git/index.ts')).gitTools(createGitDependencies(app)),
+      load: async () => (await import('../tools/git/index.ts')).gitTools(createGitDependencies(app, project)),
     },
     {
       name: 'workspace',
@@ -48,7 +48,7 @@ export function listToolFamilies(app: AppServices, project: () => Project): Tool
       load: async () =>
         (await import('../tools/workspace/index.ts')).workspaceTools(
           project().roots,
-          createGitDependencies(app),
+          createGitDependencies(app, project),
           await project().registry.get('execute_command'),
         ),
     },
@@ -56,6 +56,15 @@ export function listToolFamilies(app: AppServices, project: () => Project): Tool
       name: 'calls',
       summary: 'call graphs: callers, callees and paths between functions',
       load: async () => (await import('../tools/calls/index.ts')).callGraphTools(project().analysis),
+    },
+    {
+      name: 'verify',
+      summary: 'structural diffs, verifying refactors, two-phase commits',
+      load: async () =>
+        (await import('../tools/verify/index.ts')).verifyTools(
+          project().analysis,
+          createGitDependencies(app, project),
+        ),
     },
     {
       name: 'memory',

@@ -11,6 +11,7 @@ import { memoryCalls, type MemoryEvents } from './memory.ts';
 import { providerCalls, type ProviderEvents } from './providers.ts';
 import { safetyCalls, type SafetyEvents } from './safety.ts';
 import { repositoryCalls } from './repositories.ts';
+import { reviewCalls } from './review.ts';
 import { servingCalls } from './serving.ts';
 import { sessionCalls, type SessionEvents } from './sessions.ts';
 import { settingCalls, type SettingEvents } from './settings.ts';
@@ -29,6 +30,7 @@ export const calls = {
   ...providerCalls,
   ...safetyCalls,
   ...repositoryCalls,
+  ...reviewCalls,
   ...servingCalls,
   ...sessionCalls,
   ...settingCalls,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { call } from './define.ts';
+import type { CommitInfo } from './git.ts';
 
 export const MECHANICAL_TAG = '#not-need-review';
 
@@ -91,13 +92,12 @@ export interface Review extends Verification {
   moves: Move[];
 }
 
-export interface CommitSummary {
-  hash: string;
-  subject: string;
-  author: string;
-  /** Milliseconds since the epoch. */
-  time: number;
-  parents: number;
+/** The verdict is the worst among the commits of a range that have the tag. */
+export interface TagAudit extends Omit<Verification, 'lines'> {
+  commits: (Verification & { hash: string; subject: string })[];
+}
+
+export interface CommitSummary extends CommitInfo {
   /** Its message claims that it is mechanical. Only `review/revision` says whether it is. */
   tagged: boolean;
 }
@@ -110,18 +110,21 @@ export const reviewCalls = {
   /** Edits that are not on disk yet, as in an approval, judged against the rest of the workspace. */
   'review/edits': call(
     z.object({
-      files: z.array(z.object({ path: z.string(), before: text, after: text, opaque: z.string().optional() })),
+      files: z.array(
+        z.object({ path: z.string(), before: text, after: text, opaque: z.string().optional() }),
+      ),
     }),
   ).returns<Review>(),
   /** A commit against its first parent, the ends of `A..B`, or with no `revision` the work tree against HEAD. */
   'review/revision': call(z.object({ folder, revision: z.string().optional() })).returns<Review>(),
   /** Two files as versions of one. */
   'review/files': call(z.object({ before: z.string(), after: z.string() })).returns<Review>(),
+  'review/tags': call(z.object({ folder, range: z.string() })).returns<TagAudit>(),
   /** Newest first. */
   'review/commits': call(
     z.object({
       folder,
-      revision: z.string().default('HEAD'),
+      revision: z.string().optional(),
       skip: z.int().min(0).default(0),
       limit: z.int().min(1).max(1000).default(100),
     }),

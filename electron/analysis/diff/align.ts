@@ -1,7 +1,14 @@
 /** Lines up two shapes. Every token of each ends up equal to its partner, in a link, or in a difference. */
 import type { Shape } from '../languages/shapes.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
-import { findOutOfOrder, measureLikeness, pairInOrder, takeByKey, takeByScore, type Pair } from './sequences.ts';
+import {
+  findOutOfOrder,
+  measureLikeness,
+  pairInOrder,
+  takeByKey,
+  takeByScore,
+  type Pair,
+} from './sequences.ts';
 
 /** The smallest piece of text that can be put back by itself: a statement, or part of a statement's heading. */
 export interface Slot {
@@ -38,10 +45,13 @@ export interface Alignment {
 
 type MayReorder = (node: SyntaxNode) => boolean;
 
-const nameOf = ({ node }: Shape): string | undefined => (node.childForFieldName('definition') ?? node).childForFieldName('name')?.text;
+const nameOf = ({ node }: Shape): string | undefined =>
+  (node.childForFieldName('definition') ?? node).childForFieldName('name')?.text;
 
 function pairStatements(before: Shape, after: Shape, mayReorder: MayReorder): Pair<Shape>[] {
-  const [old, current] = [before, after].map(({ children }) => new Set(children.filter(({ node }) => mayReorder(node)))) as Pair<Set<Shape>>;
+  const [old, current] = [before, after].map(
+    ({ children }) => new Set(children.filter(({ node }) => mayReorder(node))),
+  ) as Pair<Set<Shape>>;
   const fixed = pairInOrder(
     before.children.filter((child) => !old.has(child)),
     after.children.filter((child) => !current.has(child)),
@@ -50,7 +60,13 @@ function pairStatements(before: Shape, after: Shape, mayReorder: MayReorder): Pa
     ...fixed,
     ...takeByKey(old, current, ({ exactHash }) => exactHash),
     ...takeByKey(old, current, (shape) => nameOf(shape) && `${nameOf(shape)} ${shape.hash}`),
-    ...takeByScore(old, current, 0.4, (first, second) => measureLikeness(first, second) + (nameOf(first) && nameOf(first) === nameOf(second) ? 1 : 0)),
+    ...takeByScore(
+      old,
+      current,
+      0.4,
+      (first, second) =>
+        measureLikeness(first, second) + (nameOf(first) && nameOf(first) === nameOf(second) ? 1 : 0),
+    ),
   ].sort(([a], [b]) => a.start - b.start);
 }
 
@@ -81,13 +97,20 @@ export function align(before: Shape, after: Shape, slot: Slot, mayReorder: MayRe
       ? old.children.map((child, at): Pair<Shape> => [child, current.children[at] as Shape])
       : pairInOrder(old.children, current.children);
     for (const [first, second] of pairs) {
-      const isHeading = old.holdsList && !first.holdsList && !second.holdsList && first.exactHash !== second.exactHash;
-      compare(first, second, isHeading && first.role !== 'token' ? { before: first, after: second, outer } : outer);
+      const isHeading =
+        old.holdsList && !first.holdsList && !second.holdsList && first.exactHash !== second.exactHash;
+      compare(
+        first,
+        second,
+        isHeading && first.role !== 'token' ? { before: first, after: second, outer } : outer,
+      );
     }
     if (isParallel) return;
     const paired = new Set(pairs.flat());
-    for (const child of old.children) if (!paired.has(child)) result.differences.push({ before: child, slot: outer });
-    for (const child of current.children) if (!paired.has(child)) result.differences.push({ after: child, slot: outer });
+    for (const child of old.children)
+      if (!paired.has(child)) result.differences.push({ before: child, slot: outer });
+    for (const child of current.children)
+      if (!paired.has(child)) result.differences.push({ after: child, slot: outer });
   }
 
   function compare(old: Shape, current: Shape, at: Slot): void {

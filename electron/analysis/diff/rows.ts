@@ -19,8 +19,14 @@ const tokenise = (line: string): string[] => line.match(/[\p{L}\p{N}_$]+|\s+|[<>
 
 function markTokens(before: string, after: string): [string[], string[]] {
   const parts = diffArrays(tokenise(before), tokenise(after), { maxEditLength: MAX_TOKEN_EDITS });
-  const shared = parts?.filter(({ added, removed }) => !added && !removed).flatMap(({ value }) => value).join('').trim() ?? '';
-  if (!parts || shared.length * 3 < Math.min(before.trim().length, after.trim().length)) return [[before], [after]];
+  const shared =
+    parts
+      ?.filter(({ added, removed }) => !added && !removed)
+      .flatMap(({ value }) => value)
+      .join('')
+      .trim() ?? '';
+  if (!parts || shared.length * 3 < Math.min(before.trim().length, after.trim().length))
+    return [[before], [after]];
   const collect = (side: 'added' | 'removed'): string[] => {
     const pieces = [''];
     for (const part of parts.filter((each) => each[side] || !(each.added || each.removed))) {
@@ -55,7 +61,10 @@ export function listRows(before: string, after: string, context = CONTEXT_LINES,
     for (let at = 0; at < Math.max(oldCount, newCount); at++) {
       const lines = [old[from + at] ?? '', current[to + at] ?? ''] as const;
       const [left, right] = at < oldCount && at < newCount ? markTokens(...lines) : [[lines[0]], [lines[1]]];
-      rows.push({ ...(at < oldCount && { before: cell(0, from + at, left) }), ...(at < newCount && { after: cell(1, to + at, right) }) });
+      rows.push({
+        ...(at < oldCount && { before: cell(0, from + at, left) }),
+        ...(at < newCount && { after: cell(1, to + at, right) }),
+      });
     }
     [from, to] = [from + oldCount, to + newCount];
   }

@@ -70,9 +70,16 @@ const matchByLikeness: Matcher = (before, after) => {
 };
 
 const matchSameShapes: Matcher = (before, after) =>
-  before.length === after.length && before.every(({ hash }, at) => hash === after[at]?.hash) ? before.map((_, at) => [at, at]) : [];
+  before.length === after.length && before.every(({ hash }, at) => hash === after[at]?.hash)
+    ? before.map((_, at) => [at, at])
+    : [];
 
-const MATCHERS = [matchByKey(({ exactHash }) => exactHash), matchSameShapes, matchByLikeness, matchByKey(({ hash }) => hash)];
+const MATCHERS = [
+  matchByKey(({ exactHash }) => exactHash),
+  matchSameShapes,
+  matchByLikeness,
+  matchByKey(({ hash }) => hash),
+];
 
 /** Keeps the order. Each way of matching is tried on the gaps that the one before it leaves. */
 export function pairInOrder(before: Shape[], after: Shape[], depth = 0): Pair<Shape>[] {
@@ -81,7 +88,8 @@ export function pairInOrder(before: Shape[], after: Shape[], depth = 0): Pair<Sh
   const pairs: Pair<Shape>[] = [];
   let [from, to] = [0, 0];
   for (const [first, second] of [...match(before, after), [before.length, after.length] as const]) {
-    for (const pair of pairInOrder(before.slice(from, first), after.slice(to, second), depth + 1)) pairs.push(pair);
+    for (const pair of pairInOrder(before.slice(from, first), after.slice(to, second), depth + 1))
+      pairs.push(pair);
     const [old, current] = [before[first], after[second]];
     if (old && current) pairs.push([old, current]);
     [from, to] = [first + 1, second + 1];
@@ -130,7 +138,9 @@ export function takeByScore<Item>(
   );
   return candidates
     .sort((a, b) => b.value - a.value)
-    .flatMap(({ old, current }): Pair<Item>[] => (before.has(old) && after.delete(current) && before.delete(old) ? [[old, current]] : []));
+    .flatMap(({ old, current }): Pair<Item>[] =>
+      before.has(old) && after.delete(current) && before.delete(old) ? [[old, current]] : [],
+    );
 }
 
 /** The fewest items that have to be lifted out for the rest to be in rising order. */

@@ -23,21 +23,29 @@ interface Splice extends Range {
 }
 
 /** Where splices overlap, the one that starts first, or else the wider, wins. */
-function applySplices(text: string, splices: Splice[], { start, end }: Range = { start: 0, end: text.length }): string {
+function applySplices(
+  text: string,
+  splices: Splice[],
+  { start, end }: Range = { start: 0, end: text.length },
+): string {
   const isInsertion = (splice: Splice): number => Number(splice.start === splice.end);
   let position = start;
   let result = '';
-  for (const splice of splices.toSorted((a, b) => a.start - b.start || isInsertion(b) - isInsertion(a) || b.end - a.end)) {
+  for (const splice of splices.toSorted(
+    (a, b) => a.start - b.start || isInsertion(b) - isInsertion(a) || b.end - a.end,
+  )) {
     if (splice.start < position || splice.end > end) continue;
     const piece = result + text.slice(position, splice.start);
-    const needsBreak = splice.start === text.length && splice.text.endsWith('\n') && piece !== '' && !piece.endsWith('\n');
+    const needsBreak =
+      splice.start === text.length && splice.text.endsWith('\n') && piece !== '' && !piece.endsWith('\n');
     result = piece + (needsBreak ? '\n' : '') + splice.text;
     position = splice.end;
   }
   return result + text.slice(position, end);
 }
 
-const findLineStart = (text: string, offset: number): number => (offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1);
+const findLineStart = (text: string, offset: number): number =>
+  offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
 
 /** The start of the line after that of the last character before `offset` that is not white space. */
 function findNextLine(text: string, offset: number): number {
@@ -59,12 +67,17 @@ function findPreviousEnd({ node }: Shape, list: Shape, start: number): number | 
 function findExtent(text: string, statement: Shape, list: Shape): Range | undefined {
   const end = findNextLine(text, statement.end);
   const startsLine = text.slice(findLineStart(text, statement.start), statement.start).trim() === '';
-  if (!startsLine || !/^[\s;,]*((\/\/|#).*|\/\*.*\*\/)?\s*$/.test(text.slice(Math.min(statement.end, end), end))) return undefined;
+  if (
+    !startsLine ||
+    !/^[\s;,]*((\/\/|#).*|\/\*.*\*\/)?\s*$/.test(text.slice(Math.min(statement.end, end), end))
+  )
+    return undefined;
   const previous = findPreviousEnd(statement, list, statement.start);
   return { start: previous === undefined ? 0 : findNextLine(text, previous), end };
 }
 
-const indentOf = (text: string, { start }: Range): string => /^[ \t]*/.exec(text.slice(findLineStart(text, start), start))?.[0] ?? '';
+const indentOf = (text: string, { start }: Range): string =>
+  /^[ \t]*/.exec(text.slice(findLineStart(text, start), start))?.[0] ?? '';
 
 /** Old text under the names that the verified renames gave. */
 function readRenamed(outcome: Outcome, file: SourceFile, range: Range): string {
@@ -73,12 +86,22 @@ function readRenamed(outcome: Outcome, file: SourceFile, range: Range): string {
   const splices = file.facts.references.flatMap(({ name, offset, shorthand, form }, index): Splice[] => {
     if (offset < range.start || offset >= range.end || !names.has(name)) return [];
     const { targets } = readMeaning(file.view, file.path, index);
-    const rename = targets.length > 0
-      ? outcome.renames.get(targetKey(targets[0] as (typeof targets)[number]))
-      : renames.find(({ before }) => form === 'member' && before.binding.kind === 'method' && before.binding.name === name);
+    const rename =
+      targets.length > 0
+        ? outcome.renames.get(targetKey(targets[0] as (typeof targets)[number]))
+        : renames.find(
+            ({ before }) =>
+              form === 'member' && before.binding.kind === 'method' && before.binding.name === name,
+          );
     if (!rename || rename.objection || rename.before.binding.name !== name) return [];
     const spelt = rename.after.binding.name;
-    return [{ start: offset, end: offset + name.length, text: shorthand === 'property' ? `${name}: ${spelt}` : spelt }];
+    return [
+      {
+        start: offset,
+        end: offset + name.length,
+        text: shorthand === 'property' ? `${name}: ${spelt}` : spelt,
+      },
+    ];
   });
   return applySplices(file.source.text, splices, range);
 }
@@ -89,12 +112,17 @@ function restoreSlot(outcome: Outcome, pair: StatementPair, slot: Slot | undefin
   const { before, after, lists, follows } = slot;
   const [from, to] = [pair.before.file, pair.after.file];
   const [oldText, newText] = [from.source.text, to.source.text];
-  if (!lists) return before && after && { start: after.start, end: after.end, text: readRenamed(outcome, from, before) };
+  if (!lists)
+    return (
+      before && after && { start: after.start, end: after.end, text: readRenamed(outcome, from, before) }
+    );
   const old = before && findExtent(oldText, before, lists[0]);
   const neighbour = after ?? follows ?? lists[1].children[0];
   const place = neighbour && findExtent(newText, neighbour, lists[1]);
   if (!neighbour || !place || (before && !old)) {
-    return before && after ? { start: after.start, end: after.end, text: readRenamed(outcome, from, before) } : restoreSlot(outcome, pair, slot.outer);
+    return before && after
+      ? { start: after.start, end: after.end, text: readRenamed(outcome, from, before) }
+      : restoreSlot(outcome, pair, slot.outer);
   }
   // Above a top-level statement stand its file's own comments and spacing.
   if (!slot.outer && old && before && after && (pair.moved || old.start === 0 || place.start === 0)) {
@@ -102,7 +130,8 @@ function restoreSlot(outcome: Outcome, pair: StatementPair, slot: Slot | undefin
   }
   let text = old ? readRenamed(outcome, from, old) : '';
   const [oldIndent, newIndent] = [before ? indentOf(oldText, before) : '', indentOf(newText, neighbour)];
-  if (before && oldIndent !== newIndent) text = text.replace(/^[ \t]*(?=\S)/gm, (indent) => indent.replaceAll(oldIndent || /^/g, newIndent));
+  if (before && oldIndent !== newIndent)
+    text = text.replace(/^[ \t]*(?=\S)/gm, (indent) => indent.replaceAll(oldIndent || /^/g, newIndent));
   if (text !== '' && !text.endsWith('\n') && place.end < newText.length) text += '\n';
   if (after) return { ...place, text };
   const at = follows ? place.end : place.start;
@@ -112,15 +141,24 @@ function restoreSlot(outcome: Outcome, pair: StatementPair, slot: Slot | undefin
 /** Takes entries out of their statement, and the statement too if they are all that it has. */
 function removeEntries(statement: Statement, entries: Entry[], wholeLines: Range | undefined): Splice[] {
   const { text } = statement.file.source;
-  if (entries.length === statement.linkage?.specifiers.length) return [{ ...(wholeLines ?? statement.shape), text: '' }];
-  const kept = statement.linkage?.specifiers.filter((node) => !entries.some((entry) => entry.node === node)) ?? [];
+  if (entries.length === statement.linkage?.specifiers.length)
+    return [{ ...(wholeLines ?? statement.shape), text: '' }];
+  const kept =
+    statement.linkage?.specifiers.filter((node) => !entries.some((entry) => entry.node === node)) ?? [];
   return entries.map(({ node: { startIndex: start, endIndex: end } }) => {
     const lineStart = findLineStart(text, start);
-    const ownLine = /^[ \t]*$/.test(text.slice(lineStart, start)) && /^,?[ \t]*\n/.exec(text.slice(end, end + 200));
+    const ownLine =
+      /^[ \t]*$/.test(text.slice(lineStart, start)) && /^,?[ \t]*\n/.exec(text.slice(end, end + 200));
     if (ownLine) return { start: lineStart, end: end + ownLine[0].length, text: '' };
-    const comma = kept.some((node) => node.startIndex > start) ? /^\s*,\s*/.exec(text.slice(end, end + 200)) : null;
+    const comma = kept.some((node) => node.startIndex > start)
+      ? /^\s*,\s*/.exec(text.slice(end, end + 200))
+      : null;
     if (comma) return { start, end: end + comma[0].length, text: '' };
-    return { start: start - (/,\s*$/.exec(text.slice(Math.max(0, start - 200), start))?.[0].length ?? 0), end, text: '' };
+    return {
+      start: start - (/,\s*$/.exec(text.slice(Math.max(0, start - 200), start))?.[0].length ?? 0),
+      end,
+      text: '',
+    };
   });
 }
 
@@ -130,33 +168,48 @@ function groupByStatement(entries: Entry[]): Map<Statement, Entry[]> {
   return groups;
 }
 
-const extentOf = ({ file, shape }: Statement): Range | undefined => findExtent(file.source.text, shape, file.shape.root);
+const extentOf = ({ file, shape }: Statement): Range | undefined =>
+  findExtent(file.source.text, shape, file.shape.root);
 
 /** An import's own lines, without what is above them: at the top of a file that is the file's. */
 function linesOf(statement: Statement): Range | undefined {
   const extent = extentOf(statement);
-  return extent && { start: findLineStart(statement.file.source.text, statement.shape.start), end: extent.end };
+  return (
+    extent && { start: findLineStart(statement.file.source.text, statement.shape.start), end: extent.end }
+  );
 }
 
 function isKept(outcome: Outcome, statement: Statement): boolean {
   const pair = outcome.pairOf.get(statement);
   if (!pair) return isIncidental(outcome, statement);
-  return !outcome.rejected.pairs.has(pair) && ![pair.before, pair.after].some(({ file }) => outcome.rejected.files.has(file.path));
+  return (
+    !outcome.rejected.pairs.has(pair) &&
+    ![pair.before, pair.after].some(({ file }) => outcome.rejected.files.has(file.path))
+  );
 }
 
 /** Where an old top-level statement goes in the new text: after the last one before it that is still there. */
 function findAnchor(outcome: Outcome, statement: Statement, after: SourceFile): number {
   const { statements, entries } = statement.file;
   const survivors = [
-    ...statements.filter((each) => isKept(outcome, each)).map((each) => [each, outcome.pairOf.get(each)?.after]),
-    ...entries.filter((entry) => !outcome.rejected.entries.has(entry)).map((entry) => [entry.statement, outcome.entryPairs.get(entry)?.statement]),
+    ...statements
+      .filter((each) => isKept(outcome, each))
+      .map((each) => [each, outcome.pairOf.get(each)?.after]),
+    ...entries
+      .filter((entry) => !outcome.rejected.entries.has(entry))
+      .map((entry) => [entry.statement, outcome.entryPairs.get(entry)?.statement]),
   ].filter(([old, current]) => old && old.position < statement.position && current?.file === after);
   const last = survivors.sort((a, b) => (a[0]?.position ?? 0) - (b[0]?.position ?? 0)).at(-1)?.[1];
   const next = last ? after.shape.root.children[last.position + 1] : after.shape.root.children[0];
-  let anchor = last ? findNextLine(after.source.text, last.shape.end) : next ? findLineStart(after.source.text, next.start) : 0;
+  let anchor = last
+    ? findNextLine(after.source.text, last.shape.end)
+    : next
+      ? findLineStart(after.source.text, next.start)
+      : 0;
   // It also goes below any imports that the move added.
   for (const { statement: importer } of statement.linkage ? [] : after.entries) {
-    if (importer.shape.start >= anchor && after.source.text.slice(anchor, importer.shape.start).trim() === '') anchor = findNextLine(after.source.text, importer.shape.end);
+    if (importer.shape.start >= anchor && after.source.text.slice(anchor, importer.shape.start).trim() === '')
+      anchor = findNextLine(after.source.text, importer.shape.end);
   }
   return anchor;
 }
@@ -164,27 +217,49 @@ function findAnchor(outcome: Outcome, statement: Statement, after: SourceFile): 
 /** The imports of an old file that the text put back still needs, or that went for no reason. */
 function listRestoredEntries(outcome: Outcome, before: SourceFile, restored: string): Entry[] {
   const words = new Set(restored.split(/[^\p{L}\p{N}_$]+/u));
-  return before.entries.filter((entry) => outcome.rejected.entries.has(entry) || (!outcome.entryPairs.has(entry) && !entry.exported && words.has(entry.local ?? '')));
+  return before.entries.filter(
+    (entry) =>
+      outcome.rejected.entries.has(entry) ||
+      (!outcome.entryPairs.has(entry) && !entry.exported && words.has(entry.local ?? '')),
+  );
 }
 
 function restoreEntries(outcome: Outcome, before: SourceFile, after: SourceFile, restored: string): Splice[] {
   return [...groupByStatement(listRestoredEntries(outcome, before, restored))].map(([statement, wanted]) => {
     const others = before.entries.filter((entry) => entry.statement === statement && !wanted.includes(entry));
     const range = linesOf(statement) ?? statement.shape;
-    const partner = others.length === 0 ? undefined : others.map((entry) => outcome.entryPairs.get(entry)).find(Boolean)?.statement;
-    const text = others.length === 0 ? readRenamed(outcome, before, range) : applySplices(before.source.text, removeEntries(statement, others, undefined), range);
-    const at = partner ? findNextLine(after.source.text, partner.shape.end) : findAnchor(outcome, statement, after);
+    const partner =
+      others.length === 0
+        ? undefined
+        : others.map((entry) => outcome.entryPairs.get(entry)).find(Boolean)?.statement;
+    const text =
+      others.length === 0
+        ? readRenamed(outcome, before, range)
+        : applySplices(before.source.text, removeEntries(statement, others, undefined), range);
+    const at = partner
+      ? findNextLine(after.source.text, partner.shape.end)
+      : findAnchor(outcome, statement, after);
     return { start: at, end: at, text: text.endsWith('\n') ? text : `${text}\n` };
   });
 }
 
 /** When no import of a file changed for a mechanical reason, each import statement is simply put back as it was. */
 function swapImports(outcome: Outcome, before: SourceFile, after: SourceFile): Splice[] | undefined {
-  const isPlain = (entry: Entry): boolean => outcome.rejected.entries.has(entry) || outcome.entryPairs.get(entry)?.node.text === entry.node.text && outcome.entryPairs.get(entry)?.imported?.module === entry.imported?.module;
-  if (![...before.entries, ...after.entries].every(isPlain) || !after.entries.concat(before.entries).some((entry) => outcome.rejected.entries.has(entry))) return undefined;
+  const isPlain = (entry: Entry): boolean =>
+    outcome.rejected.entries.has(entry) ||
+    (outcome.entryPairs.get(entry)?.node.text === entry.node.text &&
+      outcome.entryPairs.get(entry)?.imported?.module === entry.imported?.module);
+  if (
+    ![...before.entries, ...after.entries].every(isPlain) ||
+    !after.entries.concat(before.entries).some((entry) => outcome.rejected.entries.has(entry))
+  )
+    return undefined;
   const [old, current] = [before, after].map((file) => {
     const [first, last] = [file.entries[0]?.statement, file.entries.at(-1)?.statement];
-    const isRun = first && last && !file.statements.some(({ position }) => first.position < position && position < last.position);
+    const isRun =
+      first &&
+      last &&
+      !file.statements.some(({ position }) => first.position < position && position < last.position);
     return isRun ? { start: first.shape.start, end: last.shape.end } : undefined;
   });
   return old && current && [{ ...current, text: before.source.text.slice(old.start, old.end) }];
@@ -193,7 +268,8 @@ function swapImports(outcome: Outcome, before: SourceFile, after: SourceFile): S
 function buildFile(outcome: Outcome, before: SourceFile | undefined, after: SourceFile): string | undefined {
   const splices: (Splice | undefined)[] = [];
   for (const [slot, pair] of outcome.rejected.slots) {
-    if (pair.after.file === after && isKept(outcome, pair.after) && !followsFolder(pair)) splices.push(restoreSlot(outcome, pair, slot));
+    if (pair.after.file === after && isKept(outcome, pair.after) && !followsFolder(pair))
+      splices.push(restoreSlot(outcome, pair, slot));
   }
   for (const statement of after.statements.filter((each) => !isKept(outcome, each))) {
     const extent = extentOf(statement);
@@ -203,7 +279,15 @@ function buildFile(outcome: Outcome, before: SourceFile | undefined, after: Sour
     const extent = extentOf(statement);
     const at = extent?.start === 0 ? 0 : findAnchor(outcome, statement, after);
     const text = extent && readRenamed(outcome, statement.file, extent);
-    splices.push(text === undefined ? undefined : { start: at, end: at, text: text.endsWith('\n') || at === after.source.text.length ? text : `${text}\n` });
+    splices.push(
+      text === undefined
+        ? undefined
+        : {
+            start: at,
+            end: at,
+            text: text.endsWith('\n') || at === after.source.text.length ? text : `${text}\n`,
+          },
+    );
   }
   const known = splices.filter((splice) => splice !== undefined);
   if (known.length < splices.length) return undefined;
@@ -212,19 +296,50 @@ function buildFile(outcome: Outcome, before: SourceFile | undefined, after: Sour
   const restored = known.map(({ text }) => text).join('\n');
   const words = new Set(restored.split(/[^\p{L}\p{N}_$]+/u));
   const isNeeded = (entry: Entry): boolean =>
-    !outcome.entryPairs.has(entry) && !entry.exported && words.has(entry.local ?? '') && entry.imported?.binding !== NONE && !before?.facts.bindings.some(({ name, scope, offset }) => scope === 0 && name === entry.local && !before.statements.some((each) => each.shape.start <= offset && offset < each.shape.end && outcome.pairOf.get(each)?.moved && isKept(outcome, each)));
-  const dropped = groupByStatement(after.entries.filter((entry) => outcome.rejected.entries.has(entry) && !isNeeded(entry)));
-  const removals = [...dropped].flatMap(([statement, entries]) => removeEntries(statement, entries, linesOf(statement)));
-  return applySplices(after.source.text, [...(before ? restoreEntries(outcome, before, after, restored) : []), ...known, ...removals]);
+    !outcome.entryPairs.has(entry) &&
+    !entry.exported &&
+    words.has(entry.local ?? '') &&
+    entry.imported?.binding !== NONE &&
+    !before?.facts.bindings.some(
+      ({ name, scope, offset }) =>
+        scope === 0 &&
+        name === entry.local &&
+        !before.statements.some(
+          (each) =>
+            each.shape.start <= offset &&
+            offset < each.shape.end &&
+            outcome.pairOf.get(each)?.moved &&
+            isKept(outcome, each),
+        ),
+    );
+  const dropped = groupByStatement(
+    after.entries.filter((entry) => outcome.rejected.entries.has(entry) && !isNeeded(entry)),
+  );
+  const removals = [...dropped].flatMap(([statement, entries]) =>
+    removeEntries(statement, entries, linesOf(statement)),
+  );
+  return applySplices(after.source.text, [
+    ...(before ? restoreEntries(outcome, before, after, restored) : []),
+    ...known,
+    ...removals,
+  ]);
 }
 
 /** A deleted file comes back with all that did not move out of it. */
 function buildRemnant(outcome: Outcome, before: SourceFile): string | null {
-  if (before.statements.every((statement) => isKept(outcome, statement)) && !before.entries.some((entry) => outcome.rejected.entries.has(entry))) return null;
-  const gone = before.statements.filter((statement) => outcome.pairOf.has(statement) && isKept(outcome, statement));
+  if (
+    before.statements.every((statement) => isKept(outcome, statement)) &&
+    !before.entries.some((entry) => outcome.rejected.entries.has(entry))
+  )
+    return null;
+  const gone = before.statements.filter(
+    (statement) => outcome.pairOf.has(statement) && isKept(outcome, statement),
+  );
   const { text } = before.source;
   const gaps = gone.flatMap((statement) => extentOf(statement) ?? []);
-  return [...gaps, { start: text.length, end: text.length }].map(({ start }, at) => readRenamed(outcome, before, { start: gaps[at - 1]?.end ?? 0, end: start })).join('');
+  return [...gaps, { start: text.length, end: text.length }]
+    .map(({ start }, at) => readRenamed(outcome, before, { start: gaps[at - 1]?.end ?? 0, end: start }))
+    .join('');
 }
 
 /** The text of each changed file in the base. Files that are left out stay as they were. */
@@ -232,7 +347,11 @@ export function buildBase(outcome: Outcome): Map<string, string | null> {
   const texts = new Map<string, string | null>();
   for (const { before, after } of outcome.files) {
     if ([before, after].some((file) => file && outcome.rejected.files.has(file.path))) continue;
-    const isWanted = after && (before ?? (after.statements.length === 0 || after.statements.some((each) => outcome.pairOf.has(each) && isKept(outcome, each))));
+    const isWanted =
+      after &&
+      (before ??
+        (after.statements.length === 0 ||
+          after.statements.some((each) => outcome.pairOf.has(each) && isKept(outcome, each))));
     const text = after && isWanted ? buildFile(outcome, before, after) : undefined;
     if (before && !after) texts.set(before.path, buildRemnant(outcome, before));
     if (!after || text === undefined) continue;

@@ -6,21 +6,30 @@ import { escapePattern, findMention, findReflection, listCodeWith, stemOf } from
 import type { FilePair, StatementPair } from './pairing.ts';
 import { effectOf, type SourceFile, type Statement } from './source-file.ts';
 
-const tradesCode = (comparison: Comparison, file: SourceFile): boolean => file.statements.some((statement) => comparison.pairOf.has(statement));
+const tradesCode = (comparison: Comparison, file: SourceFile): boolean =>
+  file.statements.some((statement) => comparison.pairOf.has(statement));
 
 /** An empty file whose only job is to make a package of a folder that code moved into, or out of. */
 function marksPackage(comparison: Comparison, file: SourceFile): boolean {
   const other = file.view === comparison.after ? comparison.before : comparison.after;
   const folder = path.dirname(file.path);
-  const isMarker = file.rules.layout.listEnclosing?.(path.join(folder, 'module'), file.view).includes(file.path);
-  const holdsMoved = comparison.pairs.some(({ before, after }) => [before, after].some((side) => side.file.path.startsWith(folder + path.sep)));
+  const isMarker = file.rules.layout
+    .listEnclosing?.(path.join(folder, 'module'), file.view)
+    .includes(file.path);
+  const holdsMoved = comparison.pairs.some(({ before, after }) =>
+    [before, after].some((side) => side.file.path.startsWith(folder + path.sep)),
+  );
   return Boolean(isMarker) && holdsMoved && !other.filesIn(folder);
 }
 
 /** The opening lines of a file that exists only to receive, or only gave up, moved code. */
 export function isIncidental(comparison: Comparison, statement: Statement): boolean {
   const { file } = statement;
-  return effectOf(statement) === 'preamble' && !comparison.twins.has(file) && (tradesCode(comparison, file) || marksPackage(comparison, file));
+  return (
+    effectOf(statement) === 'preamble' &&
+    !comparison.twins.has(file) &&
+    (tradesCode(comparison, file) || marksPackage(comparison, file))
+  );
 }
 
 /** A Java file's package follows its folder; `checkPlace` sees that it does. */
@@ -30,24 +39,42 @@ export const followsFolder = ({ before, after }: StatementPair): boolean =>
 function judgeDeparture(comparison: Comparison, before: SourceFile): Objection | undefined {
   const { view, rules, path: file } = before;
   const mention =
-    findMention(view, path.basename(file), { rules: { ...rules, naming: { ...rules.naming, compiled: undefined } }, onlyText: true }) ??
-    (rules.naming.compiled ? undefined : findMention(view, stemOf(file), { rules, onlyText: true }));
+    findMention(view, path.basename(file), {
+      rules: { ...rules, naming: { ...rules.naming, compiled: undefined } },
+      onlyText: true,
+    }) ?? (rules.naming.compiled ? undefined : findMention(view, stemOf(file), { rules, onlyText: true }));
   if (mention) return unknown(`${mention} may name ${view.label(file)}`);
   const starts = /^(main|__main__|index|app|server|manage|wsgi|asgi|build|lib)$/.test(path.parse(file).name);
-  const isEntry = starts && rules.layout.initialisation !== 'folder' && !comparison.files.some((pair) => pair.before?.entries.some(({ imported }) => imported?.module.includes(stemOf(file))));
+  const isEntry =
+    starts &&
+    rules.layout.initialisation !== 'folder' &&
+    !comparison.files.some((pair) =>
+      pair.before?.entries.some(({ imported }) => imported?.module.includes(stemOf(file))),
+    );
   return isEntry ? unknown(`${view.label(file)} may be started by name`) : undefined;
 }
 
 function judgeFile(comparison: Comparison, { before, after }: FilePair): Objection | undefined {
   const file = after ?? before;
   if (!file) return undefined;
-  if (before && after && before.header.join('\n') !== after.header.join('\n')) return logic('a directive for the whole file changed');
-  if (!(before && after) && !tradesCode(comparison, file) && !marksPackage(comparison, file)) return logic(after ? 'new file' : 'file deleted');
-  const reader = [before, after].map((side) => side && findReflection(side.view, [side.path], side.rules.naming.reflection.source)).find(Boolean);
-  if (reader && before?.source.text !== after?.source.text) return unknown(`${reader} reads the program's own text or line numbers`);
+  if (before && after && before.header.join('\n') !== after.header.join('\n'))
+    return logic('a directive for the whole file changed');
+  if (!(before && after) && !tradesCode(comparison, file) && !marksPackage(comparison, file))
+    return logic(after ? 'new file' : 'file deleted');
+  const reader = [before, after]
+    .map((side) => side && findReflection(side.view, [side.path], side.rules.naming.reflection.source))
+    .find(Boolean);
+  if (reader && before?.source.text !== after?.source.text)
+    return unknown(`${reader} reads the program's own text or line numbers`);
   if (before?.path === after?.path) {
-    const isRenamed = [...comparison.renames.values()].some((rename) => rename.after.file === file.path && rename.after.binding.scope === 0);
-    const fault = isRenamed && before && !before.rules.layout.checkPlace?.(before, before.view) && file.rules.layout.checkPlace?.(file, file.view);
+    const isRenamed = [...comparison.renames.values()].some(
+      (rename) => rename.after.file === file.path && rename.after.binding.scope === 0,
+    );
+    const fault =
+      isRenamed &&
+      before &&
+      !before.rules.layout.checkPlace?.(before, before.view) &&
+      file.rules.layout.checkPlace?.(file, file.view);
     return fault ? logic(fault) : undefined;
   }
   const fault = after?.rules.layout.checkPlace?.(after, after.view);
@@ -56,20 +83,33 @@ function judgeFile(comparison: Comparison, { before, after }: FilePair): Objecti
 }
 
 /** The white space of a documentation string is formatting, unless the program reads that string. */
-function findDocstringReader(comparison: Comparison, pair: StatementPair, docstring: Shape): string | undefined {
+function findDocstringReader(
+  comparison: Comparison,
+  pair: StatementPair,
+  docstring: Shape,
+): string | undefined {
   const { file } = pair.after;
-  const owner = file.facts.definitions.findLast(({ start, end }) => start <= docstring.start && docstring.end <= end);
+  const owner = file.facts.definitions.findLast(
+    ({ start, end }) => start <= docstring.start && docstring.end <= end,
+  );
   const pattern = file.rules.naming.reflection.docstring;
   if (!pattern) return undefined;
   const name = owner?.name ?? stemOf(file.path);
   const named = new RegExp(`\\b${escapePattern(name)}(\\(\\))?\\.${pattern.source}(?!\\s*=[^=])`, 'g');
-  const own = owner ? new RegExp(`\\b(self|cls|f|fn|func)\\.${pattern.source}(?=\\s*[).])`, 'g') : new RegExp(`(?<!\\.)${pattern.source}`, 'g');
-  return findReflection(file.view, [file.path], own) ?? findReflection(comparison.after, listCodeWith(comparison.after, '__doc__', file.rules), named);
+  const own = owner
+    ? new RegExp(`\\b(self|cls|f|fn|func)\\.${pattern.source}(?=\\s*[).])`, 'g')
+    : new RegExp(`(?<!\\.)${pattern.source}`, 'g');
+  return (
+    findReflection(file.view, [file.path], own) ??
+    findReflection(comparison.after, listCodeWith(comparison.after, '__doc__', file.rules), named)
+  );
 }
 
 export function listRespacedDocstrings({ respelt, after }: StatementPair): Shape[] {
   const unquote = ({ node }: Shape): string => node.text.replace(/^\w*("""|'''|"|')([^]*)\1$/, '$2');
-  return respelt.filter(([old, current]) => after.file.shape.docstrings.has(current) && unquote(old) !== unquote(current)).map(([, current]) => current);
+  return respelt
+    .filter(([old, current]) => after.file.shape.docstrings.has(current) && unquote(old) !== unquote(current))
+    .map(([, current]) => current);
 }
 
 export function checkFiles(comparison: Comparison): void {
@@ -78,7 +118,8 @@ export function checkFiles(comparison: Comparison): void {
     const file = pair.after ?? pair.before;
     if (!objection || !file) continue;
     for (const side of [pair.before, pair.after]) if (side) comparison.rejected.files.add(side.path);
-    const isCovered = !(pair.before && pair.after) && objection.kind === 'logic' && file.statements.length > 0;
+    const isCovered =
+      !(pair.before && pair.after) && objection.kind === 'logic' && file.statements.length > 0;
     if (!isCovered) report(comparison, objection, file, 0);
   }
   for (const pair of comparison.pairs) {
@@ -86,7 +127,12 @@ export function checkFiles(comparison: Comparison): void {
       const reader = findDocstringReader(comparison, pair, docstring);
       if (!reader) continue;
       comparison.rejected.slots.set(pair.slot, pair);
-      report(comparison, unknown(`the white space of this docstring changed, and ${reader} reads it`), pair.after.file, docstring.start);
+      report(
+        comparison,
+        unknown(`the white space of this docstring changed, and ${reader} reads it`),
+        pair.after.file,
+        docstring.start,
+      );
     }
   }
 }

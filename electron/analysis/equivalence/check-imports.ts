@@ -19,9 +19,13 @@ export function listTargets(entry: Entry): Target[] {
   const unit = engine.unitOf(statement.file.path);
   if (!unit) return [];
   if (!targetsByEntry.has(entry)) {
-    const hits = imported ? resolveImport(engine, unit, imported, Space.any) : exported && engine.hitsOf(unit, exported.value, Space.any);
+    const hits = imported
+      ? resolveImport(engine, unit, imported, Space.any)
+      : exported && engine.hitsOf(unit, exported.value, Space.any);
     const targets = (hits ?? []).map(({ target }): Target =>
-      target.kind === 'external' && imported ? { kind: 'external', name: nameOutsider(unit.file, imported, target.name) } : target,
+      target.kind === 'external' && imported
+        ? { kind: 'external', name: nameOutsider(unit.file, imported, target.name) }
+        : target,
     );
     targetsByEntry.set(entry, targets);
   }
@@ -30,20 +34,36 @@ export function listTargets(entry: Entry): Target[] {
 
 /** An entry as it is written. */
 export const spellEntry = ({ imported, exported, local, flavour, node }: Entry): string =>
-  [imported?.module, imported?.name, local, flavour, exported && !imported && node.text.replace(/\s+/g, ' ')].join('\n');
+  [
+    imported?.module,
+    imported?.name,
+    local,
+    flavour,
+    exported && !imported && node.text.replace(/\s+/g, ' '),
+  ].join('\n');
 
 /** An entry by what it stands for, in the terms of the new side. */
 function identify(comparison: Comparison, entry: Entry): string {
   const isOld = entry.statement.file.view === comparison.before;
   const keys = listTargets(entry).map((target) => (isOld ? follow(comparison, target) : targetKey(target)));
   const { imported, exported, flavour, local } = entry;
-  const form = imported?.name === '*' ? '*' : imported && imported.name === undefined && (local === undefined ? 'bare' : 'whole');
-  return [exported && 'export', flavour, form, keys.length > 0 ? keys.sort().join(' ') : spellEntry(entry)].join('\n');
+  const form =
+    imported?.name === '*'
+      ? '*'
+      : imported && imported.name === undefined && (local === undefined ? 'bare' : 'whole');
+  return [
+    exported && 'export',
+    flavour,
+    form,
+    keys.length > 0 ? keys.sort().join(' ') : spellEntry(entry),
+  ].join('\n');
 }
 
 /** The name under which an old entry should now stand, given the renames. */
 function expectLocal(comparison: Comparison, entry: Entry): string | undefined {
-  const rename = listTargets(entry).map((target) => comparison.renames.get(targetKey(target))).find(Boolean);
+  const rename = listTargets(entry)
+    .map((target) => comparison.renames.get(targetKey(target)))
+    .find(Boolean);
   return rename && rename.before.binding.name === entry.local ? rename.after.binding.name : entry.local;
 }
 
@@ -73,16 +93,30 @@ export function pairEntries(comparison: Comparison): void {
       ? takeByKey(old, current, spellEntry)
       : takeByKey(old, current, (entry) => `${identify(comparison, entry)} ${entry.local}`);
     // What an entry stands for may be in rewritten code; that it is written as before is then enough.
-    const rewritten = takeByKey(old, current, spellEntry, (first, second) =>
-      before?.path === after?.path && !isRenamed(first) && listTargets(second).length > 0 && identify(comparison, first).includes('gone '),
+    const rewritten = takeByKey(
+      old,
+      current,
+      spellEntry,
+      (first, second) =>
+        before?.path === after?.path &&
+        !isRenamed(first) &&
+        listTargets(second).length > 0 &&
+        identify(comparison, first).includes('gone '),
     );
-    const respelt = takeByKey(old, current, (entry) => identify(comparison, entry), (first, second) => {
-      if (!first.exported) return true;
-      return isOld(first) && expectLocal(comparison, first) === second.local;
-    });
-    for (const [first, second] of [...same, ...rewritten, ...respelt]) comparison.entryPairs.set(first, second).set(second, first);
+    const respelt = takeByKey(
+      old,
+      current,
+      (entry) => identify(comparison, entry),
+      (first, second) => {
+        if (!first.exported) return true;
+        return isOld(first) && expectLocal(comparison, first) === second.local;
+      },
+    );
+    for (const [first, second] of [...same, ...rewritten, ...respelt])
+      comparison.entryPairs.set(first, second).set(second, first);
     const rerouted = same.filter(([first, second]) => spellEntry(first) !== spellEntry(second));
-    for (const entry of [...old, ...current, ...respelt.flat(), ...rerouted.flat()]) markAffected(comparison, entry);
+    for (const entry of [...old, ...current, ...respelt.flat(), ...rerouted.flat()])
+      markAffected(comparison, entry);
   }
 }
 
@@ -99,7 +133,8 @@ function listUsedBindings(comparison: Comparison, file: SourceFile): Set<number>
     }
   }
   for (const { exported } of file.entries) {
-    if (exported?.value.kind === 'reference') used.add(file.facts.references[exported.value.reference]?.binding ?? NONE);
+    if (exported?.value.kind === 'reference')
+      used.add(file.facts.references[exported.value.reference]?.binding ?? NONE);
   }
   used.delete(NONE);
   return used;
@@ -112,16 +147,26 @@ function findMovedTarget(comparison: Comparison, entry: Entry): StatementPair | 
   const declared = listTargets(entry).flatMap((target) => findDeclared(view, target) ?? []);
   return comparison.pairs.find((pair) => {
     const { file, shape } = pair[side];
-    return hasNewPath(pair) && declared.some(({ file: home, binding }) => home === file.path && shape.start <= binding.offset && binding.offset < shape.end);
+    return (
+      hasNewPath(pair) &&
+      declared.some(
+        ({ file: home, binding }) =>
+          home === file.path && shape.start <= binding.offset && binding.offset < shape.end,
+      )
+    );
   });
 }
 
 const isNamedAnywhere = ({ statement, imported }: Entry): boolean =>
-  statement.file.facts.references.some(({ binding, use }) => binding !== NONE && binding === imported?.binding && use !== 'declare');
+  statement.file.facts.references.some(
+    ({ binding, use }) => binding !== NONE && binding === imported?.binding && use !== 'declare',
+  );
 
 /** The files that traded statements with this one, on the other side of the change. */
 function listPartners(comparison: Comparison, file: SourceFile): SourceFile[] {
-  const pairs = file.statements.flatMap((statement) => comparison.pairOf.get(statement) ?? []).filter(({ moved }) => moved);
+  const pairs = file.statements
+    .flatMap((statement) => comparison.pairOf.get(statement) ?? [])
+    .filter(({ moved }) => moved);
   return pairs.map(({ before, after }) => (before.file === file ? after.file : before.file));
 }
 
@@ -130,20 +175,36 @@ function isExplained(comparison: Comparison, entry: Entry, used: Set<number>): b
   const { file } = statement;
   const isOld = file.view === comparison.before;
   const key = identify(comparison, entry);
-  const hasTwin = (other: SourceFile | undefined): boolean => other?.entries.some((each) => identify(comparison, each) === key) ?? false;
+  const hasTwin = (other: SourceFile | undefined): boolean =>
+    other?.entries.some((each) => identify(comparison, each) === key) ?? false;
   const targets = listTargets(entry);
-  if (!isOld && (targets.length === 0 || isOutside({ targets })) && !comparison.files.some(({ before }) => hasTwin(before))) return false;
+  if (
+    !isOld &&
+    (targets.length === 0 || isOutside({ targets })) &&
+    !comparison.files.some(({ before }) => hasTwin(before))
+  )
+    return false;
   const moved = findMovedTarget(comparison, entry);
   if (exported) return Boolean(moved) || (!isOld && isImportedAnew(comparison, targets));
   if (imported && used.has(imported.binding)) return true;
   if (moved && (moved[isOld ? 'after' : 'before'].file === comparison.twins.get(file) || isOld)) return true;
   // A module's declaration comes and goes with its file.
   const isOwnModule = ({ kind, ...target }: Target): boolean =>
-    kind === 'module' && 'path' in target && comparison.files.some((pair) => pair[isOld ? 'before' : 'after']?.path === target.path && !(pair.before && pair.after));
+    kind === 'module' &&
+    'path' in target &&
+    comparison.files.some(
+      (pair) => pair[isOld ? 'before' : 'after']?.path === target.path && !(pair.before && pair.after),
+    );
   if (file.rules.layout.initialisation === 'none' && targets.some(isOwnModule)) return true;
-  const isNameless = imported?.name === '*' || imported?.binding === NONE || (file.rules.layout.importsImplicitly && !isNamedAnywhere(entry));
+  const isNameless =
+    imported?.name === '*' ||
+    imported?.binding === NONE ||
+    (file.rules.layout.importsImplicitly && !isNamedAnywhere(entry));
   if (isNameless && listPartners(comparison, file).some(hasTwin)) return true;
-  const isParentOfNames = file.entries.some((other) => other !== entry && other.imported?.from && other.imported.module.split('::')[0] === entry.local);
+  const isParentOfNames = file.entries.some(
+    (other) =>
+      other !== entry && other.imported?.from && other.imported.module.split('::')[0] === entry.local,
+  );
   return isParentOfNames || (isOld && hasTwin(comparison.twins.get(file)));
 }
 
@@ -151,7 +212,12 @@ function isExplained(comparison: Comparison, entry: Entry, used: Set<number>): b
 export function isImportedAnew(comparison: Comparison, targets: Target[]): boolean {
   const keys = new Set(targets.map(targetKey));
   return comparison.files.some(({ after }) =>
-    after?.entries.some((entry) => !entry.exported && !comparison.entryPairs.has(entry) && listTargets(entry).some((target) => keys.has(targetKey(target)))),
+    after?.entries.some(
+      (entry) =>
+        !entry.exported &&
+        !comparison.entryPairs.has(entry) &&
+        listTargets(entry).some((target) => keys.has(targetKey(target))),
+    ),
   );
 }
 
@@ -160,14 +226,24 @@ function judgeNewEntry(comparison: Comparison, entry: Entry): Objection | undefi
   const { file } = statement;
   if (!imported) return undefined;
   const targets = listTargets(entry);
-  if (!isInReach(comparison.after, { file: file.path, targets })) return logic(`${local} is not visible from here`);
-  const declarations = file.facts.references.filter(({ binding, use }) => binding !== NONE && binding === imported.binding && (use === 'declare' || use === 'write'));
+  if (!isInReach(comparison.after, { file: file.path, targets }))
+    return logic(`${local} is not visible from here`);
+  const declarations = file.facts.references.filter(
+    ({ binding, use }) =>
+      binding !== NONE && binding === imported.binding && (use === 'declare' || use === 'write'),
+  );
   const isPackagePart = imported.name === undefined && imported.module.includes('.');
-  if (declarations.length > 1 && !isPackagePart && !comparison.entryPairs.has(entry)) return logic(`${local} is now given a value twice`);
-  const earlier = comparison.files.flatMap(({ before }) => before?.facts.imports.map(({ module }) => module) ?? []);
+  if (declarations.length > 1 && !isPackagePart && !comparison.entryPairs.has(entry))
+    return logic(`${local} is now given a value twice`);
+  const earlier = comparison.files.flatMap(
+    ({ before }) => before?.facts.imports.map(({ module }) => module) ?? [],
+  );
   const isWhole = imported.name === undefined || imported.name === '*';
   const isKnown = comparison.twins.get(file)?.facts.imports.some(({ module }) => module === imported.module);
-  const fault = !isKnown && !(isWhole && isOutside({ targets })) && file.rules.layout.checkSpelling?.(imported.module, file.path, earlier, comparison.after);
+  const fault =
+    !isKnown &&
+    !(isWhole && isOutside({ targets })) &&
+    file.rules.layout.checkSpelling?.(imported.module, file.path, earlier, comparison.after);
   return fault ? unknown(`${imported.module}: ${fault}`) : undefined;
 }
 
@@ -179,9 +255,17 @@ function checkFile(comparison: Comparison, file: SourceFile): void {
     if (partner && (isOld || spellEntry(partner) === spellEntry(entry))) continue;
     const name = entry.local ?? entry.imported?.module;
     const isFine = partner ?? isExplained(comparison, entry, (used ??= listUsedBindings(comparison, file)));
-    const unexplained = logic(`${entry.exported ? 'export' : 'import'} of ${name} ${isOld ? 'removed' : 'added'}`);
-    const fallen = partner && listTargets(partner).map((target) => comparison.renames.get(targetKey(target))?.objection).find(Boolean);
-    const objection = isFine ? (fallen ?? (isOld ? undefined : judgeNewEntry(comparison, entry))) : unexplained;
+    const unexplained = logic(
+      `${entry.exported ? 'export' : 'import'} of ${name} ${isOld ? 'removed' : 'added'}`,
+    );
+    const fallen =
+      partner &&
+      listTargets(partner)
+        .map((target) => comparison.renames.get(targetKey(target))?.objection)
+        .find(Boolean);
+    const objection = isFine
+      ? (fallen ?? (isOld ? undefined : judgeNewEntry(comparison, entry)))
+      : unexplained;
     if (!objection) continue;
     for (const rejected of partner ? [entry, partner] : [entry]) comparison.rejected.entries.add(rejected);
     report(comparison, objection, file, entry.node.startIndex);
@@ -191,23 +275,39 @@ function checkFile(comparison: Comparison, file: SourceFile): void {
 /** What a star import from outside the workspace holds is unknown, so code that may rely on one must keep them all. */
 function checkStars(comparison: Comparison, pair: StatementPair): void {
   const listImplicit = (file: SourceFile, wanted: (entry: Entry) => boolean): string[] =>
-    file.entries.filter((entry) => !entry.exported && wanted(entry)).map((entry) => identify(comparison, entry));
-  const isStar = (entry: Entry): boolean => entry.imported?.name === '*' && isOutside({ targets: listTargets(entry) });
-  const [old, current] = [pair.before.file, pair.after.file].map((file) => listImplicit(file, isStar).sort().join('\n'));
+    file.entries
+      .filter((entry) => !entry.exported && wanted(entry))
+      .map((entry) => identify(comparison, entry));
+  const isStar = (entry: Entry): boolean =>
+    entry.imported?.name === '*' && isOutside({ targets: listTargets(entry) });
+  const [old, current] = [pair.before.file, pair.after.file].map((file) =>
+    listImplicit(file, isStar).sort().join('\n'),
+  );
   const isFree = ({ after }: StatementPair['links'][number]): boolean => {
     const reference = pair.after.file.facts.references[after.children[0]?.index ?? NONE];
     return reference?.form === 'name' && reference.binding === NONE;
   };
-  const isSilent = (entry: Entry): boolean => /^[A-Z]/.test(entry.local ?? 'Unnamed') && entry.imported?.name !== '*' && !isNamedAnywhere(entry);
+  const isSilent = (entry: Entry): boolean =>
+    /^[A-Z]/.test(entry.local ?? 'Unnamed') && entry.imported?.name !== '*' && !isNamedAnywhere(entry);
   const known = new Set(listImplicit(pair.before.file, () => true));
-  const hasNewTrait = pair.after.file.rules.layout.importsImplicitly && listImplicit(pair.after.file, isSilent).some((key) => !known.has(key));
+  const hasNewTrait =
+    pair.after.file.rules.layout.importsImplicitly &&
+    listImplicit(pair.after.file, isSilent).some((key) => !known.has(key));
   if ((old !== current && pair.links.some(isFree)) || hasNewTrait) {
-    report(comparison, unknown(`${pair.after.name ?? 'this code'} now has other star or trait imports in view`), pair.after.file, pair.after.shape.start);
+    report(
+      comparison,
+      unknown(`${pair.after.name ?? 'this code'} now has other star or trait imports in view`),
+      pair.after.file,
+      pair.after.shape.start,
+    );
   }
 }
 
 export function checkImports(comparison: Comparison): void {
-  for (const file of comparison.files.flatMap(({ before, after }: FilePair) => [before ?? [], after ?? []].flat())) checkFile(comparison, file);
+  for (const file of comparison.files.flatMap(({ before, after }: FilePair) =>
+    [before ?? [], after ?? []].flat(),
+  ))
+    checkFile(comparison, file);
   for (const pair of comparison.pairs) if (pair.moved) checkStars(comparison, pair);
 }
 
@@ -215,6 +315,7 @@ export function checkImports(comparison: Comparison): void {
 export function markModules(comparison: Comparison): void {
   for (const { before, after } of comparison.files) {
     if (before?.path === after?.path) continue;
-    for (const file of [before ?? [], after ?? []].flat()) comparison.affected.add(stemOf(file.path)).add(path.parse(file.path).name);
+    for (const file of [before ?? [], after ?? []].flat())
+      comparison.affected.add(stemOf(file.path)).add(path.parse(file.path).name);
   }
 }

@@ -24,19 +24,43 @@ interface Side {
   numbers: Map<StatementPair, number>;
 }
 
-const nameFile = ({ comparison, view }: Side, file: string): string => (view === comparison.before ? followModule(comparison, file) : file);
+const nameFile = ({ comparison, view }: Side, file: string): string =>
+  view === comparison.before ? followModule(comparison, file) : file;
 
-function listImportSteps(side: Side, file: string, imported: Import, index: number, isHoisted: boolean): Step[] {
+function listImportSteps(
+  side: Side,
+  file: string,
+  imported: Import,
+  index: number,
+  isHoisted: boolean,
+): Step[] {
   const { view, rules } = side;
   const offset = isHoisted ? -1 : imported.start;
   const resolver = resolverOf(view);
   const modules = resolver.locate(file, imported.module);
-  const files = rules.layout.initialisation === 'folder' ? modules : [...modules.filter(view.has), ...resolver.importedFiles(file, index)];
-  if (modules.length > 0) return files.flatMap((own) => [...(rules.layout.listEnclosing?.(own, view) ?? []), own]).map((loads) => ({ offset, loads }));
+  const files =
+    rules.layout.initialisation === 'folder'
+      ? modules
+      : [...modules.filter(view.has), ...resolver.importedFiles(file, index)];
+  if (modules.length > 0)
+    return files
+      .flatMap((own) => [...(rules.layout.listEnclosing?.(own, view) ?? []), own])
+      .map((loads) => ({ offset, loads }));
   // A package that is imported for what it gives is taken to do nothing else.
-  const isUsed = view.facts(file)?.references.some(({ binding, use }) => binding !== NONE && binding === imported.binding && use !== 'declare');
-  if (isUsed || imported.name !== undefined || (rules.layout.isStandard(imported.module) && imported.binding !== NONE)) return [];
-  const module = imported.module.startsWith('.') ? path.join(path.dirname(file), imported.module) : imported.module;
+  const isUsed = view
+    .facts(file)
+    ?.references.some(
+      ({ binding, use }) => binding !== NONE && binding === imported.binding && use !== 'declare',
+    );
+  if (
+    isUsed ||
+    imported.name !== undefined ||
+    (rules.layout.isStandard(imported.module) && imported.binding !== NONE)
+  )
+    return [];
+  const module = imported.module.startsWith('.')
+    ? path.join(path.dirname(file), imported.module)
+    : imported.module;
   return [{ offset, happening: { key: module, description: `loading ${imported.module}` } }];
 }
 
@@ -45,26 +69,50 @@ function listOwnSteps(side: Side, file: string): Step[] {
   const root = view.tree(file)?.rootNode;
   if (!root) return [{ offset: 0, happening: { key: file, description: view.label(file) } }];
   const read = comparison.changed.has(file) ? readSourceFile(view, file) : undefined;
-  const statements = read && isReadable(read) ? read.statements : root.namedChildren.filter((node) => !rules.layout.readLinkage(node)).map((node) => ({ node }));
+  const statements =
+    read && isReadable(read)
+      ? read.statements
+      : root.namedChildren.filter((node) => !rules.layout.readLinkage(node)).map((node) => ({ node }));
   return statements.flatMap((statement): Step[] => {
     const { node } = statement;
     const effect = rules.layout.readEffect(node, view);
-    const pair = 'file' in statement ? comparison.pairOf.get(statement as StatementPair['before']) : undefined;
+    const pair =
+      'file' in statement ? comparison.pairOf.get(statement as StatementPair['before']) : undefined;
     // What was added, removed or put out of order has been reported already.
-    if ((effect !== 'runs' && effect !== 'main') || ('file' in statement && (!pair || comparison.rejected.pairs.has(pair)))) return [];
+    if (
+      (effect !== 'runs' && effect !== 'main') ||
+      ('file' in statement && (!pair || comparison.rejected.pairs.has(pair)))
+    )
+      return [];
     const key = pair ? `statement ${numbers.get(pair)}` : `${file} ${node.startIndex}`;
-    return [{ offset: node.startIndex, isMain: effect === 'main', happening: { key, description: `${view.label(file)}:${node.line}` } }];
+    return [
+      {
+        offset: node.startIndex,
+        isMain: effect === 'main',
+        happening: { key, description: `${view.label(file)}:${node.line}` },
+      },
+    ];
   });
 }
 
 function listFileSteps(side: Side, file: string, listOwn = listOwnSteps): Step[] {
   const { comparison, view, rules } = side;
   const read = comparison.changed.has(file) ? readSourceFile(view, file) : undefined;
-  const rejected = new Set(read && isReadable(read) ? read.entries.filter((entry) => comparison.rejected.entries.has(entry)).map(({ imported }) => imported) : []);
+  const rejected = new Set(
+    read && isReadable(read)
+      ? read.entries.filter((entry) => comparison.rejected.entries.has(entry)).map(({ imported }) => imported)
+      : [],
+  );
   const imports = (view.facts(file)?.imports ?? []).flatMap((imported, index) => {
     if (imported.deferred || rejected.has(imported)) return [];
     const statement = view.tree(file)?.rootNode.children.find(({ endIndex }) => endIndex > imported.start);
-    return listImportSteps(side, file, imported, index, Boolean(statement && rules.layout.readLinkage(statement)?.hoisted));
+    return listImportSteps(
+      side,
+      file,
+      imported,
+      index,
+      Boolean(statement && rules.layout.readLinkage(statement)?.hoisted),
+    );
   });
   return [...imports, ...listOwn(side, file)].sort((a, b) => a.offset - b.offset);
 }
@@ -76,7 +124,9 @@ function listSteps(side: Side, module: string): Step[] {
     const files = side.view.filesIn(module)?.filter((file) => file.endsWith('.go')) ?? [];
     const shipped = files.filter((file) => !file.endsWith('_test.go'));
     const keyOf = (step: Step): string => ('loads' in step ? step.loads : step.happening.key);
-    const imports = shipped.flatMap((file) => listFileSteps(side, file, () => [])).sort((a, b) => keyOf(a).localeCompare(keyOf(b)));
+    const imports = shipped
+      .flatMap((file) => listFileSteps(side, file, () => []))
+      .sort((a, b) => keyOf(a).localeCompare(keyOf(b)));
     return [...imports, ...files.flatMap((file) => listOwnSteps(side, file))];
   });
 }
@@ -86,8 +136,14 @@ function describeProgress(side: Side, module: string, offset: number): string {
   const { comparison, view, numbers } = side;
   const read = comparison.changed.has(module) ? readSourceFile(view, module) : undefined;
   if (!read || !isReadable(read)) return '';
-  const done = read.statements.filter(({ shape }) => shape.start < offset).flatMap((statement) => comparison.pairOf.get(statement) ?? []);
-  return done.filter(({ moved }) => !moved).map((pair) => numbers.get(pair) ?? 0).sort((a, b) => a - b).join(' ');
+  const done = read.statements
+    .filter(({ shape }) => shape.start < offset)
+    .flatMap((statement) => comparison.pairOf.get(statement) ?? []);
+  return done
+    .filter(({ moved }) => !moved)
+    .map((pair) => numbers.get(pair) ?? 0)
+    .sort((a, b) => a - b)
+    .join(' ');
 }
 
 function trace(side: Side, root: string, first: string[]): Happening[] {
@@ -96,7 +152,8 @@ function trace(side: Side, root: string, first: string[]): Happening[] {
   const loading = new Map<string, number>();
   const load = (module: string, from?: string): void => {
     const offset = loading.get(module);
-    const isOwnPackage = from !== undefined && side.rules.layout.listEnclosing?.(from, side.view).includes(module);
+    const isOwnPackage =
+      from !== undefined && side.rules.layout.listEnclosing?.(from, side.view).includes(module);
     if (offset !== undefined && module !== from && !isOwnPackage) {
       const key = `circle ${nameFile(side, module)} ${nameFile(side, from ?? '')} ${describeProgress(side, module, offset)}`;
       happenings.set(key, { key, description: `a circular import of ${side.view.label(module)}` });
@@ -114,7 +171,12 @@ function trace(side: Side, root: string, first: string[]): Happening[] {
   return [...happenings.values()];
 }
 
-function compareTraces(comparison: Comparison, numbers: Side['numbers'], before: SourceFile, after: SourceFile): void {
+function compareTraces(
+  comparison: Comparison,
+  numbers: Side['numbers'],
+  before: SourceFile,
+  after: SourceFile,
+): void {
   const [old = [], current = []] = [before, after].map(({ view, rules, path: file }) => {
     const root = rules.layout.initialisation === 'folder' ? path.dirname(file) : file;
     return trace({ comparison, view, rules, numbers }, root, rules.layout.listEnclosing?.(file, view) ?? []);
@@ -124,9 +186,14 @@ function compareTraces(comparison: Comparison, numbers: Side['numbers'], before:
   const gained = current.find(({ key }) => !old.some((other) => other.key === key));
   const lost = old.find(({ key }) => !current.some((other) => other.key === key));
   const file = after.view.label(after.path);
-  const objection = gained ?? lost
-    ? unknown(gained ? `loading ${file} now involves ${gained.description}` : `loading ${file} no longer involves ${lost?.description}`)
-    : logic(`loading ${file} now runs ${current[at]?.description} before ${old[at]?.description}`);
+  const objection =
+    (gained ?? lost)
+      ? unknown(
+          gained
+            ? `loading ${file} now involves ${gained.description}`
+            : `loading ${file} no longer involves ${lost?.description}`,
+        )
+      : logic(`loading ${file} now runs ${current[at]?.description} before ${old[at]?.description}`);
   report(comparison, objection, after, after.entries[0]?.node.startIndex ?? 0);
 }
 
@@ -142,7 +209,8 @@ export function checkLoading(comparison: Comparison): void {
       seen.add(path.dirname(file.path));
       const old = before ?? { ...file, view: comparison.before };
       const current = after ?? { ...file, view: comparison.after };
-      if ([old, current].every(({ view, path: own }) => view.filesIn(path.dirname(own))?.length)) compareTraces(comparison, numbers, old, current);
+      if ([old, current].every(({ view, path: own }) => view.filesIn(path.dirname(own))?.length))
+        compareTraces(comparison, numbers, old, current);
     }
   }
 }

@@ -23,12 +23,19 @@ interface Kin {
 }
 
 /** The bases of a scope, and the type that it adds members to. */
-function listParents(view: ProjectView, file: string, scope: number): { things: Thing[]; isOwner: boolean }[] {
+function listParents(
+  view: ProjectView,
+  file: string,
+  scope: number,
+): { things: Thing[]; isOwner: boolean }[] {
   const engine = engineOf(view);
   const unit = engine.unitOf(file);
   const { bases = [], owner } = unit?.facts.scopes[scope] ?? {};
   const evaluate = (value: Value): Thing[] => (unit ? engine.evaluate(unit, value) : []);
-  return [...bases.map((base) => ({ things: evaluate(base), isOwner: false })), ...(owner ? [{ things: evaluate(owner), isOwner: true }] : [])];
+  return [
+    ...bases.map((base) => ({ things: evaluate(base), isOwner: false })),
+    ...(owner ? [{ things: evaluate(owner), isOwner: true }] : []),
+  ];
 }
 
 export function listKin(view: ProjectView, home: string, start: number, rules: EquivalenceRules): Kin {
@@ -44,15 +51,24 @@ export function listKin(view: ProjectView, home: string, start: number, rules: E
       const inherits = !rules.layout.importsImplicitly || (file === home && scope === start);
       for (const { things, isOwner } of listParents(view, file, scope)) {
         for (const thing of things) if (thing.kind === 'scope') visit(thing.unit.file, thing.scope);
-        const foreign = things.length === 0 ? { kind: 'unknown' as const } : things.find(({ kind }) => kind === 'external' || kind === 'unknown');
+        const foreign =
+          things.length === 0
+            ? { kind: 'unknown' as const }
+            : things.find(({ kind }) => kind === 'external' || kind === 'unknown');
         const name = foreign?.kind === 'external' ? foreign.name : foreign && 'of unknown origin';
         if (name && inherits && !isOwner && !rules.naming.inertBase.test(name)) kin.foreignBase ??= name;
       }
       const name = facts.definitions[facts.scopes[scope]?.definition ?? NONE]?.name;
       for (const other of name ? listCodeWith(view, name, rules) : [file]) {
         view.facts(other)?.scopes.forEach(({ bases, owner }, at) => {
-          const things = bases?.length || owner ? listParents(view, other, at).flatMap((parent) => parent.things) : [];
-          if (things.some((thing) => thing.kind === 'scope' && thing.unit.file === file && thing.scope === scope)) visit(other, at);
+          const things =
+            bases?.length || owner ? listParents(view, other, at).flatMap((parent) => parent.things) : [];
+          if (
+            things.some(
+              (thing) => thing.kind === 'scope' && thing.unit.file === file && thing.scope === scope,
+            )
+          )
+            visit(other, at);
         });
       }
     };
@@ -69,28 +85,44 @@ function isExact(facts: Facts, value: Value | undefined, depth = 0): boolean {
     const made = value.of.kind === 'reference' ? facts.references[value.of.reference] : undefined;
     return made ? made.use === 'call' && /^[A-Z_]/.test(made.name) : isExact(facts, value.of, depth + 1);
   }
-  const binding = value.kind === 'reference' ? facts.bindings[facts.references[value.reference]?.binding ?? NONE] : undefined;
+  const binding =
+    value.kind === 'reference'
+      ? facts.bindings[facts.references[value.reference]?.binding ?? NONE]
+      : undefined;
   if (binding?.kind === 'class' || binding?.kind === 'import') return true;
   return Boolean(binding?.values?.every((held) => isExact(facts, held, depth + 1)));
 }
 
-function findForeignImport(view: ProjectView, files: string[], { naming }: EquivalenceRules): string | undefined {
+function findForeignImport(
+  view: ProjectView,
+  files: string[],
+  { naming }: EquivalenceRules,
+): string | undefined {
   const resolver = resolverOf(view);
   for (const file of files) {
-    const foreign = view.facts(file)?.imports.find(
-      ({ module }, index) => !naming.inertModule.test(module) && resolver.importedFiles(file, index).length + resolver.locate(file, module).length === 0,
-    );
+    const foreign = view
+      .facts(file)
+      ?.imports.find(
+        ({ module }, index) =>
+          !naming.inertModule.test(module) &&
+          resolver.importedFiles(file, index).length + resolver.locate(file, module).length === 0,
+      );
     if (foreign) return foreign.module;
   }
   return undefined;
 }
 
-const placeOf = (view: ProjectView, { file, reference }: Meaning): string => locate(view, file, reference.offset);
+const placeOf = (view: ProjectView, { file, reference }: Meaning): string =>
+  locate(view, file, reference.offset);
 
 /** The declarations and uses of members with either name that the change left as they were. */
 function listBystanders(comparison: Comparison, rename: Rename, rules: EquivalenceRules): Meaning[] {
   const { before: view } = comparison;
-  const followed = new Set([...comparison.renames.values()].flatMap(({ uses }) => uses.map((use) => `${use.pair.before.file.path} ${use.before}`)));
+  const followed = new Set(
+    [...comparison.renames.values()].flatMap(({ uses }) =>
+      uses.map((use) => `${use.pair.before.file.path} ${use.before}`),
+    ),
+  );
   return [rename.before, rename.after]
     .flatMap(({ binding }) => listOccurrences(view, binding.name, rules))
     .filter(({ file, index }) => !followed.has(`${file} ${index}`))
@@ -99,20 +131,29 @@ function listBystanders(comparison: Comparison, rename: Rename, rules: Equivalen
       if (!(reference.space & rename.before.binding.space)) return false;
       const declared = targets.flatMap((target) => findDeclared(view, target) ?? []);
       // A use of the renamed method that was not followed is in rewritten code, which is reviewed anyway.
-      if (targets.length > 0 && targets.every((target) => comparison.renames.has(targetKey(target)))) return false;
+      if (targets.length > 0 && targets.every((target) => comparison.renames.has(targetKey(target))))
+        return false;
       return declared.length > 0 ? declared.some(isMember) : reference.form === 'member';
     });
 }
 
-function checkBystanders(comparison: Comparison, rename: Rename, kin: Kin, rules: EquivalenceRules): string | undefined {
+function checkBystanders(
+  comparison: Comparison,
+  rename: Rename,
+  kin: Kin,
+  rules: EquivalenceRules,
+): string | undefined {
   const { before: view } = comparison;
   const bystanders = listBystanders(comparison, rename, rules);
   const declarations = bystanders.filter(({ reference }) => reference.use === 'declare');
-  const ownerOf = ({ file, reference }: Meaning): number => view.facts(file)?.bindings[reference.binding]?.scope ?? NONE;
+  const ownerOf = ({ file, reference }: Meaning): number =>
+    view.facts(file)?.bindings[reference.binding]?.scope ?? NONE;
   const relative = declarations.find((meaning) => kin.classes.has(`${meaning.file}#${ownerOf(meaning)}`));
-  if (relative) return `a related type has ${relative.reference.name} at ${placeOf(view, relative)}, so what overrides what changes`;
+  if (relative)
+    return `a related type has ${relative.reference.name} at ${placeOf(view, relative)}, so what overrides what changes`;
   const unplaced = bystanders.find(({ confidence }) => confidence < 0.9);
-  if (unplaced) return `the receiver of ${unplaced.reference.name} at ${placeOf(view, unplaced)} is not known`;
+  if (unplaced)
+    return `the receiver of ${unplaced.reference.name} at ${placeOf(view, unplaced)} is not known`;
   const [other] = declarations;
   if (!other) return undefined;
   const renamed = rename.uses.map((use) => readMeaning(view, use.pair.before.file.path, use.before));
@@ -122,13 +163,25 @@ function checkBystanders(comparison: Comparison, rename: Rename, kin: Kin, rules
     return Boolean(scope && !scope.owner && facts?.definitions[scope.definition]?.kind !== 'class');
   };
   const isLoose = (meaning: Meaning): boolean =>
-    meaning.reference.use !== 'declare' && !isOutside(meaning) && !isExact(view.facts(meaning.file) as Facts, meaning.reference.receiver);
-  const matchesByShape = rules.naming.dynamic ? isLoose : engineOf(view).unitOf(other.file)?.rules.impliesInterfaces && isInterface;
-  const isAmbiguous = rename.uses.some(({ isGuess }) => isGuess) || (matchesByShape && [...bystanders, ...renamed].some(matchesByShape));
-  return isAmbiguous ? `another type has ${other.reference.name} at ${placeOf(view, other)}, and a call could reach either` : undefined;
+    meaning.reference.use !== 'declare' &&
+    !isOutside(meaning) &&
+    !isExact(view.facts(meaning.file) as Facts, meaning.reference.receiver);
+  const matchesByShape = rules.naming.dynamic
+    ? isLoose
+    : engineOf(view).unitOf(other.file)?.rules.impliesInterfaces && isInterface;
+  const isAmbiguous =
+    rename.uses.some(({ isGuess }) => isGuess) ||
+    (matchesByShape && [...bystanders, ...renamed].some(matchesByShape));
+  return isAmbiguous
+    ? `another type has ${other.reference.name} at ${placeOf(view, other)}, and a call could reach either`
+    : undefined;
 }
 
-export function checkMethod(comparison: Comparison, rename: Rename, rules: EquivalenceRules): string | undefined {
+export function checkMethod(
+  comparison: Comparison,
+  rename: Rename,
+  rules: EquivalenceRules,
+): string | undefined {
   const { before: view } = comparison;
   const { before, after, uses } = rename;
   const { naming } = rules;
@@ -136,20 +189,42 @@ export function checkMethod(comparison: Comparison, rename: Rename, rules: Equiv
   if (special) return `the language or its library calls ${special.binding.name} by name`;
   const kin = listKin(view, before.file, before.binding.scope, rules);
   const definition = before.facts.definitions[before.binding.definition];
-  const isPrivate = !naming.dynamic && !rules.layout.importsImplicitly && (naming.compiled ? !definition?.exported : /\bprivate\b/.test(view.text(before.file)?.slice(definition?.start, definition?.nameOffset) ?? ''));
-  if (kin.foreignBase && !isPrivate) return `its type has a base, ${kin.foreignBase}, that may call or define it`;
+  const isPrivate =
+    !naming.dynamic &&
+    !rules.layout.importsImplicitly &&
+    (naming.compiled
+      ? !definition?.exported
+      : /\bprivate\b/.test(view.text(before.file)?.slice(definition?.start, definition?.nameOffset) ?? ''));
+  if (kin.foreignBase && !isPrivate)
+    return `its type has a base, ${kin.foreignBase}, that may call or define it`;
   const near = [...new Set([...kin.files, ...listCodeWith(view, before.binding.name, rules)])];
   const owners = [...kin.classes].flatMap((key) => {
     const facts = view.facts(key.slice(0, key.lastIndexOf('#')));
-    return facts?.definitions[facts.scopes[Number(key.slice(key.lastIndexOf('#') + 1))]?.definition ?? NONE] ?? [];
+    return (
+      facts?.definitions[facts.scopes[Number(key.slice(key.lastIndexOf('#') + 1))]?.definition ?? NONE] ?? []
+    );
   });
-  const decorator = owners.flatMap(({ decorators = [] }) => decorators).find((text) => !naming.inertDecorator.test(text) && !/^(derive|(\w+\.)?dataclass)\b/.test(text));
-  if (decorator && !isPrivate && !naming.compiled) return `the decorator ${decorator.replace(/\([^]*/, '')} of its type may look for it`;
+  const decorator = owners
+    .flatMap(({ decorators = [] }) => decorators)
+    .find((text) => !naming.inertDecorator.test(text) && !/^(derive|(\w+\.)?dataclass)\b/.test(text));
+  if (decorator && !isPrivate && !naming.compiled)
+    return `the decorator ${decorator.replace(/\([^]*/, '')} of its type may look for it`;
   const users = owners.flatMap(({ name }) => listCodeWith(view, name, rules));
-  const reflection = naming.compiled && isPrivate ? undefined : findReflection(view, naming.dynamic ? [...new Set([...near, ...users])] : listCode(view, rules), naming.reflection.members);
+  const reflection =
+    naming.compiled && isPrivate
+      ? undefined
+      : findReflection(
+          view,
+          naming.dynamic ? [...new Set([...near, ...users])] : listCode(view, rules),
+          naming.reflection.members,
+        );
   if (reflection) return `${reflection} reaches members by a computed name`;
   const guess = uses.find(({ isGuess }) => isGuess);
-  const foreign = guess && !(naming.compiled && isPrivate) && (naming.builtinMembers.has(before.binding.name) ? 'the language' : findForeignImport(view, near, rules));
-  if (guess && foreign) return `the receiver at ${locate(view, guess.pair.before.file.path, guess.link.before.start)} is not known, and could come from ${foreign}`;
+  const foreign =
+    guess &&
+    !(naming.compiled && isPrivate) &&
+    (naming.builtinMembers.has(before.binding.name) ? 'the language' : findForeignImport(view, near, rules));
+  if (guess && foreign)
+    return `the receiver at ${locate(view, guess.pair.before.file.path, guess.link.before.start)} is not known, and could come from ${foreign}`;
   return checkBystanders(comparison, rename, kin, rules);
 }

@@ -2,13 +2,22 @@
 import { findOutOfOrder } from '../diff/sequences.ts';
 import { NONE, type Facts, type Reference } from '../languages/facts.ts';
 import { listTargets } from './check-imports.ts';
-import { describeStatement, logic, rejectPair, report, unknown, type Comparison, type Objection } from './comparison.ts';
+import {
+  describeStatement,
+  logic,
+  rejectPair,
+  report,
+  unknown,
+  type Comparison,
+  type Objection,
+} from './comparison.ts';
 import { isOutside } from './meanings.ts';
 import type { StatementPair } from './pairing.ts';
 import { effectOf, listReferences, type Entry, type SourceFile, type Statement } from './source-file.ts';
 
 function isEager({ scopes }: Facts, reference: Reference): boolean {
-  for (let at = reference.scope; at > 0; at = scopes[at]?.parent ?? NONE) if (scopes[at]?.kind === 'function') return false;
+  for (let at = reference.scope; at > 0; at = scopes[at]?.parent ?? NONE)
+    if (scopes[at]?.kind === 'function') return false;
   return true;
 }
 
@@ -32,7 +41,8 @@ function listMentionsByBinding(file: SourceFile): Map<number, number[]> {
     const mentions = new Map<number, number[]>();
     for (const references of file.statements.map(listTopLevel)) {
       const all = references.map(({ binding }) => binding);
-      for (const { binding } of references.filter(isSetting)) mentions.set(binding, [...(mentions.get(binding) ?? []), ...all]);
+      for (const { binding } of references.filter(isSetting))
+        mentions.set(binding, [...(mentions.get(binding) ?? []), ...all]);
     }
     return mentions;
   });
@@ -45,17 +55,24 @@ export function footprintOf(statement: Statement): Footprint {
   const runs = !linkage && /^(runs|main)$/.test(effectOf(statement));
   const references = listTopLevel(statement).filter((reference) => runs || isEager(file.facts, reference));
   const sets = new Set(references.filter(isSetting).map(({ binding }) => binding));
-  const reads = new Set(references.filter((reference) => !isSetting(reference)).map(({ binding }) => binding));
-  if (runs) for (const binding of reads) for (const next of listMentionsByBinding(file).get(binding) ?? []) reads.add(next);
+  const reads = new Set(
+    references.filter((reference) => !isSetting(reference)).map(({ binding }) => binding),
+  );
+  if (runs)
+    for (const binding of reads)
+      for (const next of listMentionsByBinding(file).get(binding) ?? []) reads.add(next);
   const footprint = { sets, reads, runs };
   footprints.set(statement, footprint);
   return footprint;
 }
 
-const overlap = (first: Set<number>, second: Set<number>): boolean => [...first].some((binding) => second.has(binding));
+const overlap = (first: Set<number>, second: Set<number>): boolean =>
+  [...first].some((binding) => second.has(binding));
 
 const isStar = (statement: Statement): boolean =>
-  statement.file.entries.some((entry) => entry.statement === statement && entry.imported?.name === '*' && !entry.exported);
+  statement.file.entries.some(
+    (entry) => entry.statement === statement && entry.imported?.name === '*' && !entry.exported,
+  );
 
 /** Whether two statements of the old file must keep their order. */
 function areOrdered(first: Statement, second: Statement): boolean {
@@ -66,12 +83,14 @@ function areOrdered(first: Statement, second: Statement): boolean {
   if (initialisation !== 'source') return one.runs && other.runs;
   if (overlap(one.sets, other.sets)) return true;
   if (effects.includes('none') || first.linkage?.hoisted || second.linkage?.hoisted) return false;
-  if (isStar(first) || isStar(second) || overlap(one.sets, other.reads) || overlap(other.sets, one.reads)) return true;
+  if (isStar(first) || isStar(second) || overlap(one.sets, other.reads) || overlap(other.sets, one.reads))
+    return true;
   if (!one.runs && !other.runs) return false;
   const [quiet, statement, loud] = one.runs ? [other, second, one] : [one, first, other];
   // What runs can change what the other reads, or where its import is looked for.
   const { bindings } = statement.file.facts;
-  const isExposed = (binding: number): boolean => bindings[binding]?.kind === 'variable' || loud.reads.has(binding);
+  const isExposed = (binding: number): boolean =>
+    bindings[binding]?.kind === 'variable' || loud.reads.has(binding);
   return quiet.runs || Boolean(statement.linkage) || [...quiet.reads].some(isExposed);
 }
 
@@ -88,31 +107,65 @@ function areForeignLoads(first: Placed, second: Placed): boolean {
   const { layout } = first.before.file.rules;
   const isForeign = ({ entry }: Placed): boolean => {
     if (!entry?.imported || entry.imported.deferred) return false;
-    if (layout.initialisation !== 'source') return layout.initialisation === 'folder' && entry.imported.binding === NONE;
+    if (layout.initialisation !== 'source')
+      return layout.initialisation === 'folder' && entry.imported.binding === NONE;
     return isOutside({ targets: listTargets(entry) }) && !layout.isStandard(entry.imported.module);
   };
-  const packageOf = ({ entry }: Placed): string | undefined => (layout.initialisation === 'source' && entry?.local ? entry.imported?.module.split(/(?<=\w)\./)[0] : entry?.imported?.module);
+  const packageOf = ({ entry }: Placed): string | undefined =>
+    layout.initialisation === 'source' && entry?.local
+      ? entry.imported?.module.split(/(?<=\w)\./)[0]
+      : entry?.imported?.module;
   return isForeign(first) && isForeign(second) && packageOf(first) !== packageOf(second);
 }
 
 function judgeSwap(lifted: Placed, other: Placed): Objection | undefined {
   if (areForeignLoads(lifted, other)) {
-    return unknown(`${lifted.entry?.imported?.module} and ${other.entry?.imported?.module} are now loaded in another order`);
+    return unknown(
+      `${lifted.entry?.imported?.module} and ${other.entry?.imported?.module} are now loaded in another order`,
+    );
   }
   if (lifted.before === other.before || !areOrdered(lifted.before, other.before)) return undefined;
-  const isOnePackage = lifted.entry && other.entry && [lifted, other].every(({ entry }) => entry?.imported?.name === undefined && entry?.imported?.module.split('.')[0] === entry?.local);
-  const describe = ({ entry, after }: Placed): string => (entry ? `the import of ${entry.local ?? entry.imported?.module}` : describeStatement(after));
-  return isOnePackage ? undefined : logic(`${describe(lifted)} and ${describe(other)} changed places, and their order can matter`);
+  const isOnePackage =
+    lifted.entry &&
+    other.entry &&
+    [lifted, other].every(
+      ({ entry }) =>
+        entry?.imported?.name === undefined && entry?.imported?.module.split('.')[0] === entry?.local,
+    );
+  const describe = ({ entry, after }: Placed): string =>
+    entry ? `the import of ${entry.local ?? entry.imported?.module}` : describeStatement(after);
+  return isOnePackage
+    ? undefined
+    : logic(`${describe(lifted)} and ${describe(other)} changed places, and their order can matter`);
 }
 
 function listPlaced(comparison: Comparison, before: SourceFile): Placed[] {
   const statements = before.statements.flatMap((statement) => {
     const pair = comparison.pairOf.get(statement);
-    return pair && !pair.moved ? [{ start: statement.shape.start, before: statement, after: pair.after, offset: pair.after.shape.start }] : [];
+    return pair && !pair.moved
+      ? [
+          {
+            start: statement.shape.start,
+            before: statement,
+            after: pair.after,
+            offset: pair.after.shape.start,
+          },
+        ]
+      : [];
   });
   const entries = before.entries.flatMap((entry) => {
     const partner = comparison.entryPairs.get(entry);
-    return partner ? [{ start: entry.node.startIndex, before: entry.statement, after: partner.statement, entry, offset: partner.node.startIndex }] : [];
+    return partner
+      ? [
+          {
+            start: entry.node.startIndex,
+            before: entry.statement,
+            after: partner.statement,
+            entry,
+            offset: partner.node.startIndex,
+          },
+        ]
+      : [];
   });
   return [...statements, ...entries].sort((a, b) => a.start - b.start);
 }
@@ -131,7 +184,9 @@ function checkSwaps(comparison: Comparison, before: SourceFile): StatementPair[]
     if (pair && objection) rejectPair(comparison, objection, pair);
     else if (pair) harmless.push(pair);
     else if (objection && lifted.entry) {
-      comparison.rejected.entries.add(lifted.entry).add(comparison.entryPairs.get(lifted.entry) ?? lifted.entry);
+      comparison.rejected.entries
+        .add(lifted.entry)
+        .add(comparison.entryPairs.get(lifted.entry) ?? lifted.entry);
       report(comparison, objection, lifted.after.file, lifted.offset);
     }
   }
@@ -146,15 +201,22 @@ function listLateNames(statement: Statement): string[] {
     const { offset = 0 } = file.facts.bindings[binding] ?? {};
     const isHere = (each: Statement): boolean => each.shape.start <= offset && offset < each.shape.end;
     if (offset < shape.end) return true;
-    const owner = file.statements.find(isHere) ?? file.entries.find((entry) => isHere(entry.statement))?.statement;
+    const owner =
+      file.statements.find(isHere) ?? file.entries.find((entry) => isHere(entry.statement))?.statement;
     return !owner || (owner.linkage ? Boolean(owner.linkage.hoisted) : effectOf(owner) === 'none');
   };
-  return [...footprintOf(statement).reads].filter((binding) => !isReady(binding)).map((binding) => file.facts.bindings[binding]?.name ?? '');
+  return [...footprintOf(statement).reads]
+    .filter((binding) => !isReady(binding))
+    .map((binding) => file.facts.bindings[binding]?.name ?? '');
 }
 
 function checkReadiness(comparison: Comparison, after: SourceFile): void {
-  const oldNames = new Map([...comparison.renames.values()].map((rename) => [rename.after.binding.name, rename.before.binding.name]));
-  const exporters = after.entries.filter(({ exported }) => exported).map((entry) => [entry.statement, comparison.entryPairs.get(entry)?.statement]);
+  const oldNames = new Map(
+    [...comparison.renames.values()].map((rename) => [rename.after.binding.name, rename.before.binding.name]),
+  );
+  const exporters = after.entries
+    .filter(({ exported }) => exported)
+    .map((entry) => [entry.statement, comparison.entryPairs.get(entry)?.statement]);
   const statements = after.statements.flatMap((statement) => {
     const pair = comparison.pairOf.get(statement);
     return pair ? [[statement, pair.before]] : [];
@@ -163,7 +225,13 @@ function checkReadiness(comparison: Comparison, after: SourceFile): void {
     const late = statement ? listLateNames(statement) : [];
     const known = new Set(old && late.length > 0 ? listLateNames(old) : []);
     const name = late.find((each) => !known.has(each) && !known.has(oldNames.get(each) ?? ''));
-    if (name && statement) report(comparison, logic(`${name} may now be used before it has a value`), after, statement.shape.start);
+    if (name && statement)
+      report(
+        comparison,
+        logic(`${name} may now be used before it has a value`),
+        after,
+        statement.shape.start,
+      );
   }
 }
 
@@ -171,7 +239,8 @@ export function checkOrder(comparison: Comparison): StatementPair[] {
   return comparison.files.flatMap(({ before, after }) => {
     const harmless = before && after ? checkSwaps(comparison, before) : [];
     const gained = after?.statements.some((statement) => comparison.pairOf.get(statement)?.moved);
-    if (after?.rules.layout.initialisation === 'source' && (gained || comparison.unsettled.has(after))) checkReadiness(comparison, after);
+    if (after?.rules.layout.initialisation === 'source' && (gained || comparison.unsettled.has(after)))
+      checkReadiness(comparison, after);
     return harmless;
   });
 }

@@ -6,9 +6,26 @@ import { NONE } from '../languages/facts.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
 import { checkKeywords } from './check-keywords.ts';
 import { checkMethod, listKin } from './check-methods.ts';
-import { locate, logic, rejectSlot, unknown, type Comparison, type Declared, type Objection, type Rename } from './comparison.ts';
+import {
+  locate,
+  logic,
+  rejectSlot,
+  unknown,
+  type Comparison,
+  type Declared,
+  type Objection,
+  type Rename,
+} from './comparison.ts';
 import { isLocal, isMember, isOutside, keyOf, readMeaning } from './meanings.ts';
-import { findMention, findReflection, findToken, listCode, listCodeWith, listOccurrences, stemOf } from './mentions.ts';
+import {
+  findMention,
+  findReflection,
+  findToken,
+  listCode,
+  listCodeWith,
+  listOccurrences,
+  stemOf,
+} from './mentions.ts';
 import { rulesOf } from './source-file.ts';
 import { findEscape, findHeldModule, findNamingDecorator } from './uses.ts';
 
@@ -17,15 +34,23 @@ type Check = (comparison: Comparison, rename: Rename, rules: EquivalenceRules) =
 const isType = ({ binding }: Declared): boolean => /^(class|interface|enum|type)$/.test(binding.kind);
 
 const checkConvention: Check = (_comparison, { before, after }, { naming }) => {
-  const [old, current] = [before, after].map((side) => naming.readConvention(side.binding.name, isMember(side)));
-  const matters = !isLocal(before) || before.binding.name.startsWith('__') || after.binding.name.startsWith('__');
-  return matters && old !== current ? 'the language or its tools treat one of the names specially' : undefined;
+  const [old, current] = [before, after].map((side) =>
+    naming.readConvention(side.binding.name, isMember(side)),
+  );
+  const matters =
+    !isLocal(before) || before.binding.name.startsWith('__') || after.binding.name.startsWith('__');
+  return matters && old !== current
+    ? 'the language or its tools treat one of the names specially'
+    : undefined;
 };
 
 const checkExposure: Check = (comparison, { before, uses }, { naming }) => {
   for (const { link, pair, before: index } of naming.findExposure ? uses : []) {
     const offset = pair.before.file.facts.references[index]?.offset ?? link.before.start;
-    const reason = naming.findExposure?.(pair.before.file.root.descendantForIndex(offset), before.binding.kind);
+    const reason = naming.findExposure?.(
+      pair.before.file.root.descendantForIndex(offset),
+      before.binding.kind,
+    );
     if (reason) return `${reason} (${locate(comparison.before, pair.before.file.path, offset)})`;
   }
   return undefined;
@@ -37,17 +62,29 @@ const checkDecorators: Check = (_comparison, { before }, rules) => {
 };
 
 const checkScope: Check = ({ before: view }, { before }, { naming }) => {
-  const { start = 0, end = Infinity } = isLocal(before) ? (before.facts.scopes[before.binding.scope] ?? {}) : {};
+  const { start = 0, end = Infinity } = isLocal(before)
+    ? (before.facts.scopes[before.binding.scope] ?? {})
+    : {};
   const isInView = ({ startIndex, text }: SyntaxNode): boolean =>
-    start <= startIndex && startIndex < end && (isLocal(before) ? !/^(globals|sys|glob\w+|window|self|exports|new)$/.test(text) : true);
-  const files = isLocal(before) ? [before.file] : listCodeWith(view, before.binding.name, rulesOf(before.file) as EquivalenceRules);
+    start <= startIndex &&
+    startIndex < end &&
+    (isLocal(before) ? !/^(globals|sys|glob\w+|window|self|exports|new)$/.test(text) : true);
+  const files = isLocal(before)
+    ? [before.file]
+    : listCodeWith(view, before.binding.name, rulesOf(before.file) as EquivalenceRules);
   const place = isMember(before) ? undefined : findReflection(view, files, naming.reflection.scope, isInView);
   return place && `${place} can reach it by a string`;
 };
 
 const checkMentions: Check = ({ before: view }, { before, after }, rules) => {
   if (isLocal(before) || before.binding.name.startsWith('#')) return undefined;
-  if (rules.naming.compiled && !isMember(before) && !rules.layout.importsImplicitly && !before.facts.definitions[before.binding.definition]?.parameters) return undefined;
+  if (
+    rules.naming.compiled &&
+    !isMember(before) &&
+    !rules.layout.importsImplicitly &&
+    !before.facts.definitions[before.binding.definition]?.parameters
+  )
+    return undefined;
   const old = findMention(view, before.binding.name, { rules });
   if (old) return `${old} may name it in a string or a setting`;
   const current = !rules.naming.compiled && findMention(view, after.binding.name, { rules, onlyText: true });
@@ -61,7 +98,12 @@ const checkLeftovers: Check = ({ after: view }, { before }, rules) => {
   const left = listOccurrences(view, before.binding.name, rules).find(({ file, index }) => {
     const meaning = readMeaning(view, file, index);
     const { form, binding, space } = meaning.reference;
-    if (form === 'keyword' || !(space & before.binding.space) || (meaning.targets.length > 0 && !isOutside(meaning))) return false;
+    if (
+      form === 'keyword' ||
+      !(space & before.binding.space) ||
+      (meaning.targets.length > 0 && !isOutside(meaning))
+    )
+      return false;
     if (form === 'name' && binding === NONE) return true;
     if (meaning.targets.length > 0) return meaning.targets.some((target) => targetKey(target).includes(stem));
     return form !== 'member' || (rules.naming.dynamic && view.text(file)?.includes(stem));
@@ -75,10 +117,19 @@ const checkLeftovers: Check = ({ after: view }, { before }, rules) => {
 /** `type(self).__name__` tells only of the class that it is in, and of that class's relations. */
 function couldRead(view: ProjectView, token: SyntaxNode, file: string, kin: () => Set<string>): boolean {
   const before = token.source.text.slice(Math.max(0, token.startIndex - 20), token.startIndex);
-  if (!/(\b(self\.__class__|type\(self\)|cls)|\bthis\.|\bsuper\.|(^|[^.\w])(this\.)?getClass\(\))$/.test(before) && !/^(new|getClass)$/.test(token.text)) return true;
+  if (
+    !/(\b(self\.__class__|type\(self\)|cls)|\bthis\.|\bsuper\.|(^|[^.\w])(this\.)?getClass\(\))$/.test(
+      before,
+    ) &&
+    !/^(new|getClass)$/.test(token.text)
+  )
+    return true;
   if (token.text === 'getClass' && /(?<!this)\.$/.test(before)) return true;
   const scopes = view.facts(file)?.scopes ?? [];
-  return scopes.some(({ kind, start, end }, at) => kind === 'class' && start <= token.startIndex && token.startIndex < end && kin().has(`${file}#${at}`));
+  return scopes.some(
+    ({ kind, start, end }, at) =>
+      kind === 'class' && start <= token.startIndex && token.startIndex < end && kin().has(`${file}#${at}`),
+  );
 }
 
 const checkReflection: Check = ({ before: view }, rename, rules) => {
@@ -92,27 +143,51 @@ const checkReflection: Check = ({ before: view }, rename, rules) => {
   const kin = (): Set<string> => listKin(view, before.file, scope, rules).classes;
   // The wording of an error far from the name is no more behaviour than a stack trace is.
   const accept = (token: SyntaxNode, file: string): boolean =>
-    (near.has(file) || !findAncestor(token, naming.isRaising)) && couldRead(view, token, file, isFunction ? () => new Set() : kin);
+    (near.has(file) || !findAncestor(token, naming.isRaising)) &&
+    couldRead(view, token, file, isFunction ? () => new Set() : kin);
   const { className, functionName } = naming.reflection;
   const files = [...near, ...listCode(view, rules).filter((file) => !near.has(file))];
-  const place = findReflection(view, files, isFunction ? functionName : className, accept) ?? (isFunction ? undefined : findReflection(view, [...near], functionName, accept));
+  const place =
+    findReflection(view, files, isFunction ? functionName : className, accept) ??
+    (isFunction ? undefined : findReflection(view, [...near], functionName, accept));
   if (place) return `${place} reads names by reflection`;
   const foreign = isType(before) && naming.dynamic && listKin(view, before.file, scope, rules).foreignBase;
-  const shown = naming.dynamic && isType(before) && before.facts.scopes[scope]?.bases?.length && findReflection(view, [...near], /\brepr\(|!r\}/g);
-  return foreign ? `its base ${foreign} can read its name` : shown ? `${shown} may print its name` : undefined;
+  const shown =
+    naming.dynamic &&
+    isType(before) &&
+    before.facts.scopes[scope]?.bases?.length &&
+    findReflection(view, [...near], /\brepr\(|!r\}/g);
+  return foreign
+    ? `its base ${foreign} can read its name`
+    : shown
+      ? `${shown} may print its name`
+      : undefined;
 };
 
-const CHECKS = [checkConvention, checkDecorators, checkExposure, checkScope, checkMentions, checkLeftovers, checkReflection];
+const CHECKS = [
+  checkConvention,
+  checkDecorators,
+  checkExposure,
+  checkScope,
+  checkMentions,
+  checkLeftovers,
+  checkReflection,
+];
 
 function judgeRename(comparison: Comparison, rename: Rename): Objection | undefined {
   const { before, after } = rename;
   const rules = rulesOf(before.file) as EquivalenceRules;
   const subject = `${before.binding.name} → ${after.binding.name}`;
-  if (before.binding.kind !== after.binding.kind || isMember(before) !== isMember(after)) return logic(`${subject} is another kind of thing`);
+  if (before.binding.kind !== after.binding.kind || isMember(before) !== isMember(after))
+    return logic(`${subject} is another kind of thing`);
   const isPrivate = before.binding.name.startsWith('#') && after.binding.name.startsWith('#');
   const token = findToken(comparison.before, before.file, before.binding.offset);
   const isProperty = token?.parent?.type === 'pair' || token?.parent?.parent?.type === 'object';
-  if (isMember(before) && !isPrivate && (isProperty || (before.binding.kind !== 'method' && !isType(before)))) {
+  if (
+    isMember(before) &&
+    !isPrivate &&
+    (isProperty || (before.binding.kind !== 'method' && !isType(before)))
+  ) {
     return logic(`${subject} renames a field, whose name can be printed or serialised`);
   }
   let reason: string | undefined;
@@ -126,14 +201,26 @@ export function checkRenames(comparison: Comparison): void {
   const renames = [...comparison.renames.values()];
   for (const rename of renames) rename.objection ??= judgeRename(comparison, rename);
   // Overrides, and the two halves of a swap, stand or fall together.
-  const fallen = new Map(renames.flatMap(({ before, objection }) => (objection && !isLocal(before) ? [[before.binding.name, objection] as const] : [])));
+  const fallen = new Map(
+    renames.flatMap(({ before, objection }) =>
+      objection && !isLocal(before) ? [[before.binding.name, objection] as const] : [],
+    ),
+  );
   for (const rename of renames) {
     const { before, after, uses } = rename;
-    if (!isLocal(before)) rename.objection ??= (isMember(before) ? fallen.get(before.binding.name) : undefined) ?? fallen.get(after.binding.name);
+    if (!isLocal(before))
+      rename.objection ??=
+        (isMember(before) ? fallen.get(before.binding.name) : undefined) ?? fallen.get(after.binding.name);
     const { objection } = rename;
     if (objection) for (const { pair, link } of uses) rejectSlot(comparison, objection, pair, link);
-    else if (!isLocal(before) && before.facts.definitions[before.binding.definition]?.exported && comparison.successors.has(keyOf(before))) {
-      comparison.notes.add(`${before.binding.name} is exported: callers outside the workspace must now say ${after.binding.name}.`);
+    else if (
+      !isLocal(before) &&
+      before.facts.definitions[before.binding.definition]?.exported &&
+      comparison.successors.has(keyOf(before))
+    ) {
+      comparison.notes.add(
+        `${before.binding.name} is exported: callers outside the workspace must now say ${after.binding.name}.`,
+      );
     }
   }
 }

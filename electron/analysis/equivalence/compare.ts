@@ -40,11 +40,14 @@ function start(project: ProjectView, old: Texts, current: Texts): Outcome {
   const findings: Finding[] = [];
   const fallbacks = new Map<string, string>();
   for (const file of current.keys()) {
-    const versions = [before, after].map((view, at) => ([old, current][at]?.get(file) === null ? undefined : readSourceFile(view, file)));
+    const versions = [before, after].map((view, at) =>
+      [old, current][at]?.get(file) === null ? undefined : readSourceFile(view, file),
+    );
     const fault = versions.findLast((version) => version && !isReadable(version));
     if (fault && !isReadable(fault)) {
       fallbacks.set(file, fault.reason);
-      if (fault.line > 0 && fault === versions[1]) findings.push({ ...unknown(fault.reason), file, line: fault.line });
+      if (fault.line > 0 && fault === versions[1])
+        findings.push({ ...unknown(fault.reason), file, line: fault.line });
     } else versions.forEach((version, at) => version && isReadable(version) && sides[at]?.push(version));
   }
   const comparison: Outcome = {
@@ -73,18 +76,29 @@ function changesLinkage(comparison: Comparison, { before, after }: FilePair): bo
   const outline = (file: SourceFile): string =>
     [
       ...file.entries.map((entry) => ({ at: entry.node.startIndex, text: spellEntry(entry) })),
-      ...file.statements.filter((statement) => comparison.pairOf.has(statement)).map(({ shape }) => ({ at: shape.start, text: '' })),
+      ...file.statements
+        .filter((statement) => comparison.pairOf.has(statement))
+        .map(({ shape }) => ({ at: shape.start, text: '' })),
     ]
       .sort((a, b) => a.at - b.at)
       .map(({ text }) => text)
       .join('\0');
   const stayed = before.statements.flatMap((statement) => comparison.pairOf.get(statement) ?? []);
-  return outline(before) !== outline(after) || stayed.some(({ moved }) => moved) || findOutOfOrder(stayed, (pair) => pair.after.position).size > 0;
+  return (
+    outline(before) !== outline(after) ||
+    stayed.some(({ moved }) => moved) ||
+    findOutOfOrder(stayed, (pair) => pair.after.position).size > 0
+  );
 }
 
 /** False when only formatting, comments, local names and logic changed: nothing that another file could notice. */
 function reachesOutside(comparison: Comparison): boolean {
-  const isConfined = ({ before, before: { binding, file } }: { before: Parameters<typeof isLocal>[0] }): boolean =>
+  const isConfined = ({
+    before,
+    before: { binding, file },
+  }: {
+    before: Parameters<typeof isLocal>[0];
+  }): boolean =>
     isLocal(before) && binding.kind === 'variable' && !languageOf(file)?.modules.inheritsBareNames;
   const isRequalified = ({ before, after }: { before: Shape; after: Shape }): boolean =>
     before.role === 'module' ? before.text !== after.text : before.children.length !== after.children.length;
@@ -95,19 +109,27 @@ function reachesOutside(comparison: Comparison): boolean {
   );
 }
 
-const quote = ({ node, start: from, end }: Shape): string => abbreviate(node.source.text.slice(from, Math.min(end, from + 200)), 40);
+const quote = ({ node, start: from, end }: Shape): string =>
+  abbreviate(node.source.text.slice(from, Math.min(end, from + 200)), 40);
 
 function reportDifferences(comparison: Comparison): void {
   for (const pair of comparison.pairs) {
     for (const { before, after, slot } of followsFolder(pair) ? [] : pair.differences) {
       comparison.rejected.slots.set(slot, pair);
-      const isStatement = slot.lists && (slot.before === before || slot.after === after) && !(before && after);
-      const reason = before && after ? `${quote(before)} became ${quote(after)}` : `${isStatement ? '' : `${quote((after ?? before) as Shape)} `}${after ? 'added' : 'removed'}`;
+      const isStatement =
+        slot.lists && (slot.before === before || slot.after === after) && !(before && after);
+      const reason =
+        before && after
+          ? `${quote(before)} became ${quote(after)}`
+          : `${isStatement ? '' : `${quote((after ?? before) as Shape)} `}${after ? 'added' : 'removed'}`;
       if (after) report(comparison, logic(reason), pair.after.file, after.start, after.end);
       else if (before) report(comparison, logic(reason), pair.before.file, before.start, before.end);
     }
   }
-  for (const [statements, verb] of [[comparison.removed, 'removed'], [comparison.added, 'added']] as const) {
+  for (const [statements, verb] of [
+    [comparison.removed, 'removed'],
+    [comparison.added, 'added'],
+  ] as const) {
     for (const statement of statements.filter((each) => !isIncidental(comparison, each))) {
       const { file, shape, name } = statement;
       report(comparison, logic(name ? `${name} ${verb}` : verb), file, shape.start, shape.end);
@@ -123,7 +145,9 @@ export async function compare(old: Texts, current: Texts, surroundings: Surround
   reportDifferences(comparison);
   for (const pair of comparison.pairs.filter(({ moved }) => moved)) {
     comparison.unsettled.add(pair.after.file);
-    for (const { name, binding, use } of listReferences(pair.before)) if (use === 'declare' && pair.before.file.facts.bindings[binding]?.scope === 0) comparison.affected.add(name);
+    for (const { name, binding, use } of listReferences(pair.before))
+      if (use === 'declare' && pair.before.file.facts.bindings[binding]?.scope === 0)
+        comparison.affected.add(name);
   }
   markModules(comparison);
   pairEntries(comparison);

@@ -52,20 +52,40 @@ export interface Comparison extends Pairing {
   findings: Finding[];
   notes: Set<string>;
   /** What must be put back to leave only the mechanical part. */
-  rejected: { slots: Map<Slot, StatementPair>; pairs: Set<StatementPair>; entries: Set<Entry>; files: Set<string> };
+  rejected: {
+    slots: Map<Slot, StatementPair>;
+    pairs: Set<StatementPair>;
+    entries: Set<Entry>;
+    files: Set<string>;
+  };
 }
 
 export const logic = (reason: string): Objection => ({ kind: 'logic', reason });
 export const unknown = (reason: string): Objection => ({ kind: 'unknown', reason });
 
-export function report(comparison: Comparison, objection: Objection, file: SourceFile, start: number, end = start + 1): void {
+export function report(
+  comparison: Comparison,
+  objection: Objection,
+  file: SourceFile,
+  start: number,
+  end = start + 1,
+): void {
   const { source, view, path } = file;
   const lastOffset = start + source.text.slice(start, end).trimEnd().length - 1;
-  const place = { file: path, line: source.lineAt(start), endLine: source.lineAt(Math.max(start, lastOffset)) };
+  const place = {
+    file: path,
+    line: source.lineAt(start),
+    endLine: source.lineAt(Math.max(start, lastOffset)),
+  };
   comparison.findings.push({ ...objection, ...place, ...(view === comparison.before && { removed: true }) });
 }
 
-export function rejectSlot(comparison: Comparison, objection: Objection, pair: StatementPair, { after, slot }: Link): void {
+export function rejectSlot(
+  comparison: Comparison,
+  objection: Objection,
+  pair: StatementPair,
+  { after, slot }: Link,
+): void {
   comparison.rejected.slots.set(slot, pair);
   report(comparison, objection, pair.after.file, after.start);
 }

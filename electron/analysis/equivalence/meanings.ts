@@ -17,20 +17,30 @@ export interface Meaning {
 export function findDeclared(view: ProjectView, target: Target | undefined): Declared | undefined {
   const facts = target?.kind === 'binding' ? view.facts(target.file) : undefined;
   const binding = target?.kind === 'binding' ? facts?.bindings[target.binding] : undefined;
-  return target?.kind === 'binding' && facts && binding ? { file: target.file, facts, index: target.binding, binding } : undefined;
+  return target?.kind === 'binding' && facts && binding
+    ? { file: target.file, facts, index: target.binding, binding }
+    : undefined;
 }
 
-export const keyOf = ({ file, index }: Declared): string => targetKey({ kind: 'binding', file, binding: index });
+export const keyOf = ({ file, index }: Declared): string =>
+  targetKey({ kind: 'binding', file, binding: index });
 
 export const isMember = ({ facts, binding }: Declared): boolean =>
-  facts.scopes[binding.scope]?.kind === 'class' && !isExportedProperty(facts, binding.offset) && (binding.kind !== 'type' || binding.definition !== NONE);
+  facts.scopes[binding.scope]?.kind === 'class' &&
+  !isExportedProperty(facts, binding.offset) &&
+  (binding.kind !== 'type' || binding.definition !== NONE);
 
 /** `exports.name = …` declares a name of the module, although it is written as a member. */
-const isExportedProperty = (facts: Facts, offset: number): boolean => facts.exports.some((entry) => entry.offset === offset);
+const isExportedProperty = (facts: Facts, offset: number): boolean =>
+  facts.exports.some((entry) => entry.offset === offset);
 
 export function isLocal({ facts, binding }: Declared): boolean {
   const kind = facts.scopes[binding.scope]?.kind;
-  return kind === 'function' || kind === 'block' || (binding.kind === 'type' && binding.definition === NONE && kind === 'class');
+  return (
+    kind === 'function' ||
+    kind === 'block' ||
+    (binding.kind === 'type' && binding.definition === NONE && kind === 'class')
+  );
 }
 
 /** The same spelling of something outside the project can mean two things in two folders. */
@@ -46,7 +56,12 @@ export function readMeaning(view: ProjectView, file: string, index: number): Mea
   if (!unit || !reference) throw new Error(`${file} has no reference ${index}.`);
   const binding = unit.facts.bindings[reference.binding];
   if (binding && binding.kind !== 'import' && reference.use === 'declare') {
-    return { file, reference, targets: [{ kind: 'binding', file, binding: reference.binding }], confidence: 1 };
+    return {
+      file,
+      reference,
+      targets: [{ kind: 'binding', file, binding: reference.binding }],
+      confidence: 1,
+    };
   }
   const { hits, confidence } = engine.resolve(unit, index);
   const imported = binding && unit.facts.imports.find((entry) => entry.binding === reference.binding);
@@ -77,8 +92,15 @@ function adoptByName(comparison: Comparison, old: Target, candidates: Target[]):
   const before = findDeclared(comparison.before, old);
   for (const candidate of candidates) {
     const after = findDeclared(comparison.after, candidate);
-    if (!before || !after || comparison.predecessors.has(keyOf(after)) || before.binding.name !== after.binding.name) continue;
-    const isSamePlace = followModule(comparison, before.file) === after.file && isMember(before) === isMember(after);
+    if (
+      !before ||
+      !after ||
+      comparison.predecessors.has(keyOf(after)) ||
+      before.binding.name !== after.binding.name
+    )
+      continue;
+    const isSamePlace =
+      followModule(comparison, before.file) === after.file && isMember(before) === isMember(after);
     if (isLocal(before) !== isLocal(after) || !(isLocal(before) || isSamePlace)) continue;
     comparison.successors.set(keyOf(before), keyOf(after));
     comparison.predecessors.set(keyOf(after), keyOf(before));
@@ -101,7 +123,8 @@ export function areSame(comparison: Comparison, before: Target[], after: Target[
   return followed.size === wanted.size && [...followed].every((key) => wanted.has(key));
 }
 
-export const isOutside = ({ targets }: Pick<Meaning, 'targets'>): boolean => targets.length > 0 && targets.every(({ kind }) => kind === 'external');
+export const isOutside = ({ targets }: Pick<Meaning, 'targets'>): boolean =>
+  targets.length > 0 && targets.every(({ kind }) => kind === 'external');
 
 /** False where the language would refuse the use: the name is private to another package or module. */
 export function isInReach(view: ProjectView, { file, targets }: Pick<Meaning, 'file' | 'targets'>): boolean {
@@ -112,7 +135,9 @@ export function isInReach(view: ProjectView, { file, targets }: Pick<Meaning, 'f
     const { facts, binding } = declared;
     const scope = facts.scopes[binding.scope];
     // The methods of a trait and the variants of an enum are as visible as their owner.
-    const isShared = (scope?.owner && scope.bases?.length) || /^(interface|enum|field)$/.test(facts.definitions[scope?.definition ?? NONE]?.kind ?? '');
+    const isShared =
+      (scope?.owner && scope.bases?.length) ||
+      /^(interface|enum|field)$/.test(facts.definitions[scope?.definition ?? NONE]?.kind ?? '');
     return Boolean(isShared) || facts.definitions[binding.definition]?.exported !== false;
   });
 }

@@ -7,12 +7,14 @@ import type { SyntaxNode } from '../languages/syntax.ts';
 import { locate } from './comparison.ts';
 import { rulesOf } from './source-file.ts';
 
-const PROSE = /\.(md|markdown|rst|adoc|lock|sum|svg|map|po|pot|patch|diff)$|^(licen[cs]e|changes|changelog|history|news|readme|authors|notice|contributors|copying)\b|-lock\.\w+$|^\.(git\w+|mailmap)$/i;
+const PROSE =
+  /\.(md|markdown|rst|adoc|lock|sum|svg|map|po|pot|patch|diff)$|^(licen[cs]e|changes|changelog|history|news|readme|authors|notice|contributors|copying)\b|-lock\.\w+$|^\.(git\w+|mailmap)$/i;
 const FOREIGN_CODE = /\.(s|c|h|cc|cpp|tmpl|tpl|gotmpl|gohtml|html|j2|jinja|in)$/i;
 
 export const escapePattern = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
 
-const wordPattern = (word: string): RegExp => new RegExp(`(?<![\\p{L}\\p{N}_])${escapePattern(word)}(?![\\p{L}\\p{N}_])`, 'gu');
+const wordPattern = (word: string): RegExp =>
+  new RegExp(`(?<![\\p{L}\\p{N}_])${escapePattern(word)}(?![\\p{L}\\p{N}_])`, 'gu');
 
 export function listFilesWith(view: ProjectView, word: string): string[] {
   return view.remember(`files with ${word}`, () => {
@@ -43,7 +45,11 @@ export interface Occurrence {
 export function listOccurrences(view: ProjectView, name: string, rules: EquivalenceRules): Occurrence[] {
   return listCodeWith(view, name, rules).flatMap((file) => {
     const facts = view.facts(file);
-    return facts?.references.flatMap((reference, index) => (reference.name === name ? { file, facts, index } : [])) ?? [];
+    return (
+      facts?.references.flatMap((reference, index) =>
+        reference.name === name ? { file, facts, index } : [],
+      ) ?? []
+    );
   });
 }
 
@@ -58,7 +64,10 @@ function isMessage(string: SyntaxNode, { naming }: EquivalenceRules): boolean {
   const holders = [string, string.parent, string.parent?.parent];
   const isArgument = /^(binary|keyword|concatenated)/.test(string.parent?.type ?? '');
   if (isArgument) holders.push(string.parent?.parent?.parent);
-  return holders.some((node) => node && (naming.isPrinting(node) || naming.isRaising(node))) || Boolean(findAncestor(string, naming.isRaising));
+  return (
+    holders.some((node) => node && (naming.isPrinting(node) || naming.isRaising(node))) ||
+    Boolean(findAncestor(string, naming.isRaising))
+  );
 }
 
 function couldName(string: SyntaxNode, offset: number, word: string): boolean {
@@ -67,7 +76,10 @@ function couldName(string: SyntaxNode, offset: number, word: string): boolean {
   // A statement that is only a string is documentation.
   if (string.parent?.type === 'expression_statement') return false;
   const at = offset - string.startIndex;
-  return /(\w[.:]|\{\{?\s*\.?|import )$/.test(text.slice(Math.max(0, at - 8), at)) || /^(\(|\.\w)/.test(text.slice(at + word.length));
+  return (
+    /(\w[.:]|\{\{?\s*\.?|import )$/.test(text.slice(Math.max(0, at - 8), at)) ||
+    /^(\(|\.\w)/.test(text.slice(at + word.length))
+  );
 }
 
 export interface MentionOptions {
@@ -79,19 +91,35 @@ export interface MentionOptions {
   onlyText?: boolean;
 }
 
-function findInCode(view: ProjectView, file: string, word: string, { rules, beside, onlyText }: MentionOptions): number | undefined {
+function findInCode(
+  view: ProjectView,
+  file: string,
+  word: string,
+  { rules, beside, onlyText }: MentionOptions,
+): number | undefined {
   const [own, facts, text] = [rulesOf(file), view.facts(file), view.text(file) ?? ''];
   if (!own || !facts) return text.search(wordPattern(word));
   if (own !== rules && rules.naming.compiled) return undefined;
-  const isImported = (offset: number): boolean => facts.imports.some(({ moduleStart, moduleEnd }) => moduleStart <= offset && offset < moduleEnd);
+  const isImported = (offset: number): boolean =>
+    facts.imports.some(({ moduleStart, moduleEnd }) => moduleStart <= offset && offset < moduleEnd);
   return [...text.matchAll(wordPattern(word))].find(({ index }) => {
-    const token = findReferenceAt(facts, index) === NONE && !isImported(index) && findToken(view, file, index);
+    const token =
+      findReferenceAt(facts, index) === NONE && !isImported(index) && findToken(view, file, index);
     if (!token) return false;
     const comment = findEnclosing(token, ({ isComment }) => isComment);
     if (comment) return own === rules && !beside && own.form.readDirective(comment) !== undefined;
     const string = findEnclosing(token, own.naming.isString);
-    if (!string) return own === rules && !onlyText && token.type === 'identifier' && !findAncestor(token, ({ type }) => type.startsWith('package'));
-    const isBeside = !beside || string.text.includes(beside) || (string.text.length === word.length + 2 && string.parent?.text.includes(beside));
+    if (!string)
+      return (
+        own === rules &&
+        !onlyText &&
+        token.type === 'identifier' &&
+        !findAncestor(token, ({ type }) => type.startsWith('package'))
+      );
+    const isBeside =
+      !beside ||
+      string.text.includes(beside) ||
+      (string.text.length === word.length + 2 && string.parent?.text.includes(beside));
     return isBeside && !isMessage(string, own) && couldName(string, index, word);
   })?.index;
 }
@@ -123,11 +151,15 @@ export function findReflection(
     for (const { index, 0: matched } of view.text(file)?.matchAll(pattern) ?? []) {
       const token = findToken(view, file, index);
       // Only a format's verb, such as `%T`, acts from inside a string.
-      const isText = token && (findEnclosing(token, ({ isComment }) => isComment) ?? (/string_(content|fragment)$/.test(token.type) && !matched.startsWith('%')));
+      const isText =
+        token &&
+        (findEnclosing(token, ({ isComment }) => isComment) ??
+          (/string_(content|fragment)$/.test(token.type) && !matched.startsWith('%')));
       if (!token || (!isText && accept(token, file))) return locate(view, file, index);
     }
   }
   return undefined;
 }
 
-export const listCode = (view: ProjectView, rules: EquivalenceRules): string[] => view.files().filter((file) => rulesOf(file) === rules);
+export const listCode = (view: ProjectView, rules: EquivalenceRules): string[] =>
+  view.files().filter((file) => rulesOf(file) === rules);

@@ -15,10 +15,12 @@ type Ledger = Map<SourceFile, Set<number>>;
 
 function openLedger({ files }: Outcome): Ledger {
   const ledger: Ledger = new Map();
-  const run = (start: number, count: number): number[] => Array.from({ length: count }, (_, at) => start + at);
+  const run = (start: number, count: number): number[] =>
+    Array.from({ length: count }, (_, at) => start + at);
   for (const { before, after } of files) {
     const hunks = computeHunks(before?.source.text ?? '', after?.source.text ?? '');
-    if (before) ledger.set(before, new Set(hunks.flatMap(({ oldStart, oldCount }) => run(oldStart, oldCount))));
+    if (before)
+      ledger.set(before, new Set(hunks.flatMap(({ oldStart, oldCount }) => run(oldStart, oldCount))));
     if (after) ledger.set(after, new Set(hunks.flatMap(({ newStart, newCount }) => run(newStart, newCount))));
   }
   return ledger;
@@ -27,7 +29,8 @@ function openLedger({ files }: Outcome): Ledger {
 function claim(ledger: Ledger, file: SourceFile, { start, end }: Pick<Shape, 'start' | 'end'>): number {
   let claimed = 0;
   const last = file.source.lineAt(Math.max(start, end - 1));
-  for (let line = file.source.lineAt(start); line <= last; line++) if (ledger.get(file)?.delete(line)) claimed++;
+  for (let line = file.source.lineAt(start); line <= last; line++)
+    if (ledger.get(file)?.delete(line)) claimed++;
   return claimed;
 }
 
@@ -59,7 +62,9 @@ function listMoves(outcome: Outcome, ledger: Ledger): Operation[] {
     subject: listNames(pairs.map(({ after }) => after.name)),
     detail,
     files: [...new Set(pairs.flatMap(({ before, after }) => [labelOf(before.file), labelOf(after.file)]))],
-    lines: sum(pairs.flatMap(({ before, after }) => [claimStatement(ledger, before), claimStatement(ledger, after)])),
+    lines: sum(
+      pairs.flatMap(({ before, after }) => [claimStatement(ledger, before), claimStatement(ledger, after)]),
+    ),
   }));
 }
 
@@ -69,16 +74,24 @@ function listRenames(outcome: Outcome, ledger: Ledger): Operation[] {
     const subject = `${before.binding.name} → ${after.binding.name}`;
     const group = groups.get(subject) ?? { places: new Set(), files: new Set(), lines: 0 };
     groups.set(subject, group);
-    const add = (old: SourceFile, from: Pick<Shape, 'start' | 'end'>, current: SourceFile, to: Pick<Shape, 'start' | 'end'>): void => {
+    const add = (
+      old: SourceFile,
+      from: Pick<Shape, 'start' | 'end'>,
+      current: SourceFile,
+      to: Pick<Shape, 'start' | 'end'>,
+    ): void => {
       group.places.add(`${current.path} ${to.start}`);
       group.files.add(labelOf(current));
       group.lines += claim(ledger, old, from) + claim(ledger, current, to);
     };
     for (const { pair, link } of uses) add(pair.before.file, link.before, pair.after.file, link.after);
     for (const [old, current] of outcome.entryPairs) {
-      const isRenamed = [old.imported?.name, old.local].includes(before.binding.name) && [current.imported?.name, current.local].includes(after.binding.name);
+      const isRenamed =
+        [old.imported?.name, old.local].includes(before.binding.name) &&
+        [current.imported?.name, current.local].includes(after.binding.name);
       const [from, to] = [old, current].map(({ node }) => ({ start: node.startIndex, end: node.endIndex }));
-      if (isRenamed && from && to && old.statement.file.view === outcome.before) add(old.statement.file, from, current.statement.file, to);
+      if (isRenamed && from && to && old.statement.file.view === outcome.before)
+        add(old.statement.file, from, current.statement.file, to);
     }
   }
   return [...groups].map(([subject, { places, files, lines }]) => ({
@@ -90,42 +103,85 @@ function listRenames(outcome: Outcome, ledger: Ledger): Operation[] {
   }));
 }
 
-function listForFile(outcome: Outcome, ledger: Ledger, { before, after }: FilePair, moves: Operation[]): Operation[] {
+function listForFile(
+  outcome: Outcome,
+  ledger: Ledger,
+  { before, after }: FilePair,
+  moves: Operation[],
+): Operation[] {
   const sides = [before ?? [], after ?? []].flat();
   const label = labelOf(sides.at(-1) as SourceFile);
   const operations: Operation[] = [];
-  const add = (kind: Operation['kind'], subject: string, detail: string, lines: number): void => void operations.push({ kind, subject, detail, files: [label], lines });
+  const add = (kind: Operation['kind'], subject: string, detail: string, lines: number): void =>
+    void operations.push({ kind, subject, detail, files: [label], lines });
   if (before && after && before.path !== after.path) {
-    operations.push({ kind: 'renamed', subject: `${labelOf(before)} → ${label}`, detail: 'file', files: [labelOf(before), label], lines: 0 });
+    operations.push({
+      kind: 'renamed',
+      subject: `${labelOf(before)} → ${label}`,
+      detail: 'file',
+      files: [labelOf(before), label],
+      lines: 0,
+    });
   }
   const lifted = outcome.reordered.filter((pair) => pair.after.file === after);
-  const members = outcome.pairs.filter((pair) => pair.after.file === after).flatMap((pair) => pair.reordered.map((shapes) => ({ pair, shapes })));
+  const members = outcome.pairs
+    .filter((pair) => pair.after.file === after)
+    .flatMap((pair) => pair.reordered.map((shapes) => ({ pair, shapes })));
   if (lifted.length + members.length > 0) {
-    const names = [...lifted.map((pair) => pair.after.name), ...members.map(({ shapes: [, { node }] }) => (node.childForFieldName('definition') ?? node).childForFieldName('name')?.text)];
+    const names = [
+      ...lifted.map((pair) => pair.after.name),
+      ...members.map(
+        ({ shapes: [, { node }] }) =>
+          (node.childForFieldName('definition') ?? node).childForFieldName('name')?.text,
+      ),
+    ];
     const lines = [
       ...lifted.flatMap((pair) => [claimStatement(ledger, pair.before), claimStatement(ledger, pair.after)]),
-      ...members.flatMap(({ pair, shapes }) => [claim(ledger, pair.before.file, shapes[0]), claim(ledger, pair.after.file, shapes[1])]),
+      ...members.flatMap(({ pair, shapes }) => [
+        claim(ledger, pair.before.file, shapes[0]),
+        claim(ledger, pair.after.file, shapes[1]),
+      ]),
     ];
     add('reordered', listNames(names), `in ${label}, where order cannot matter`, sum(lines));
   }
   const [oldImports, newImports] = [before, after].map((file) => file?.entries.map(spellEntry) ?? []);
   if (oldImports?.join('\0') !== newImports?.join('\0')) {
     const isSorted = oldImports?.toSorted().join('\0') === newImports?.toSorted().join('\0');
-    const lines = sum(sides.flatMap((file) => file.entries.map(({ statement }) => claim(ledger, file, statement.shape))));
-    if (lines > 0) add('imports', label, isSorted ? 'sorted, where order cannot matter' : 'updated to match', lines);
+    const lines = sum(
+      sides.flatMap((file) => file.entries.map(({ statement }) => claim(ledger, file, statement.shape))),
+    );
+    if (lines > 0)
+      add('imports', label, isSorted ? 'sorted, where order cannot matter' : 'updated to match', lines);
   }
   const move = moves.find(({ files }) => files.includes(label));
   const countRest = (): number => sum(sides.map((file) => ledger.get(file)?.size ?? 0));
-  const isBlank = sides.every((file) => [...(ledger.get(file) ?? [])].every((line) => file.source.lines(line).trim() === ''));
+  const isBlank = sides.every((file) =>
+    [...(ledger.get(file) ?? [])].every((line) => file.source.lines(line).trim() === ''),
+  );
   const heir = move ?? operations.at(-1);
   if (heir && (isBlank || !before || !after)) {
     heir.lines += countRest();
     return operations;
   }
-  const [oldComments, newComments] = [before, after].map((file) => file?.shape.comments.map(({ text }) => text.replace(/\s+/g, '')).sort().join('\n'));
-  const commentLines = oldComments === newComments ? 0 : sum(sides.flatMap((file) => file.shape.comments.map((node) => claim(ledger, file, { start: node.startIndex, end: node.endIndex }))));
+  const [oldComments, newComments] = [before, after].map((file) =>
+    file?.shape.comments
+      .map(({ text }) => text.replace(/\s+/g, ''))
+      .sort()
+      .join('\n'),
+  );
+  const commentLines =
+    oldComments === newComments
+      ? 0
+      : sum(
+          sides.flatMap((file) =>
+            file.shape.comments.map((node) =>
+              claim(ledger, file, { start: node.startIndex, end: node.endIndex }),
+            ),
+          ),
+        );
   if (commentLines > 0) add('comments', label, 'none is a directive', commentLines);
-  if (countRest() > 0 || (operations.length === 0 && !before !== !after && !move)) add('formatted', label, before && after ? 'same syntax tree' : 'marks a package', countRest());
+  if (countRest() > 0 || (operations.length === 0 && !before !== !after && !move))
+    add('formatted', label, before && after ? 'same syntax tree' : 'marks a package', countRest());
   return operations;
 }
 

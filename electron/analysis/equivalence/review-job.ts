@@ -36,6 +36,7 @@ async function loadTree(project: ProjectView, top: string, tree: string): Promis
 
 export function verifyChange({ title, files, rest }: ReviewInput, { project }: JobContext): Promise<Review> {
   let loading: Promise<ProjectView> | undefined;
-  const load = (): Promise<ProjectView> => (loading ??= rest ? loadTree(project, rest.top, rest.tree) : Promise.resolve(project));
+  const load = (): Promise<ProjectView> =>
+    (loading ??= rest ? loadTree(project, rest.top, rest.tree) : Promise.resolve(project));
   return reviewChange(title, files, { bare: project, load });
 }

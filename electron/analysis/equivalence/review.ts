@@ -22,22 +22,31 @@ export interface ChangedFile {
   opaque?: true;
 }
 
-const textsOf = (files: readonly ChangedFile[], side: 'before' | 'after'): Texts => new Map(files.map((file) => [file.path, file[side]]));
+const textsOf = (files: readonly ChangedFile[], side: 'before' | 'after'): Texts =>
+  new Map(files.map((file) => [file.path, file[side]]));
 
 /** Everything that a move or a rename ties to one of these files. */
 function spreadBlame(outcome: Outcome, blamed: Set<string>): void {
   const ties = [
     ...outcome.pairs.map(({ before, after }) => [before.file.path, after.file.path]),
     ...outcome.files.map(({ before, after }) => [before?.path ?? [], after?.path ?? []].flat()),
-    ...[...outcome.renames.values()].map(({ before, uses }) => [before.file, ...uses.map(({ pair }) => pair.after.file.path)]),
+    ...[...outcome.renames.values()].map(({ before, uses }) => [
+      before.file,
+      ...uses.map(({ pair }) => pair.after.file.path),
+    ]),
   ].filter((tie) => new Set(tie).size > 1);
-  for (let size = 0; size !== blamed.size; ) {
+  for (let size = 0; size !== blamed.size;) {
     size = blamed.size;
-    for (const tie of ties) if (tie.some((file) => blamed.has(file))) for (const file of tie) blamed.add(file);
+    for (const tie of ties)
+      if (tie.some((file) => blamed.has(file))) for (const file of tie) blamed.add(file);
   }
 }
 
-async function findBase(first: Outcome, before: Texts, surroundings: Surroundings): Promise<{ base: Texts; verified?: Outcome }> {
+async function findBase(
+  first: Outcome,
+  before: Texts,
+  surroundings: Surroundings,
+): Promise<{ base: Texts; verified?: Outcome }> {
   const base = new Map([...buildBase(first)].filter(([file, text]) => text !== before.get(file)));
   for (let attempt = 0; attempt < MAX_ATTEMPTS && base.size > 0; attempt++) {
     const old = new Map([...base.keys()].map((file) => [file, before.get(file) ?? null]));
@@ -47,8 +56,10 @@ async function findBase(first: Outcome, before: Texts, surroundings: Surrounding
     const blamed = new Set([...verified.findings.map(({ file }) => file), ...verified.rejected.files]);
     if (blamed.size === 0) return { base, verified };
     if (![...blamed].some((file) => base.has(file))) {
-      for (const { before: old, after, moved } of verified.pairs) if (moved || old.file.path !== after.file.path) blamed.add(old.file.path);
-      for (const { before: renamed, objection } of verified.renames.values()) if (objection) blamed.add(renamed.file);
+      for (const { before: old, after, moved } of verified.pairs)
+        if (moved || old.file.path !== after.file.path) blamed.add(old.file.path);
+      for (const { before: renamed, objection } of verified.renames.values())
+        if (objection) blamed.add(renamed.file);
       for (const { path } of verified.unsettled) blamed.add(path);
     }
     spreadBlame(verified, blamed);
@@ -83,11 +94,22 @@ function listResidual({ before, after }: Outcome, findings: Finding[]): Residual
 
 /** Line ends and byte order marks are not in the texts, so a file can change while its text does not. */
 function describeRespelling(label: string): Operation {
-  return { kind: 'formatted', subject: label, detail: 'line ends or byte order mark', files: [label], lines: 0 };
+  return {
+    kind: 'formatted',
+    subject: label,
+    detail: 'line ends or byte order mark',
+    files: [label],
+    lines: 0,
+  };
 }
 
-export async function reviewChange(title: string, changed: readonly ChangedFile[], surroundings: Surroundings): Promise<Review> {
-  const isRespelt = (file: ChangedFile): boolean => !file.objection && file.before === file.after && Boolean(rulesOf(file.path));
+export async function reviewChange(
+  title: string,
+  changed: readonly ChangedFile[],
+  surroundings: Surroundings,
+): Promise<Review> {
+  const isRespelt = (file: ChangedFile): boolean =>
+    !file.objection && file.before === file.after && Boolean(rulesOf(file.path));
   const readable = changed.filter((file) => !file.opaque && !isRespelt(file));
   const [before, after] = [textsOf(readable, 'before'), textsOf(readable, 'after')];
   const first = await compare(before, after, surroundings);
@@ -98,7 +120,8 @@ export async function reviewChange(title: string, changed: readonly ChangedFile[
     if (file.objection) first.rejected.files.add(file.path);
     if (fallback) findings.push(...listTextFindings(file, unknown(fallback)));
   }
-  const { base, verified } = findings.length === 0 ? { base: after, verified: first } : await findBase(first, before, surroundings);
+  const { base, verified } =
+    findings.length === 0 ? { base: after, verified: first } : await findBase(first, before, surroundings);
   const functions = findings.length > 0 ? listChangedFunctions(first) : undefined;
   const files = changed.map((file): ReviewFile => {
     const text = base.has(file.path) ? (base.get(file.path) ?? null) : file.before;
@@ -116,10 +139,18 @@ export async function reviewChange(title: string, changed: readonly ChangedFile[
       ...(file.opaque && { opaque: true }),
     };
   });
-  const operations = [...(verified ? listOperations(verified) : []), ...changed.filter(isRespelt).map(({ path }) => describeRespelling(first.after.label(path)))];
+  const operations = [
+    ...(verified ? listOperations(verified) : []),
+    ...changed.filter(isRespelt).map(({ path }) => describeRespelling(first.after.label(path))),
+  ];
   return {
     title,
-    verdict: findings.length === 0 ? 'mechanical' : findings.some(({ kind }) => kind === 'logic') ? 'logic' : 'unknown',
+    verdict:
+      findings.length === 0
+        ? 'mechanical'
+        : findings.some(({ kind }) => kind === 'logic')
+          ? 'logic'
+          : 'unknown',
     operations,
     residual: listResidual(first, findings),
     notes: changed.length === 0 ? ['Nothing changed.'] : [...(verified?.notes ?? [])],
@@ -127,7 +158,9 @@ export async function reviewChange(title: string, changed: readonly ChangedFile[
       logic: files.reduce((total, { logic }) => total + logic.added + logic.removed, 0),
       mechanical: operations.reduce((total, { lines }) => total + lines, 0),
     },
-    files: files.sort((a, b) => Number(b.needsReview) - Number(a.needsReview) || a.label.localeCompare(b.label)),
+    files: files.sort(
+      (a, b) => Number(b.needsReview) - Number(a.needsReview) || a.label.localeCompare(b.label),
+    ),
     moves: listMoves(first, verified),
   };
 }

@@ -2,7 +2,14 @@
 import type { ProjectView } from '../index/project-view.ts';
 import type { EquivalenceRules, FileContext, Linkage, LoadEffect } from '../languages/equivalence-rules.ts';
 import { EQUIVALENCE_RULES } from '../languages/equivalence.ts';
-import { findReferencesIn, NONE, type Export, type Facts, type Import, type Reference } from '../languages/facts.ts';
+import {
+  findReferencesIn,
+  NONE,
+  type Export,
+  type Facts,
+  type Import,
+  type Reference,
+} from '../languages/facts.ts';
 import { languageOf } from '../languages/index.ts';
 import { buildShape, type FileShape, type Shape } from '../languages/shapes.ts';
 import type { SourceText, SyntaxNode, SyntaxTree } from '../languages/syntax.ts';
@@ -44,16 +51,24 @@ export function rulesOf(file: string): EquivalenceRules | undefined {
   return family && EQUIVALENCE_RULES[family];
 }
 
-export const effectOf = ({ file, node }: Statement): LoadEffect => file.rules.layout.readEffect(node, file.view);
+export const effectOf = ({ file, node }: Statement): LoadEffect =>
+  file.rules.layout.readEffect(node, file.view);
 
-export const listReferences = ({ file, shape }: Statement): Reference[] => findReferencesIn(file.facts, shape.start, shape.end);
+export const listReferences = ({ file, shape }: Statement): Reference[] =>
+  findReferencesIn(file.facts, shape.start, shape.end);
 
 function readEntries(statement: Statement, linkage: Linkage): Entry[] | undefined {
   const { file, node, shape } = statement;
   const isInside = (offset: number): boolean => node.startIndex <= offset && offset < node.endIndex;
   const imports = file.facts.imports.filter(({ start }) => isInside(start));
-  const exports = linkage.exports ? file.facts.exports.filter(({ offset, name }) => isInside(offset) && name !== '=') : [];
-  if ((linkage.exports ? exports : imports).length !== linkage.specifiers.length || linkage.specifiers.length === 0) return undefined;
+  const exports = linkage.exports
+    ? file.facts.exports.filter(({ offset, name }) => isInside(offset) && name !== '=')
+    : [];
+  if (
+    (linkage.exports ? exports : imports).length !== linkage.specifiers.length ||
+    linkage.specifiers.length === 0
+  )
+    return undefined;
   // Attributes in front of the statement, and directives in or beside it, bear on each entry.
   const extras = shape.children.filter((child) => child.node.isComment || child.end <= node.startIndex);
   const extra = extras.map((child) => child.node.text.replace(/\s/g, '')).join('');
@@ -79,14 +94,22 @@ function shapeOf(tree: SyntaxTree, facts: Facts, { form }: EquivalenceRules): Fi
 function cut(file: SourceFile): void {
   const { definitions } = file.facts;
   let next = 0;
-  const outermost = definitions.filter(({ parent }) => parent === NONE).sort((a, b) => a.nameOffset - b.nameOffset);
+  const outermost = definitions
+    .filter(({ parent }) => parent === NONE)
+    .sort((a, b) => a.nameOffset - b.nameOffset);
   file.shape.root.children.forEach((shape, position) => {
     let { node } = shape;
     while (node.parent?.parent) node = node.parent;
     while ((outermost[next]?.nameOffset ?? Infinity) < shape.start) next++;
     const defined = outermost[next];
     const isNamed = defined && defined.nameOffset < shape.end && !defined.name.startsWith('<');
-    const statement: Statement = { file, shape, node, position, name: isNamed ? defined.qualifiedName : undefined };
+    const statement: Statement = {
+      file,
+      shape,
+      node,
+      position,
+      name: isNamed ? defined.qualifiedName : undefined,
+    };
     const linkage = file.rules.layout.readLinkage(node);
     const entries = linkage && readEntries(statement, linkage);
     if (entries) {
@@ -109,8 +132,20 @@ function read(view: ProjectView, path: string): SourceFile | Unreadable {
   if (!tree || !facts) return { reason: `not analysed: ${view.whySkipped(path) ?? 'unreadable'}`, line: 0 };
   const { source, rootNode: root } = tree;
   const shape = tree.errorOffsets[0] ?? shapeOf(tree, facts, rules);
-  if (typeof shape === 'number') return { reason: `does not parse (line ${source.lineAt(shape)})`, line: source.lineAt(shape) };
-  const file: SourceFile = { path, view, source, root, facts, rules, shape, header: shape.header, statements: [], entries: [] };
+  if (typeof shape === 'number')
+    return { reason: `does not parse (line ${source.lineAt(shape)})`, line: source.lineAt(shape) };
+  const file: SourceFile = {
+    path,
+    view,
+    source,
+    root,
+    facts,
+    rules,
+    shape,
+    header: shape.header,
+    statements: [],
+    entries: [],
+  };
   cut(file);
   return file;
 }

@@ -9,7 +9,10 @@ import { findToken, listCodeWith, listOccurrences, stemOf, type Occurrence } fro
 /** The references that mean this binding, or for a member might. */
 export function listUses(view: ProjectView, declared: Declared, rules: EquivalenceRules): Occurrence[] {
   const { file, facts, index: binding } = declared;
-  if (isLocal(declared)) return facts.references.flatMap((reference, index) => (reference.binding === binding ? { file, facts, index } : []));
+  if (isLocal(declared))
+    return facts.references.flatMap((reference, index) =>
+      reference.binding === binding ? { file, facts, index } : [],
+    );
   return listOccurrences(view, declared.binding.name, rules).filter((occurrence) => {
     const { targets, reference } = readMeaning(view, occurrence.file, occurrence.index);
     if (targets.length === 0) return isMember(declared) && reference.form === 'member';
@@ -19,12 +22,19 @@ export function listUses(view: ProjectView, declared: Declared, rules: Equivalen
 
 function isLinkage({ facts, index }: Occurrence): boolean {
   const { offset = 0, form, shorthand } = facts.references[index] ?? {};
-  const isListed = facts.exports.some((entry) => entry.offset === offset || (entry.value.kind === 'reference' && entry.value.reference === index));
+  const isListed = facts.exports.some(
+    (entry) =>
+      entry.offset === offset || (entry.value.kind === 'reference' && entry.value.reference === index),
+  );
   return form === 'imported' || shorthand === 'import' || isListed;
 }
 
 /** Where a function is passed or stored, after which anything may call it or look at it. */
-export function findEscape(view: ProjectView, declared: Declared, rules: EquivalenceRules): Occurrence | undefined {
+export function findEscape(
+  view: ProjectView,
+  declared: Declared,
+  rules: EquivalenceRules,
+): Occurrence | undefined {
   return listUses(view, declared, rules).find((use) => {
     const reference = use.facts.references[use.index];
     // Under an alias it can go anywhere unseen.
@@ -32,12 +42,19 @@ export function findEscape(view: ProjectView, declared: Declared, rules: Equival
   });
 }
 
-export function findNamingDecorator({ facts, binding }: Declared, { naming }: EquivalenceRules): string | undefined {
+export function findNamingDecorator(
+  { facts, binding }: Declared,
+  { naming }: EquivalenceRules,
+): string | undefined {
   return facts.definitions[binding.definition]?.decorators?.find((text) => !naming.inertDecorator.test(text));
 }
 
 /** Where a module is used whole, as in `getattr(module, name)`, so that any name in it can be reached. */
-export function findHeldModule(view: ProjectView, module: string, rules: EquivalenceRules): string | undefined {
+export function findHeldModule(
+  view: ProjectView,
+  module: string,
+  rules: EquivalenceRules,
+): string | undefined {
   if (!rules.naming.dynamic) return undefined;
   return view.remember(`held ${module}`, () => {
     for (const file of listCodeWith(view, stemOf(module), rules)) {
@@ -47,7 +64,12 @@ export function findHeldModule(view: ProjectView, module: string, rules: Equival
         if (form !== 'name' || use === 'declare' || facts.bindings[binding]?.kind !== 'import') return false;
         if (/^\s*\??\./.test(text.slice(offset + name.length, offset + name.length + 80))) return false;
         const isTakenApart = findToken(view, file, offset)?.parent?.childOfType('object_pattern');
-        return !isTakenApart && readMeaning(view, file, index).targets.some((target) => target.kind === 'module' && target.path === module);
+        return (
+          !isTakenApart &&
+          readMeaning(view, file, index).targets.some(
+            (target) => target.kind === 'module' && target.path === module,
+          )
+        );
       });
       if (held) return locate(view, file, held.offset);
     }

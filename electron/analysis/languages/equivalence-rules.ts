@@ -46,7 +46,13 @@ export interface LayoutRules {
   /** Why a file cannot be where it now is. */
   checkPlace?(this: void, file: FileContext, host: ModuleHost): string | undefined;
   /** Why a new import might not load, although a lenient search finds its module. */
-  checkSpelling?(this: void, spelling: string, from: string, earlier: string[], host: ModuleHost): string | undefined;
+  checkSpelling?(
+    this: void,
+    spelling: string,
+    from: string,
+    earlier: string[],
+    host: ModuleHost,
+  ): string | undefined;
   /** The files that loading `file` runs first, such as the packages around it. */
   listEnclosing?(this: void, file: string, host: ModuleHost): string[];
   /** True for a module of the language's own library that does nothing of note when loaded. */
@@ -130,7 +136,10 @@ export function isTrailingComma(token: SyntaxNode, parent: SyntaxNode): boolean 
   return parent.children[at] === token;
 }
 
-export function findAncestor(node: SyntaxNode, accept: (ancestor: SyntaxNode) => boolean): SyntaxNode | undefined {
+export function findAncestor(
+  node: SyntaxNode,
+  accept: (ancestor: SyntaxNode) => boolean,
+): SyntaxNode | undefined {
   for (let at = node.parent; at; at = at.parent) if (accept(at)) return at;
   return undefined;
 }
@@ -180,5 +189,7 @@ export function findBracketed(
 
 /** Ranks from `lowest` up, one for each group of operators. */
 export function rankOperators(lowest: number, ...groups: string[]): Map<string, number> {
-  return new Map(groups.flatMap((group, at) => group.split(' ').map((operator) => [operator, lowest + at] as const)));
+  return new Map(
+    groups.flatMap((group, at) => group.split(' ').map((operator) => [operator, lowest + at] as const)),
+  );
 }

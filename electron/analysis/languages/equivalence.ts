@@ -7,4 +7,10 @@ import { python } from './python/equivalence.ts';
 import { rust } from './rust/equivalence.ts';
 
 /** Apart from `Language`, so that only verification pays for loading them. */
-export const EQUIVALENCE_RULES: Record<LanguageFamily, EquivalenceRules> = { python, javascript, java, go, rust };
+export const EQUIVALENCE_RULES: Record<LanguageFamily, EquivalenceRules> = {
+  python,
+  javascript,
+  java,
+  go,
+  rust,
+};

@@ -196,12 +196,17 @@ export class ShapeBuilder {
     if (this.#rules.lists.has(node.type)) return this.list(node);
     if (node.children.length === 0) return this.#leaf(node);
     const children = this.children(node);
-    return (this.#rules.chains.has(node.type) && this.chain(node, children)) || this.make('inner', node.type, node, children);
+    return (
+      (this.#rules.chains.has(node.type) && this.chain(node, children)) ||
+      this.make('inner', node.type, node, children)
+    );
   }
 
   /** One path, if `parts` are paths with a separator between each two. */
   chain(node: SyntaxNode, parts: Shape[]): Shape | undefined {
-    const isChain = parts.every((part, at) => (at % 2 === 0 ? part.role === 'path' : /^(\.|::)$/.test(part.text)));
+    const isChain = parts.every((part, at) =>
+      at % 2 === 0 ? part.role === 'path' : /^(\.|::)$/.test(part.text),
+    );
     if (!isChain || parts.length % 2 === 0) return undefined;
     const names = parts.flatMap((part) => part.children);
     return this.make('path', 'path', node, names);
@@ -214,7 +219,10 @@ export class ShapeBuilder {
     for (const shape of this.children(node, (child) => isBrace(child) || Boolean(skip?.(child)))) {
       if (this.#rules.prefixes?.has(shape.node.type)) prefixes.push(shape);
       else if (prefixes[0]) {
-        statements.push({ ...this.inner('prefixed', shape.node, [...prefixes, shape]), start: prefixes[0].start });
+        statements.push({
+          ...this.inner('prefixed', shape.node, [...prefixes, shape]),
+          start: prefixes[0].start,
+        });
         prefixes = [];
       } else statements.push(shape);
     }
@@ -232,7 +240,10 @@ export class ShapeBuilder {
     for (let at = start; at < end; at++) {
       const code = this.text.charCodeAt(at);
       if (code === 32 || code === 10 || code === 9 || code === 12) continue;
-      const hidden = this.text.slice(start, end).replaceAll('\\\n', '').replace(/^[ \t\n]+|[ \t\n]+$/g, '');
+      const hidden = this.text
+        .slice(start, end)
+        .replaceAll('\\\n', '')
+        .replace(/^[ \t\n]+|[ \t\n]+$/g, '');
       if (hidden && hidden !== ';') shapes.push({ ...this.token(hidden, node), start, end });
       return;
     }
@@ -242,7 +253,9 @@ export class ShapeBuilder {
 /** A comment after code governs that code's statement, and one on a line of its own the next statement. */
 function findGoverned(shape: Shape, offset: number, trails: boolean, statement: Shape): Shape {
   const { children } = shape;
-  const child = trails ? children.findLast(({ start }) => start < offset) : children.find(({ end }) => end > offset);
+  const child = trails
+    ? children.findLast(({ start }) => start < offset)
+    : children.find(({ end }) => end > offset);
   if (!child) return statement;
   const found = shape.role === 'list' && child.role === 'inner' ? child : statement;
   return child.start > offset ? found : findGoverned(child, offset, trails, found);

@@ -12,20 +12,29 @@ interface OutputFlags {
 
 const LINE_STYLES: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan', ' ': 'dim' };
 
-const loadSummary = (): Promise<typeof import('../../analysis/diff/summary.ts')> => import('../../analysis/diff/summary.ts');
+const loadSummary = (): Promise<typeof import('../../analysis/diff/summary.ts')> =>
+  import('../../analysis/diff/summary.ts');
 
 async function printDiff(review: Review): Promise<void> {
   const { summarise, describeLooseMoves, writeLogicPatch } = await loadSummary();
   print([review.title, summarise(review), ...describeLooseMoves(review)].join('\n'));
   for (const file of review.files.filter(({ needsReview }) => needsReview)) {
-    const lines = writeLogicPatch(file).split('\n').map((line, at) => paint((at > 0 && LINE_STYLES[line.charAt(0)]) || 'bold', line, process.stdout));
+    const lines = writeLogicPatch(file)
+      .split('\n')
+      .map((line, at) => paint((at > 0 && LINE_STYLES[line.charAt(0)]) || 'bold', line, process.stdout));
     process.stdout.write(`\n${lines.join('\n')}\n`);
   }
 }
 
-async function showDiff(first: string | undefined, second: string | undefined, { json, html }: OutputFlags): Promise<void> {
+async function showDiff(
+  first: string | undefined,
+  second: string | undefined,
+  { json, html }: OutputFlags,
+): Promise<void> {
   const review = await withProject({}, (client, signal) =>
-    first && second ? client.call('review/files', { before: first, after: second }, signal) : client.call('review/revision', { revision: first }, signal),
+    first && second
+      ? client.call('review/files', { before: first, after: second }, signal)
+      : client.call('review/revision', { revision: first }, signal),
   );
   if (html) {
     const { renderReviewPage } = await import('../../analysis/diff/html.ts');
@@ -52,7 +61,11 @@ function verify(revision: string | undefined, { json }: OutputFlags): Promise<vo
 
 function split({ message, json, ...flags }: SettingFlags & OutputFlags & { message: string }): Promise<void> {
   return withProject(flags, async (client, signal) => {
-    const { success, result, metadata } = await client.call('tools/call', { name: 'commit_two_phase', input: { message } }, signal);
+    const { success, result, metadata } = await client.call(
+      'tools/call',
+      { name: 'commit_two_phase', input: { message } },
+      signal,
+    );
     if (!success) throw new LatheError(metadata.errors.join('\n') || 'Nothing was committed.');
     if (json) return printJson(result);
     const { length } = (result as { commits: string[] }).commits;
@@ -75,10 +88,14 @@ export function addVerify(program: Command): void {
 
   program
     .command('verify')
-    .description('exit 0 only if the work tree or a commit is mechanical; for A..B, if every tagged commit is')
+    .description(
+      'exit 0 only if the work tree or a commit is mechanical; for A..B, if every tagged commit is',
+    )
     .argument('[revision]', 'a commit or a range; the work tree if left out')
     .option('--json', 'print the result as JSON')
-    .action((revision: string | undefined, _options: unknown, command: Command) => verify(revision, command.optsWithGlobals<OutputFlags>()));
+    .action((revision: string | undefined, _options: unknown, command: Command) =>
+      verify(revision, command.optsWithGlobals<OutputFlags>()),
+    );
 
   program
     .command('split')

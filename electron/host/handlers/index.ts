@@ -1,6 +1,7 @@
 import type { Handlers } from '../../../shared/protocol/define.ts';
 import type { calls } from '../../../shared/protocol/index.ts';
 import { repositoryCalls } from '../../../shared/protocol/repositories.ts';
+import { reviewCalls } from '../../../shared/protocol/review.ts';
 import type { HostServices } from '../services.ts';
 import { analysisHandlers } from './analysis.ts';
 import { appHandlers } from './app.ts';
@@ -33,6 +34,7 @@ export function createHandlers(host: HostServices): Handlers<typeof calls> {
     ...loadLazily(repositoryCalls, async () =>
       (await import('../repositories.ts')).answerRepositoryCalls(host),
     ),
+    ...loadLazily(reviewCalls, async () => (await import('../reviews.ts')).answerReviewCalls(host)),
     ...servingHandlers(host),
     ...sessionHandlers(host),
     ...settingHandlers(host),

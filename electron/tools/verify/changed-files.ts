@@ -8,7 +8,8 @@ import { FileMode, type Version } from '../../git/trees.ts';
 
 function findOpaqueReason(versions: Version[]): string | undefined {
   if (versions.some(({ mode }) => mode === FileMode.submodule)) return 'a submodule';
-  if (versions.some(({ bytes }) => !bytes)) return `larger than ${MAX_FILE_BYTES / 1024 ** 2} MB, or not in this clone`;
+  if (versions.some(({ bytes }) => !bytes))
+    return `larger than ${MAX_FILE_BYTES / 1024 ** 2} MB, or not in this clone`;
   return versions.some(({ bytes }) => bytes && isBinary(bytes)) ? 'a binary file' : undefined;
 }
 
@@ -16,23 +17,45 @@ function findByteObjection(path: string, before: Buffer, after: Buffer): Objecti
   const [old, current] = [decodeText(before), decodeText(after)];
   if (!isUtf8(before) || !isUtf8(after)) {
     const listWide = (bytes: Buffer): string => bytes.filter((byte) => byte > 127).join();
-    if (old.encoding !== current.encoding || listWide(before) !== listWide(after)) return unknown('it is not UTF-8, and its encoding or its text outside ASCII changed');
+    if (old.encoding !== current.encoding || listWide(before) !== listWide(after))
+      return unknown('it is not UTF-8, and its encoding or its text outside ASCII changed');
   }
-  const [oldHead, newHead] = [before, after].map((bytes) => /^(\uFEFF?)[^\r\n]*(\r?)/.exec(bytes.subarray(0, 400).toString()));
+  const [oldHead, newHead] = [before, after].map((bytes) =>
+    /^(\uFEFF?)[^\r\n]*(\r?)/.exec(bytes.subarray(0, 400).toString()),
+  );
   const markChanged = oldHead?.[1] !== newHead?.[1];
-  if (current.text.startsWith('#!') && (markChanged || oldHead?.[2] !== newHead?.[2])) return logic('the bytes around its #! line changed');
+  if (current.text.startsWith('#!') && (markChanged || oldHead?.[2] !== newHead?.[2]))
+    return logic('the bytes around its #! line changed');
   if (markChanged && path.endsWith('.java')) return logic('javac does not accept a byte order mark');
-  return after.includes('\r') && !after.includes('\n') ? unknown('its lines end in carriage returns alone') : undefined;
+  return after.includes('\r') && !after.includes('\n')
+    ? unknown('its lines end in carriage returns alone')
+    : undefined;
 }
 
-export function toChangedFile(path: string, before: Version | undefined, after: Version | undefined, isHidden = false): ChangedFile {
+export function toChangedFile(
+  path: string,
+  before: Version | undefined,
+  after: Version | undefined,
+  isHidden = false,
+): ChangedFile {
   const versions = [before ?? [], after ?? []].flat();
   const opaque = isHidden ? 'hidden by a rule' : findOpaqueReason(versions);
-  if (opaque) return { path, before: before ? '' : null, after: after ? '' : null, opaque: true, objection: unknown(opaque) };
-  const [old = null, current = null] = [before, after].map((version) => version?.bytes && decodeText(version.bytes).text);
+  if (opaque)
+    return {
+      path,
+      before: before ? '' : null,
+      after: after ? '' : null,
+      opaque: true,
+      objection: unknown(opaque),
+    };
+  const [old = null, current = null] = [before, after].map(
+    (version) => version?.bytes && decodeText(version.bytes).text,
+  );
   let objection = before?.bytes && after?.bytes && findByteObjection(path, before.bytes, after.bytes);
   if (versions.some(({ mode }) => mode === FileMode.link)) objection = unknown('a symbolic link');
-  else if (before && after && before.mode !== after.mode) objection = logic(`its mode changed from ${before.mode} to ${after.mode}`);
-  else if (versions.length === 1 && versions[0]?.mode === FileMode.executable) objection = unknown('an executable file may be run by its name');
+  else if (before && after && before.mode !== after.mode)
+    objection = logic(`its mode changed from ${before.mode} to ${after.mode}`);
+  else if (versions.length === 1 && versions[0]?.mode === FileMode.executable)
+    objection = unknown('an executable file may be run by its name');
   return { path, before: old, after: current, ...(objection && { objection }) };
 }

@@ -3,9 +3,21 @@ import { z } from 'zod';
 import type { Review } from '../../../shared/protocol/review.ts';
 import { plural } from '../../../shared/text.ts';
 import { renderReviewPage } from '../../analysis/diff/html.ts';
-import { describeAudit, describeLooseMoves, summarise, toDiffData, toVerification } from '../../analysis/diff/summary.ts';
+import {
+  describeAudit,
+  describeLooseMoves,
+  summarise,
+  toDiffData,
+  toVerification,
+} from '../../analysis/diff/summary.ts';
 import type { Analysis } from '../../analysis/jobs/analysis.ts';
-import { defineTool, type Proposal, type Tool, type ToolContext, type Touches } from '../../contracts/tool.ts';
+import {
+  defineTool,
+  type Proposal,
+  type Tool,
+  type ToolContext,
+  type Touches,
+} from '../../contracts/tool.ts';
 import type { Workspace } from '../../contracts/workspace.ts';
 import { openRepository, requireCommit, type Repository } from '../../git/repository.ts';
 import { locateFolder, type GitDependencies } from '../git/repository.ts';
@@ -18,18 +30,34 @@ const MAX_LISTED = 30;
 const projectDir = z.string().default('.').describe('A folder in the repository, or a workspace alias');
 const outputPath = z.string().default('').describe('Where to write the HTML page');
 
-const open = (folder: string, { workspace, signal }: ToolContext): Promise<Repository> => openRepository(locateFolder(folder, workspace), signal);
+const open = (folder: string, { workspace, signal }: ToolContext): Promise<Repository> =>
+  openRepository(locateFolder(folder, workspace), signal);
 
-function touchRepository(input: { project_dir: string; output_path?: string }, workspace: Workspace): Touches {
-  return { reads: [locateFolder(input.project_dir, workspace)], writes: input.output_path ? [input.output_path] : [] };
+function touchRepository(
+  input: { project_dir: string; output_path?: string },
+  workspace: Workspace,
+): Touches {
+  return {
+    reads: [locateFolder(input.project_dir, workspace)],
+    writes: input.output_path ? [input.output_path] : [],
+  };
 }
 
-const describeOutcome = ({ verdict, lines }: Review): string => (verdict === 'mechanical' ? verdict : `${plural(lines.logic, 'line')} to review`);
+const describeOutcome = ({ verdict, lines }: Review): string =>
+  verdict === 'mechanical' ? verdict : `${plural(lines.logic, 'line')} to review`;
 
-async function proposePage(review: Review, output: string, { workspace, files }: ToolContext): Promise<Proposal> {
+async function proposePage(
+  review: Review,
+  output: string,
+  { workspace, files }: ToolContext,
+): Promise<Proposal> {
   const file = workspace.resolve(output);
   const label = workspace.label(file);
-  const text = [summarise(review, MAX_LISTED), ...describeLooseMoves(review).slice(0, MAX_LISTED), `Wrote ${label}.`].join('\n');
+  const text = [
+    summarise(review, MAX_LISTED),
+    ...describeLooseMoves(review).slice(0, MAX_LISTED),
+    `Wrote ${label}.`,
+  ].join('\n');
   return {
     kind: 'edits',
     files: [{ path: file, before: await files.read(file), after: Buffer.from(renderReviewPage(review)) }],
@@ -42,13 +70,24 @@ function defineDiffTools(analysis: Analysis): Tool[] {
     defineTool({
       name: 'ydiff_files',
       verb: 'Diff',
-      description: 'Structural diff of two files: what moved, was renamed or reformatted, and which tokens changed. Writes a side-by-side HTML page.',
+      description:
+        'Structural diff of two files: what moved, was renamed or reformatted, and which tokens changed. Writes a side-by-side HTML page.',
       input: z.object({ file_path1: z.string(), file_path2: z.string(), output_path: outputPath }),
-      touches: ({ file_path1, file_path2, output_path }) => ({ reads: [file_path1, file_path2], writes: output_path ? [output_path] : [] }),
+      touches: ({ file_path1, file_path2, output_path }) => ({
+        reads: [file_path1, file_path2],
+        writes: output_path ? [output_path] : [],
+      }),
       async prepare({ file_path1, file_path2, output_path }, context) {
-        const [first, second] = [context.workspace.resolve(file_path1), context.workspace.resolve(file_path2)];
+        const [first, second] = [
+          context.workspace.resolve(file_path1),
+          context.workspace.resolve(file_path2),
+        ];
         const review = await reviewTwoFiles({ analysis, caller: context }, context.files.read, first, second);
-        return proposePage(review, output_path || `${path.parse(first).name}-${path.parse(second).name}.html`, context);
+        return proposePage(
+          review,
+          output_path || `${path.parse(first).name}-${path.parse(second).name}.html`,
+          context,
+        );
       },
     }),
     defineTool({
@@ -67,7 +106,8 @@ function defineDiffTools(analysis: Analysis): Tool[] {
     defineTool({
       name: 'ydiff_git_changes',
       verb: 'Diff',
-      description: 'Structural diff between two git revisions, or from one to the work tree. Writes a side-by-side HTML report.',
+      description:
+        'Structural diff between two git revisions, or from one to the work tree. Writes a side-by-side HTML report.',
       input: z.object({
         project_dir: projectDir,
         base: z.string().min(1).default('HEAD~1'),
@@ -79,7 +119,9 @@ function defineDiffTools(analysis: Analysis): Tool[] {
         const reviewer = { analysis, caller: context };
         const repository = await open(project_dir, context);
         const hash = await requireCommit(repository.top, base);
-        const review = await (target ? reviewRevision(reviewer, repository, `${base}..${target}`) : reviewWorkTree(reviewer, repository, base));
+        const review = await (target
+          ? reviewRevision(reviewer, repository, `${base}..${target}`)
+          : reviewWorkTree(reviewer, repository, base));
         return proposePage(review, output_path || `changes-${shorten(hash)}.html`, context);
       },
     }),
@@ -95,7 +137,10 @@ export function verifyTools(analysis: Analysis, { hookOptions }: GitDependencies
       description:
         'Check whether a change is purely mechanical (formatting, comments, consistent renames, moves), and list the lines that are not. ' +
         'Judges the work tree against HEAD, a commit against its parent, or each commit tagged #not-need-review in a range A..B.',
-      input: z.object({ project_dir: projectDir, revision: z.string().nullish().describe('The work tree if left out') }),
+      input: z.object({
+        project_dir: projectDir,
+        revision: z.string().nullish().describe('The work tree if left out'),
+      }),
       aliases: { repo_path: 'project_dir', commit_id: 'revision', commit: 'revision', rev: 'revision' },
       touches: touchRepository,
       async run({ project_dir, revision }, context) {
@@ -105,9 +150,14 @@ export function verifyTools(analysis: Analysis, { hookOptions }: GitDependencies
           const audit = await auditTags(reviewer, repository, revision);
           return { text: describeAudit(audit, MAX_LISTED), data: audit, outcome: audit.verdict };
         }
-        if (!revision && context.files.pending.size > 0) context.warn('Edits made in this same reply are not on disk yet, and were not judged.');
+        if (!revision && context.files.pending.size > 0)
+          context.warn('Edits made in this same reply are not on disk yet, and were not judged.');
         const review = await reviewRevision(reviewer, repository, revision ?? undefined);
-        return { text: summarise(review, MAX_LISTED), data: toVerification(review), outcome: describeOutcome(review) };
+        return {
+          text: summarise(review, MAX_LISTED),
+          data: toVerification(review),
+          outcome: describeOutcome(review),
+        };
       },
     }),
     defineTool({
@@ -121,7 +171,12 @@ export function verifyTools(analysis: Analysis, { hookOptions }: GitDependencies
       aliases: { repo_path: 'project_dir' },
       touches: (input, workspace) => ({ ...touchRepository(input, workspace), subject: input.message }),
       prepare: async ({ project_dir, message }, context) =>
-        proposeTwoPhases({ analysis, caller: context }, await open(project_dir, context), message, hookOptions),
+        proposeTwoPhases(
+          { analysis, caller: context },
+          await open(project_dir, context),
+          message,
+          hookOptions,
+        ),
     }),
   ];
 }

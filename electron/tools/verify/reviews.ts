@@ -21,9 +21,18 @@ export interface Reviewer {
 export const isRange = (revision: string): boolean => RANGE.test(revision);
 export const shorten = (hash: string): string => hash.slice(0, 7);
 
-export async function reviewChanges({ analysis, caller }: Reviewer, { top }: Repository, title: string, from: string, changes: TreeChange[]): Promise<Review> {
+export async function reviewChanges(
+  { analysis, caller }: Reviewer,
+  { top }: Repository,
+  title: string,
+  from: string,
+  changes: TreeChange[],
+): Promise<Review> {
   if (changes.length > MAX_CHANGED_FILES) {
-    throw new LatheError(`${plural(changes.length, 'file')} changed, and the limit is ${MAX_CHANGED_FILES}. Compare less at a time.`, { code: 'limit' });
+    throw new LatheError(
+      `${plural(changes.length, 'file')} changed, and the limit is ${MAX_CHANGED_FILES}. Compare less at a time.`,
+      { code: 'limit' },
+    );
   }
   const files = changes.map(({ name, before, after }) => {
     const file = path.join(top, name);
@@ -33,8 +42,20 @@ export async function reviewChanges({ analysis, caller }: Reviewer, { top }: Rep
   return analysis.run('verifyChange', input, { signal: caller.signal }, { standalone: true, folder: top });
 }
 
-export async function reviewTrees(reviewer: Reviewer, repository: Repository, title: string, from: string, to: Snapshot): Promise<Review> {
-  return reviewChanges(reviewer, repository, title, from, await readChanges(repository.top, from, to, reviewer.caller.signal));
+export async function reviewTrees(
+  reviewer: Reviewer,
+  repository: Repository,
+  title: string,
+  from: string,
+  to: Snapshot,
+): Promise<Review> {
+  return reviewChanges(
+    reviewer,
+    repository,
+    title,
+    from,
+    await readChanges(repository.top, from, to, reviewer.caller.signal),
+  );
 }
 
 /** HEAD, or before the first commit the empty tree. */
@@ -45,21 +66,43 @@ export async function findHead({ top }: Repository): Promise<string> {
 export async function requireNoConflicts({ top }: Repository): Promise<void> {
   const records = splitAtNul(requireOutput(await readGit(top, ['ls-files', '-z', '--unmerged'])));
   const names = [...new Set(records.map((record) => record.slice(record.indexOf('\t') + 1)))];
-  if (names.length > 0) throw new LatheError(`There are unresolved conflicts in ${names.slice(0, 5).join(', ')}. Resolve them first.`, { code: 'conflict' });
+  if (names.length > 0)
+    throw new LatheError(
+      `There are unresolved conflicts in ${names.slice(0, 5).join(', ')}. Resolve them first.`,
+      { code: 'conflict' },
+    );
 }
 
-export async function reviewWorkTree(reviewer: Reviewer, repository: Repository, base?: string): Promise<Review> {
-  const [from] = await Promise.all([base ? requireCommit(repository.top, base) : findHead(repository), requireNoConflicts(repository)]);
+export async function reviewWorkTree(
+  reviewer: Reviewer,
+  repository: Repository,
+  base?: string,
+): Promise<Review> {
+  const [from] = await Promise.all([
+    base ? requireCommit(repository.top, base) : findHead(repository),
+    requireNoConflicts(repository),
+  ]);
   return reviewTrees(reviewer, repository, `The work tree against ${base ?? 'HEAD'}`, from, 'work tree');
 }
 
 async function reviewCommit(reviewer: Reviewer, repository: Repository, revision: string): Promise<Review> {
   const { top } = repository;
   const hash = await requireCommit(top, revision);
-  const [parents = '', subject = ''] = requireOutput(await readGit(top, ['log', '-1', '--format=%P%n%s', hash, '--'])).split('\n');
+  const [parents = '', subject = ''] = requireOutput(
+    await readGit(top, ['log', '-1', '--format=%P%n%s', hash, '--']),
+  ).split('\n');
   const [parent, other] = parents.split(' ');
-  const review = await reviewTrees(reviewer, repository, `${shorten(hash)} ${subject}`, parent || (await findEmptyTree(top)), { tree: hash });
-  if (!parent) review.notes.unshift('This commit has no parent here, being the first or in a shallow clone, so all of it is new.');
+  const review = await reviewTrees(
+    reviewer,
+    repository,
+    `${shorten(hash)} ${subject}`,
+    parent || (await findEmptyTree(top)),
+    { tree: hash },
+  );
+  if (!parent)
+    review.notes.unshift(
+      'This commit has no parent here, being the first or in a shallow clone, so all of it is new.',
+    );
   if (other) review.notes.unshift('This is a merge. It is judged against its first parent.');
   return review;
 }
@@ -68,25 +111,46 @@ async function reviewCommit(reviewer: Reviewer, repository: Repository, revision
 async function reviewRange(reviewer: Reviewer, repository: Repository, range: string): Promise<Review> {
   const { top } = repository;
   const [, start, dots, end] = RANGE.exec(range) ?? [];
-  const [first = '', last = ''] = await Promise.all([start, end].map((name) => requireCommit(top, name || 'HEAD')));
-  const from = dots === '..' ? first : (await readGit(top, ['merge-base', first, last])).stdout.toString().trim();
+  const [first = '', last = ''] = await Promise.all(
+    [start, end].map((name) => requireCommit(top, name || 'HEAD')),
+  );
+  const from =
+    dots === '..' ? first : (await readGit(top, ['merge-base', first, last])).stdout.toString().trim();
   if (!from) throw new LatheError(`${start} and ${end} have no commit in common.`);
   return reviewTrees(reviewer, repository, range, from, { tree: last });
 }
 
 /** A commit against its first parent, the ends of a range, or with no revision the work tree against HEAD. */
-export function reviewRevision(reviewer: Reviewer, repository: Repository, revision?: string): Promise<Review> {
+export function reviewRevision(
+  reviewer: Reviewer,
+  repository: Repository,
+  revision?: string,
+): Promise<Review> {
   if (!revision) return reviewWorkTree(reviewer, repository);
   return (isRange(revision) ? reviewRange : reviewCommit)(reviewer, repository, revision);
 }
 
-export async function listCommits(repository: Repository, revision: string | undefined, skip: number, count: number, signal: AbortSignal): Promise<CommitSummary[]> {
+export async function listCommits(
+  repository: Repository,
+  revision: string | undefined,
+  skip: number,
+  count: number,
+  signal: AbortSignal,
+): Promise<CommitSummary[]> {
   const commits = await readLog(repository, { revision, skip, count }, signal);
-  return commits.map((commit) => ({ ...commit, tagged: `${commit.subject}\n${commit.body}`.includes(MECHANICAL_TAG) }));
+  return commits.map((commit) => ({
+    ...commit,
+    tagged: `${commit.subject}\n${commit.body}`.includes(MECHANICAL_TAG),
+  }));
 }
 
 /** Two files as versions of one, with no workspace around them. */
-export async function reviewTwoFiles({ analysis, caller }: Reviewer, read: (file: string) => Promise<Buffer | null>, first: string, second: string): Promise<Review> {
+export async function reviewTwoFiles(
+  { analysis, caller }: Reviewer,
+  read: (file: string) => Promise<Buffer | null>,
+  first: string,
+  second: string,
+): Promise<Review> {
   const [before, after] = await Promise.all(
     [first, second].map(async (file) => {
       const bytes = await read(file);
@@ -96,6 +160,17 @@ export async function reviewTwoFiles({ analysis, caller }: Reviewer, read: (file
   );
   const title = `${path.basename(first)} → ${path.basename(second)}`;
   const files = after && before?.bytes.equals(after.bytes) ? [] : [toChangedFile(second, before, after)];
-  const review = await analysis.run('verifyChange', { title, files }, { signal: caller.signal }, { standalone: true });
-  return { ...review, notes: [...review.notes, 'Only these two files were compared; other files that use them were not checked.'] };
+  const review = await analysis.run(
+    'verifyChange',
+    { title, files },
+    { signal: caller.signal },
+    { standalone: true },
+  );
+  return {
+    ...review,
+    notes: [
+      ...review.notes,
+      'Only these two files were compared; other files that use them were not checked.',
+    ],
+  };
 }

@@ -1,5 +1,12 @@
 import path from 'node:path';
-import { holds, words, type EquivalenceRules, type LayoutRules, type LoadEffect, type NamingRules } from '../equivalence-rules.ts';
+import {
+  holds,
+  words,
+  type EquivalenceRules,
+  type LayoutRules,
+  type LoadEffect,
+  type NamingRules,
+} from '../equivalence-rules.ts';
 import type { SyntaxNode } from '../syntax.ts';
 import { form } from './form.ts';
 
@@ -19,7 +26,8 @@ function readConstraints(file: string): string[] {
 
 function isConstant(node: SyntaxNode): boolean {
   if (node.type === 'call_expression') return PURE_CALL.test(node.text);
-  const isKey = node.parent?.parent?.type === 'keyed_element' && node.parent.parent.firstNamedChild === node.parent;
+  const isKey =
+    node.parent?.parent?.type === 'keyed_element' && node.parent.parent.firstNamedChild === node.parent;
   return (node.type !== 'identifier' || node.field === 'name' || isKey) && node.children.every(isConstant);
 }
 
@@ -27,7 +35,9 @@ function readEffect(statement: SyntaxNode): LoadEffect {
   if (statement.type === 'package_clause') return 'preamble';
   if (statement.type === 'var_declaration') return isConstant(statement) ? 'none' : 'runs';
   if (statement.type === 'import_declaration') return 'fence';
-  return statement.type === 'function_declaration' && statement.childForFieldName('name')?.text === 'init' ? 'runs' : 'none';
+  return statement.type === 'function_declaration' && statement.childForFieldName('name')?.text === 'init'
+    ? 'runs'
+    : 'none';
 }
 
 const layout: LayoutRules = {
@@ -41,7 +51,8 @@ const layout: LayoutRules = {
   },
   describeSetting(statement, { path: file, header, facts }) {
     const name = statement.childForFieldName('name')?.text ?? '';
-    const isRooted = statement.type === 'method_declaration' || /^(main|init)$|^(Test|Benchmark|Example|Fuzz)/.test(name);
+    const isRooted =
+      statement.type === 'method_declaration' || /^(main|init)$|^(Test|Benchmark|Example|Fuzz)/.test(name);
     const embeds = statement.source.text.includes('//go:embed') && statement.type === 'var_declaration';
     const usesC = holds(statement, (node) => node.field === 'operand' && node.text === 'C');
     const place = (isRooted || embeds) && `${path.dirname(file)} ${facts.package}`;
@@ -49,11 +60,17 @@ const layout: LayoutRules = {
   },
   seesPrivate: (from, file) => path.dirname(from) === path.dirname(file),
   checkPlace({ path: file, facts, header }, host) {
-    const siblings = host.filesIn(path.dirname(file))?.filter((other) => other.endsWith('.go') && other !== file) ?? [];
+    const siblings =
+      host.filesIn(path.dirname(file))?.filter((other) => other.endsWith('.go') && other !== file) ?? [];
     const packages = siblings.map((other) => host.facts(other)?.package?.replace(/_test$/, ''));
     const own = facts.package?.replace(/_test$/, '');
-    if (siblings.length === 0) return own === 'main' || own === path.basename(path.dirname(file)) ? undefined : 'its package is not named after its folder';
-    return header.length > 0 || packages.includes(own) ? undefined : 'its package differs from that of the files beside it';
+    if (siblings.length === 0)
+      return own === 'main' || own === path.basename(path.dirname(file))
+        ? undefined
+        : 'its package is not named after its folder';
+    return header.length > 0 || packages.includes(own)
+      ? undefined
+      : 'its package differs from that of the files beside it';
   },
   isStandard: (module) => !module.split('/')[0]?.includes('.'),
 };
@@ -62,7 +79,10 @@ const naming: NamingRules = {
   compiled: true,
   readConvention(name, isMember) {
     if (/^(main|init|TestMain|_)$|^Example/.test(name)) return name;
-    return /^(Test|Benchmark|Fuzz)(?![a-z])/.exec(name)?.[0] ?? (isMember && /^\p{Lu}/u.test(name) ? 'exported' : undefined);
+    return (
+      /^(Test|Benchmark|Fuzz)(?![a-z])/.exec(name)?.[0] ??
+      (isMember && /^\p{Lu}/u.test(name) ? 'exported' : undefined)
+    );
   },
   builtinMembers: words(''),
   protocolMembers: words(`
@@ -86,8 +106,13 @@ const naming: NamingRules = {
       : undefined,
   isString: ({ type }) => type.endsWith('string_literal'),
   isPrinting: (node) =>
-    node.type === 'call_expression' && /^(fmt\.F?[Pp]rint\w*|log\.\w+|[tb]\.(Run|Error|Fatal|Log|Skip)f?|println)$/.test(node.firstNamedChild?.text ?? ''),
-  isRaising: (node) => node.type === 'call_expression' && /^(panic|fmt\.Errorf|errors\.New|t\.(Error|Fatal)f?)$/.test(node.firstNamedChild?.text ?? ''),
+    node.type === 'call_expression' &&
+    /^(fmt\.F?[Pp]rint\w*|log\.\w+|[tb]\.(Run|Error|Fatal|Log|Skip)f?|println)$/.test(
+      node.firstNamedChild?.text ?? '',
+    ),
+  isRaising: (node) =>
+    node.type === 'call_expression' &&
+    /^(panic|fmt\.Errorf|errors\.New|t\.(Error|Fatal)f?)$/.test(node.firstNamedChild?.text ?? ''),
 };
 
 export const go: EquivalenceRules = { form, layout, naming };

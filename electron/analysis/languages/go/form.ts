@@ -1,4 +1,12 @@
-import { findAncestor, findAtLineBreak, findBracketed, isTrailingComma, nextToken, rankOperators, words } from '../equivalence-rules.ts';
+import {
+  findAncestor,
+  findAtLineBreak,
+  findBracketed,
+  isTrailingComma,
+  nextToken,
+  rankOperators,
+  words,
+} from '../equivalence-rules.ts';
 import { each } from '../facts-builder.ts';
 import type { FormRules, Rewrite } from '../shapes.ts';
 import type { SyntaxNode } from '../syntax.ts';
@@ -13,10 +21,12 @@ const TERMINATED = words(
   `source_file block statement_list field_declaration_list interface_type import_spec_list const_declaration
    var_declaration var_spec_list type_declaration expression_case type_case communication_case default_case`,
 );
-const ENDS_STATEMENT = /identifier$|literal$|^(true|false|nil|iota|break|continue|fallthrough|return|\+\+|--|[)\]}])$/;
+const ENDS_STATEMENT =
+  /identifier$|literal$|^(true|false|nil|iota|break|continue|fallthrough|return|\+\+|--|[)\]}])$/;
 
 function rank(node: SyntaxNode): number {
-  if (node.type === 'binary_expression') return OPERATORS.get(node.childForFieldName('operator')?.type ?? '') ?? -1;
+  if (node.type === 'binary_expression')
+    return OPERATORS.get(node.childForFieldName('operator')?.type ?? '') ?? -1;
   return node.type === 'unary_expression' ? 6 : ATOM;
 }
 
@@ -62,18 +72,28 @@ export const form: FormRules = {
       return startIndex < (parent?.firstNamedChild?.startIndex ?? 0) ? 'file' : 'statement';
     }
     if (/^\/[/*]line /.test(text) || isCgoPreamble(comment) || isExampleOutput(comment)) return 'place';
-    return /^\/\/([a-z0-9]+:[a-z0-9]|export |extern |sys\w*\s|\s*(nolint|#nosec|\+\w))/.test(text) ? 'statement' : undefined;
+    return /^\/\/([a-z0-9]+:[a-z0-9]|export |extern |sys\w*\s|\s*(nolint|#nosec|\+\w))/.test(text)
+      ? 'statement'
+      : undefined;
   },
-  findHiddenError: ({ rootNode }) => findAtLineBreak(rootNode, ({ type }) => type.endsWith('string_literal'), endsTooSoon),
+  findHiddenError: ({ rootNode }) =>
+    findAtLineBreak(rootNode, ({ type }) => type.endsWith('string_literal'), endsTooSoon),
   rewrites: {
     empty_statement: () => null,
-    ...each<Rewrite>('interpreted_string_literal raw_string_literal', (node, builder) => builder.token(node.text, node)),
+    ...each<Rewrite>('interpreted_string_literal raw_string_literal', (node, builder) =>
+      builder.token(node.text, node),
+    ),
     ...each('int_literal float_literal imaginary_literal', readNumber),
     block(node, builder) {
       const statements = node.childOfType('statement_list');
       if (!statements) return builder.list(node);
       const parts = builder.children(node, (child) => !child.isNamed);
-      return builder.make('list', node.type, node, parts.flatMap((part) => (part.role === 'list' && part.node === statements ? part.children : part)));
+      return builder.make(
+        'list',
+        node.type,
+        node,
+        parts.flatMap((part) => (part.role === 'list' && part.node === statements ? part.children : part)),
+      );
     },
     parameter_list(node, builder) {
       const [only, second] = node.namedChildren;

@@ -3,53 +3,76 @@ import { words, type EquivalenceRules, type LayoutRules, type NamingRules } from
 import type { SyntaxNode } from '../syntax.ts';
 import { form } from './form.ts';
 
-const INERT_ANNOTATION = /^(Override|Deprecated|SuppressWarnings|SafeVarargs|FunctionalInterface|Nullable|Non[Nn]ull|NotNull|CanIgnoreReturnValue|Test|Before\w*|After\w*)\b/;
-const UNORDERED = words('method_declaration constructor_declaration class_declaration interface_declaration enum_declaration record_declaration');
+const INERT_ANNOTATION =
+  /^(Override|Deprecated|SuppressWarnings|SafeVarargs|FunctionalInterface|Nullable|Non[Nn]ull|NotNull|CanIgnoreReturnValue|Test|Before\w*|After\w*)\b/;
+const UNORDERED = words(
+  'method_declaration constructor_declaration class_declaration interface_declaration enum_declaration record_declaration',
+);
 
 const isPublic = (node: SyntaxNode): boolean => Boolean(node.childOfType('modifiers')?.childOfType('public'));
 
 /** Source trees for code and for tests hold the same packages. */
-const findPackageFolder = (file: string): string => path.dirname(file).replace(/^.*[\\/]src[\\/]\w+[\\/]java(?=[\\/]|$)/, '');
+const findPackageFolder = (file: string): string =>
+  path.dirname(file).replace(/^.*[\\/]src[\\/]\w+[\\/]java(?=[\\/]|$)/, '');
 
 const layout: LayoutRules = {
   initialisation: 'none',
   readEffect: ({ type }) => (type === 'package_declaration' ? 'preamble' : 'none'),
-  mayReorder: (node) => UNORDERED.has(node.type) && /^(class_body|interface_body|enum_body_declarations)$/.test(node.parent?.type ?? ''),
+  mayReorder: (node) =>
+    UNORDERED.has(node.type) &&
+    /^(class_body|interface_body|enum_body_declarations)$/.test(node.parent?.type ?? ''),
   readLinkage: (statement) =>
     statement.type === 'import_declaration'
-      ? { specifiers: [statement], describe: () => statement.childOfType('static')?.type ?? '', hoisted: true }
+      ? {
+          specifiers: [statement],
+          describe: () => statement.childOfType('static')?.type ?? '',
+          hoisted: true,
+        }
       : undefined,
   describeSetting: (statement, { path: file }) =>
     [
       /^.*[\\/]src[\\/]\w+[\\/]/.exec(file)?.[0],
-      /\b(getResource\w*|getPackage\w*)\(|@(SpringBootApplication|ComponentScan)\b/.test(statement.text) && path.dirname(file),
+      /\b(getResource\w*|getPackage\w*)\(|@(SpringBootApplication|ComponentScan)\b/.test(statement.text) &&
+        path.dirname(file),
     ].join(' '),
   readVisibility: (statement) => Number(isPublic(statement)),
   seesPrivate: (from, file) => findPackageFolder(from) === findPackageFolder(file),
   checkPlace({ path: file, root, facts }, host) {
     const named = root.namedChildren.find(isPublic)?.childForFieldName('name')?.text;
-    if (named && named !== path.basename(file, '.java')) return `the public class ${named} must be in ${named}.java`;
-    const sibling = host.filesIn(path.dirname(file))?.find((other) => other !== file && other.endsWith('.java'));
+    if (named && named !== path.basename(file, '.java'))
+      return `the public class ${named} must be in ${named}.java`;
+    const sibling = host
+      .filesIn(path.dirname(file))
+      ?.find((other) => other !== file && other.endsWith('.java'));
     const fits = sibling
       ? host.facts(sibling)?.package === facts.package
-      : path.dirname(file).endsWith(path.join(path.sep, ...(facts.package?.split('.') ?? []))) || !facts.package;
+      : path.dirname(file).endsWith(path.join(path.sep, ...(facts.package?.split('.') ?? []))) ||
+        !facts.package;
     return fits ? undefined : 'its package does not match its folder';
   },
   isStandard: () => true,
 };
 
 const naming: NamingRules = {
-  readConvention: (name, isMember) => (name === 'main' ? name : (isMember ? /^test/ : /^Test|Tests?$/).exec(name)?.[0]),
-  builtinMembers: words('length getClass wait notify notifyAll charAt substring indexOf trim isEmpty contains split replace startsWith endsWith toUpperCase toLowerCase append name ordinal getMessage'),
-  protocolMembers: words('toString equals hashCode clone finalize readObject writeObject readResolve writeReplace readObjectNoData values valueOf'),
+  readConvention: (name, isMember) =>
+    name === 'main' ? name : (isMember ? /^test/ : /^Test|Tests?$/).exec(name)?.[0],
+  builtinMembers: words(
+    'length getClass wait notify notifyAll charAt substring indexOf trim isEmpty contains split replace startsWith endsWith toUpperCase toLowerCase append name ordinal getMessage',
+  ),
+  protocolMembers: words(
+    'toString equals hashCode clone finalize readObject writeObject readResolve writeReplace readObjectNoData values valueOf',
+  ),
   inertDecorator: INERT_ANNOTATION,
   inertBase: /(^|\.)(Object|Serializable|Cloneable)$/,
   inertModule: /^$/,
   reflection: {
-    members: /\.get(Declared)?Method(s\(|\((?!\s*"\w+"\s*[,)]))|\bIntrospector\b|\bObjectMapper\b|\bnewProxyInstance\(/g,
-    className: /\.get(Simple|Canonical|Type)Name\(|([cC]lass|getClass\(\))\.getName\(|\bClass\.forName\((?!\s*"[\w.$]+"\s*\))|\bObjectInputStream\b|getClass\(\)\s*\)\s*;/g,
+    members:
+      /\.get(Declared)?Method(s\(|\((?!\s*"\w+"\s*[,)]))|\bIntrospector\b|\bObjectMapper\b|\bnewProxyInstance\(/g,
+    className:
+      /\.get(Simple|Canonical|Type)Name\(|([cC]lass|getClass\(\))\.getName\(|\bClass\.forName\((?!\s*"[\w.$]+"\s*\))|\bObjectInputStream\b|getClass\(\)\s*\)\s*;/g,
     parameterName: /\.getParameters\(\)/g,
-    modulePath: /\.get(Canonical|Type|Package)Name\(|([cC]lass|getClass\(\))\.get(Name|Package)\(|\bObjectInputStream\b|getClass\(\)\s*\)\s*;/g,
+    modulePath:
+      /\.get(Canonical|Type|Package)Name\(|([cC]lass|getClass\(\))\.get(Name|Package)\(|\bObjectInputStream\b|getClass\(\)\s*\)\s*;/g,
     source: /\.getStackTrace\(\)\[|\bStackWalker\b/g,
   },
   findExposure({ parent, field }, kind) {
@@ -59,7 +82,9 @@ const naming: NamingRules = {
     return reader && kind === 'parameter' ? `${reader.text} can read its name` : undefined;
   },
   isString: ({ type }) => type === 'string_literal',
-  isPrinting: (node) => node.type === 'method_invocation' && /^(System\.(out|err)|log(ger)?)$/i.test(node.childForFieldName('object')?.text ?? ''),
+  isPrinting: (node) =>
+    node.type === 'method_invocation' &&
+    /^(System\.(out|err)|log(ger)?)$/i.test(node.childForFieldName('object')?.text ?? ''),
   isRaising: ({ type }) => type === 'throw_statement',
 };
 

@@ -4,12 +4,27 @@ import type { FormRules, Rewrite } from '../shapes.ts';
 import type { SyntaxNode } from '../syntax.ts';
 
 const ATOM = 20;
-const OPERATORS = rankOperators(3, '||', '&&', '|', '^', '&', '== !=', '< > <= >=', '<< >> >>>', '+ -', '* / %');
+const OPERATORS = rankOperators(
+  3,
+  '||',
+  '&&',
+  '|',
+  '^',
+  '&',
+  '== !=',
+  '< > <= >=',
+  '<< >> >>>',
+  '+ -',
+  '* / %',
+);
 const RANKS: Record<string, number> = {
   ...each('assignment_expression lambda_expression', 1),
   ternary_expression: 2,
   instanceof_expression: 9,
-  ...each('unary_expression cast_expression switch_expression update_expression array_creation_expression', 13),
+  ...each(
+    'unary_expression cast_expression switch_expression update_expression array_creation_expression',
+    13,
+  ),
 };
 const DELIMITED = words(
   `return_statement throw_statement argument_list variable_declarator assignment_expression array_initializer
@@ -41,11 +56,14 @@ function readTextBlock(text: string): string {
 export const form: FormRules = {
   lists: LISTS,
   chains: words('field_access scoped_type_identifier scoped_identifier'),
-  isOptional: (token, parent) => (token.type === ';' && LISTS.has(parent.type)) || isTrailingComma(token, parent),
+  isOptional: (token, parent) =>
+    (token.type === ';' && LISTS.has(parent.type)) || isTrailingComma(token, parent),
   readDirective({ text }) {
     // Unicode escapes are read before comments are, so one can end the comment.
     if (/\\u+00(0[ad]|2[af])/i.test(text)) return 'place';
-    return /@deprecated\b|NOSONAR|NOPMD|CHECKSTYLE|noinspection|@formatter:|spotless:|\$NON-NLS|^\/\/(DEPS|JAVA|\/usr)/.test(text)
+    return /@deprecated\b|NOSONAR|NOPMD|CHECKSTYLE|noinspection|@formatter:|spotless:|\$NON-NLS|^\/\/(DEPS|JAVA|\/usr)/.test(
+      text,
+    )
       ? 'statement'
       : undefined;
   },
@@ -59,12 +77,16 @@ export const form: FormRules = {
     modifiers(node, builder) {
       const isTopLevel = node.parent?.parent?.type === 'program';
       const parts = builder.children(node, (child) => isTopLevel && child.type === 'public');
-      const keywords = parts.filter(({ role }) => role === 'token').sort((a, b) => a.text.localeCompare(b.text));
+      const keywords = parts
+        .filter(({ role }) => role === 'token')
+        .sort((a, b) => a.text.localeCompare(b.text));
       const annotations = parts.filter(({ role }) => role !== 'token');
       return parts.length > 0 ? builder.inner(node.type, node, [...annotations, ...keywords]) : null;
     },
     inferred_parameters: (node, builder) =>
-      node.namedChildren.length === 1 && node.firstNamedChild ? builder.unwrap(node, node.firstNamedChild) : undefined,
+      node.namedChildren.length === 1 && node.firstNamedChild
+        ? builder.unwrap(node, node.firstNamedChild)
+        : undefined,
     parenthesized_expression(node, builder) {
       const inside = findBracketed(node, rank, required);
       return inside && builder.unwrap(node, inside);

@@ -3,7 +3,23 @@ import type { SyntaxNode } from '../syntax.ts';
 import { form } from './form.ts';
 import { layout } from './layout.ts';
 
-const BUILT_IN = [Object, Array, String, Number, Map, Set, Promise, RegExp, Date, Function, Error, Uint8Array, URL, URLSearchParams, EventTarget];
+const BUILT_IN = [
+  Object,
+  Array,
+  String,
+  Number,
+  Map,
+  Set,
+  Promise,
+  RegExp,
+  Date,
+  Function,
+  Error,
+  Uint8Array,
+  URL,
+  URLSearchParams,
+  EventTarget,
+];
 const PRINTS = /^(console\.\w+|log(ger)?\.\w+|(describe|it|test|suite)(\.\w+)?)$/;
 
 const isPrinting = (node: SyntaxNode): boolean =>
@@ -12,9 +28,11 @@ const isPrinting = (node: SyntaxNode): boolean =>
 /** True if the value of this expression is printed whole, directly or through a variable of the same file. */
 function isShown(expression: SyntaxNode): boolean {
   const { parent, source } = expression;
-  if (parent?.type === 'arguments') return /^(console\.\w+|String|(util\.)?inspect)$/.test(parent.parent?.firstNamedChild?.text ?? '');
+  if (parent?.type === 'arguments')
+    return /^(console\.\w+|String|(util\.)?inspect)$/.test(parent.parent?.firstNamedChild?.text ?? '');
   if (parent && /^(array|pair|object)$/.test(parent.type)) return isShown(parent);
-  const variable = parent?.type === 'variable_declarator' && expression.field === 'value' && parent.firstNamedChild;
+  const variable =
+    parent?.type === 'variable_declarator' && expression.field === 'value' && parent.firstNamedChild;
   if (!variable || !/^\w+$/.test(variable.text)) return false;
   return new RegExp(`console\\.\\w+\\((.*, *)?${variable.text} *[,)]`).test(source.text);
 }
@@ -22,17 +40,30 @@ function isShown(expression: SyntaxNode): boolean {
 const naming: NamingRules = {
   dynamic: true,
   readConvention: (name) =>
-    /^(constructor|arguments|eval|undefined|exports|module|require|__proto__|getServerSideProps|getStatic(Props|Paths)|generate(Metadata|StaticParams)|GET|POST|PUT|PATCH|DELETE|\w+Callback$)$/.test(name) ? name : undefined,
-  builtinMembers: new Set(BUILT_IN.flatMap((type) => [type, type.prototype].flatMap((holder) => Object.getOwnPropertyNames(holder)))),
-  protocolMembers: words('then toString toJSON valueOf toLocaleString next return throw handleEvent length name message inspect'),
+    /^(constructor|arguments|eval|undefined|exports|module|require|__proto__|getServerSideProps|getStatic(Props|Paths)|generate(Metadata|StaticParams)|GET|POST|PUT|PATCH|DELETE|\w+Callback$)$/.test(
+      name,
+    )
+      ? name
+      : undefined,
+  builtinMembers: new Set(
+    BUILT_IN.flatMap((type) =>
+      [type, type.prototype].flatMap((holder) => Object.getOwnPropertyNames(holder)),
+    ),
+  ),
+  protocolMembers: words(
+    'then toString toJSON valueOf toLocaleString next return throw handleEvent length name message inspect',
+  ),
   inertDecorator: /^$/,
   inertBase: /^(\w*Error|Object)$/,
   inertModule: /^(node:)?(assert|path|util)(\/\w+)?$/,
   reflection: {
-    scope: /(?<![\w.$])(eval\s*\(|with\s*\([^)]*\)\s*[{\w]|(globalThis|window|global|self|exports)\[)|\bnew Function\(/g,
-    members: /\bthis\[|[\w)]\[[^\]\n]*[a-zA-Z_`'"][^\]\n]*\](\?\.)?(\(|\.(call|apply|bind)\()|[\w)]\[(`|['"][^\]\n]*\+)|\b(getOwnPropertyNames|getOwnPropertyDescriptors?|Reflect\.(get|has|ownKeys)|new Proxy)\(|(?<![\w.$])eval\(/g,
+    scope:
+      /(?<![\w.$])(eval\s*\(|with\s*\([^)]*\)\s*[{\w]|(globalThis|window|global|self|exports)\[)|\bnew Function\(/g,
+    members:
+      /\bthis\[|[\w)]\[[^\]\n]*[a-zA-Z_`'"][^\]\n]*\](\?\.)?(\(|\.(call|apply|bind)\()|[\w)]\[(`|['"][^\]\n]*\+)|\b(getOwnPropertyNames|getOwnPropertyDescriptors?|Reflect\.(get|has|ownKeys)|new Proxy)\(|(?<![\w.$])eval\(/g,
     className: /\b(constructor|new\.target)\??\.name\b/g,
-    functionName: /\b(f|fn|func|cb|callback|callee|handler|cls|klass|ctor|Class|Type|component|Component)\??\.name\b/g,
+    functionName:
+      /\b(f|fn|func|cb|callback|callee|handler|cls|klass|ctor|Class|Type|component|Component)\??\.name\b/g,
     source: /\bcallee\.toString\(|\bError\(\)\.stack\b/g,
   },
   findExposure(token, kind) {
@@ -42,7 +73,9 @@ const naming: NamingRules = {
     const member = value.field === 'object' ? value.parent?.childForFieldName('property')?.text : undefined;
     if (member === 'name' || member === 'toString') return `its ${member} is read`;
     const isWhole = isShown(value) || (parent?.type === 'new_expression' && isShown(parent));
-    return isWhole || value.parent?.type === 'template_substitution' ? 'it is printed with its name' : undefined;
+    return isWhole || value.parent?.type === 'template_substitution'
+      ? 'it is printed with its name'
+      : undefined;
   },
   isString: ({ type }) => type === 'string' || type === 'template_string',
   isPrinting: (node) => isPrinting(node) || node.type === 'jsx_text',

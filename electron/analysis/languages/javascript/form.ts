@@ -1,11 +1,29 @@
-import { findBracketed, isTrailingComma, nextToken, previousToken, rankOperators, words } from '../equivalence-rules.ts';
+import {
+  findBracketed,
+  isTrailingComma,
+  nextToken,
+  previousToken,
+  rankOperators,
+  words,
+} from '../equivalence-rules.ts';
 import { each } from '../facts-builder.ts';
 import type { FormRules, Rewrite, Shape, ShapeBuilder } from '../shapes.ts';
 import type { SyntaxNode } from '../syntax.ts';
 
 const ATOM = 20;
 const OPERATORS = rankOperators(
-  3, '?? ||', '&&', '|', '^', '&', '== != === !==', '< > <= >= in instanceof', '<< >> >>>', '+ -', '* / %', '**',
+  3,
+  '?? ||',
+  '&&',
+  '|',
+  '^',
+  '&',
+  '== != === !==',
+  '< > <= >= in instanceof',
+  '<< >> >>>',
+  '+ -',
+  '* / %',
+  '**',
 );
 const RANKS: Record<string, number> = {
   sequence_expression: 0,
@@ -49,7 +67,9 @@ const FILE_DIRECTIVE =
 const operatorOf = (node: SyntaxNode): string => node.childForFieldName('operator')?.type ?? '';
 
 function rank(node: SyntaxNode): number {
-  return node.type === 'binary_expression' ? (OPERATORS.get(operatorOf(node)) ?? -1) : (RANKS[node.type] ?? ATOM);
+  return node.type === 'binary_expression'
+    ? (OPERATORS.get(operatorOf(node)) ?? -1)
+    : (RANKS[node.type] ?? ATOM);
 }
 
 /** Whether anything on the way to the start of a chain of calls and members passes `accept`. */
@@ -60,7 +80,8 @@ function chainHas(node: SyntaxNode | null, accept: (link: SyntaxNode) => boolean
 
 function requiredByOperator(outer: SyntaxNode, parent: SyntaxNode, inside: SyntaxNode): number {
   const operators = [operatorOf(parent), operatorOf(inside)];
-  if (operators.includes('??') && operators.some((operator) => operator === '||' || operator === '&&')) return ATOM;
+  if (operators.includes('??') && operators.some((operator) => operator === '||' || operator === '&&'))
+    return ATOM;
   if (operators[0] === '**') return outer.field === 'left' ? 15 : rank(parent);
   return rank(parent) + (outer.field === 'left' ? 0 : 1);
 }
@@ -70,24 +91,36 @@ function required(outer: SyntaxNode, parent: SyntaxNode, inside: SyntaxNode): nu
   if (parent.type === 'ternary_expression') return outer.field === 'condition' ? 3 : 1;
   if (outer.field === 'index') return 0;
   // In brackets, a string is no directive and a function no declaration.
-  if (parent.type === 'expression_statement' && /^(string|function_expression|class|object)$/.test(inside.type)) return Infinity;
+  if (
+    parent.type === 'expression_statement' &&
+    /^(string|function_expression|class|object)$/.test(inside.type)
+  )
+    return Infinity;
   if (parent.type === 'export_statement') return /function_expression|class/.test(inside.type) ? Infinity : 1;
-  if (outer.field === 'left' && parent.type === 'assignment_expression') return inside.type === 'identifier' ? Infinity : ATOM;
+  if (outer.field === 'left' && parent.type === 'assignment_expression')
+    return inside.type === 'identifier' ? Infinity : ATOM;
   const place = OPERAND_RANKS[parent.type];
   if (place !== undefined) return place;
-  const endsChain = chainHas(inside, (link) => Boolean(link.childOfType('optional_chain') ?? link.childOfType('?.')));
-  const hidesCall = outer.field !== 'function' && parent.type === 'new_expression' && chainHas(inside, ({ type }) => type === 'call_expression');
+  const endsChain = chainHas(inside, (link) =>
+    Boolean(link.childOfType('optional_chain') ?? link.childOfType('?.')),
+  );
+  const hidesCall =
+    outer.field !== 'function' &&
+    parent.type === 'new_expression' &&
+    chainHas(inside, ({ type }) => type === 'call_expression');
   return endsChain || hidesCall || inside.type === 'number' ? Infinity : ATOM;
 }
 
 function requiredOfType(outer: SyntaxNode, parent: SyntaxNode): number {
   if (TYPE_PLACES.has(parent.type)) return 0;
-  if (parent.type === 'conditional_type') return outer.field === 'consequence' || outer.field === 'alternative' ? 0 : 1;
+  if (parent.type === 'conditional_type')
+    return outer.field === 'consequence' || outer.field === 'alternative' ? 0 : 1;
   if (/^(as|satisfies)_expression$/.test(parent.type)) return 0;
   return TYPE_RANKS[parent.type] ?? ATOM;
 }
 
-const decode = (raw: string): string => raw.replace(/\\([^])/g, (whole, code: string) => ESCAPES[code] ?? whole);
+const decode = (raw: string): string =>
+  raw.replace(/\\([^])/g, (whole, code: string) => ESCAPES[code] ?? whole);
 
 function readNumber(text: string): string {
   const plain = text.toLowerCase().replaceAll('_', '');
@@ -98,7 +131,8 @@ function readNumber(text: string): string {
 function readKey(key: SyntaxNode, builder: ShapeBuilder): Shape | null {
   const text = key.type === 'string' ? key.text.slice(1, -1) : key.text;
   if (key.type === 'string' && /^(0|[1-9]\d{0,14})$/.test(text)) return builder.token(text, key);
-  if (key.type !== 'string' || !/^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(text)) return builder.build(key);
+  if (key.type !== 'string' || !/^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(text))
+    return builder.build(key);
   return builder.name(key, key.startIndex + 1) ?? builder.token(text, key);
 }
 
@@ -120,17 +154,26 @@ const readDefaultedShorthand: Rewrite = (node, builder) => {
   const [key, colon, variable] = (left?.type.startsWith('shorthand') && expandShorthand(left, builder)) || [];
   if (!key || !colon || !variable) return undefined;
   const rest = builder.children(node, (child) => child === left);
-  return builder.inner('pair_pattern', node, [key, colon, builder.inner('assignment_pattern', node, [variable, ...rest])]);
+  return builder.inner('pair_pattern', node, [
+    key,
+    colon,
+    builder.inner('assignment_pattern', node, [variable, ...rest]),
+  ]);
 };
 
 const readTemplate: Rewrite = (node, builder) => {
   const parts: (Shape | null)[] = [];
   let from = node.startIndex;
-  for (const field of node.children.filter(({ type }) => type === 'template_substitution' || type === 'template_type')) {
+  for (const field of node.children.filter(
+    ({ type }) => type === 'template_substitution' || type === 'template_type',
+  )) {
     parts.push(builder.token(builder.text.slice(from, field.startIndex), node), builder.build(field));
     from = field.endIndex;
   }
-  return builder.inner(node.type, node, [...parts, builder.token(builder.text.slice(from, node.endIndex), node)]);
+  return builder.inner(node.type, node, [
+    ...parts,
+    builder.token(builder.text.slice(from, node.endIndex), node),
+  ]);
 };
 
 /** JSX drops the white space around each line break, and joins what is left with one space. */
@@ -179,12 +222,18 @@ const readRestricted: Rewrite = (node, builder) => {
 
 /** Joins a run of one associative operator, whatever its brackets. */
 function flatten(type: string, node: SyntaxNode, builder: ShapeBuilder): Shape | null {
-  const operands = builder.children(node, (child) => !child.isNamed).flatMap((part) => (part.text === type && part.role === 'inner' ? part.children : part));
+  const operands = builder
+    .children(node, (child) => !child.isNamed)
+    .flatMap((part) => (part.text === type && part.role === 'inner' ? part.children : part));
   return operands.length === 1 ? (operands[0] ?? null) : builder.inner(type, node, operands);
 }
 
 const withoutPunctuation: Rewrite = (node, builder) =>
-  builder.inner(node.type, node, builder.children(node, (child) => !child.isNamed));
+  builder.inner(
+    node.type,
+    node,
+    builder.children(node, (child) => !child.isNamed),
+  );
 
 export const form: FormRules = {
   lists: words('program statement_block class_body switch_body'),
@@ -203,10 +252,12 @@ export const form: FormRules = {
     return DIRECTIVE.test(text) ? 'statement' : undefined;
   },
   rewrites: {
-    empty_statement: (node) => (/^(program|statement_block|switch_(case|default))$/.test(node.parent?.type ?? '') ? null : undefined),
+    empty_statement: (node) =>
+      /^(program|statement_block|switch_(case|default))$/.test(node.parent?.type ?? '') ? null : undefined,
     string(node, builder) {
       if (node.field === 'key' || (node.field === 'name' && node.parent?.type.includes('signature'))) {
-        if (/^["']([\p{ID_Start}$_][\p{ID_Continue}$]*|0|[1-9]\d{0,14})["']$/u.test(node.text)) return readKey(node, builder);
+        if (/^["']([\p{ID_Start}$_][\p{ID_Continue}$]*|0|[1-9]\d{0,14})["']$/u.test(node.text))
+          return readKey(node, builder);
       }
       const raw = node.text.slice(1, -1);
       const isRaw = node.parent?.type === 'jsx_attribute' || node.parent?.type === 'expression_statement';
@@ -223,16 +274,29 @@ export const form: FormRules = {
     jsx_element: readJsxElement,
     arrow_function: readArrow,
     formal_parameters: withoutPunctuation,
-    required_parameter: (node, builder) => (node.children.length === 1 && node.firstNamedChild ? builder.build(node.firstNamedChild) : undefined),
-    ...each('return_statement throw_statement yield_expression break_statement continue_statement', readRestricted),
-    arguments: (node) => (node.parent?.type === 'new_expression' && node.children.length === 2 ? null : undefined),
-    ...each<Rewrite>('union_type intersection_type sequence_expression', (node, builder) => flatten(node.type, node, builder)),
+    required_parameter: (node, builder) =>
+      node.children.length === 1 && node.firstNamedChild ? builder.build(node.firstNamedChild) : undefined,
+    ...each(
+      'return_statement throw_statement yield_expression break_statement continue_statement',
+      readRestricted,
+    ),
+    arguments: (node) =>
+      node.parent?.type === 'new_expression' && node.children.length === 2 ? null : undefined,
+    ...each<Rewrite>('union_type intersection_type sequence_expression', (node, builder) =>
+      flatten(node.type, node, builder),
+    ),
     binary_expression: (node, builder) =>
-      /^(&&|\|\||\?\?)$/.test(operatorOf(node)) ? flatten(`logical ${operatorOf(node)}`, node, builder) : undefined,
+      /^(&&|\|\||\?\?)$/.test(operatorOf(node))
+        ? flatten(`logical ${operatorOf(node)}`, node, builder)
+        : undefined,
     parenthesized_expression(node, builder) {
       const isSameRun = (inside: SyntaxNode, parent: SyntaxNode): boolean =>
-        /^(&&|\|\||\?\?)$/.test(operatorOf(inside)) && parent.type === inside.type && operatorOf(inside) === operatorOf(parent);
-      const inside = findBracketed(node, rank, (outer, parent, part) => (isSameRun(part, parent) ? 0 : required(outer, parent, part)));
+        /^(&&|\|\||\?\?)$/.test(operatorOf(inside)) &&
+        parent.type === inside.type &&
+        operatorOf(inside) === operatorOf(parent);
+      const inside = findBracketed(node, rank, (outer, parent, part) =>
+        isSameRun(part, parent) ? 0 : required(outer, parent, part),
+      );
       return inside && builder.unwrap(node, inside);
     },
     parenthesized_type(node, builder) {
@@ -241,7 +305,8 @@ export const form: FormRules = {
     },
     export_statement(node, builder) {
       const declaration = node.childForFieldName('declaration');
-      const isPlain = node.parent?.type === 'program' && node.namedChildren.length === 1 && !node.childOfType('default');
+      const isPlain =
+        node.parent?.type === 'program' && node.namedChildren.length === 1 && !node.childOfType('default');
       return declaration && isPlain ? builder.unwrap(node, declaration) : undefined;
     },
   },

@@ -9,7 +9,9 @@ const naming: NamingRules = {
     if (/^__\w+__$|^_\w+_$/.test(name)) return name;
     if (name.startsWith('__')) return 'name mangling';
     if (/^(test|Test)/.test(name)) return 'test discovery';
-    const isHook = /^(pytest_|(set[uU]p|tear[dD]own)|load_tests$|pytestmark$)/.test(name) || (isMember && /^(visit_|do_)/.test(name));
+    const isHook =
+      /^(pytest_|(set[uU]p|tear[dD]own)|load_tests$|pytestmark$)/.test(name) ||
+      (isMember && /^(visit_|do_)/.test(name));
     return isHook ? name : undefined;
   },
   builtinMembers: words(`
@@ -20,30 +22,45 @@ const naming: NamingRules = {
     ljust lower lstrip name numerator partition pop popitem real remove removeprefix removesuffix replace reverse rfind
     rindex rjust rpartition rsplit rstrip setdefault sort split splitlines start startswith step stop strip swapcase
     symmetric_difference title to_bytes translate truncate union update upper values writelines zfill`),
-  protocolMembers: words('keys read readline readlines readinto write flush close aclose seek tell fileno send throw isatty'),
+  protocolMembers: words(
+    'keys read readline readlines readinto write flush close aclose seek tell fileno send throw isatty',
+  ),
   inertDecorator: new RegExp(INERT_DECORATOR.source.replace('|dataclass|unique', '')),
   inertBase: /^(object|abc\.ABC|typing\.(Generic|Protocol)|\w*(Exception|Error))$/,
-  inertModule: /^(__future__|abc|dataclasses|enum|functools|itertools|json|math|operator|string|sys|time|typing|copy)$/,
+  inertModule:
+    /^(__future__|abc|dataclasses|enum|functools|itertools|json|math|operator|string|sys|time|typing|copy)$/,
   reflection: {
-    scope: /(?<![\w.])(locals\(|globals\(|eval\(|exec\(|(vars|dir)\(\s*\))|\bf_(locals|globals)\b|\bsys\.modules\b|\bco_varnames\b|\b__globals__\b/g,
-    members: /(?<![\w.])((get|has|set|del)attr\((?![^,()]*(\([^()]*\))?,\s*(["'])\w+\4\s*[,)])|(vars|dir)\(\s*\w|eval\(|exec\()|\b(getmembers|attrgetter|methodcaller|__getattribute__|__getattr__|__dict__)\b/g,
-    className: /\.__(qual)?name__\b|\bpickle\.loads?\(|\b(print|str|repr)\(\s*type\(|\{type\(\w+\)(![rs])?\}|\.__(class|mro|bases)__\s*[)}]/g,
+    scope:
+      /(?<![\w.])(locals\(|globals\(|eval\(|exec\(|(vars|dir)\(\s*\))|\bf_(locals|globals)\b|\bsys\.modules\b|\bco_varnames\b|\b__globals__\b/g,
+    members:
+      /(?<![\w.])((get|has|set|del)attr\((?![^,()]*(\([^()]*\))?,\s*(["'])\w+\4\s*[,)])|(vars|dir)\(\s*\w|eval\(|exec\()|\b(getmembers|attrgetter|methodcaller|__getattribute__|__getattr__|__dict__)\b/g,
+    className:
+      /\.__(qual)?name__\b|\bpickle\.loads?\(|\b(print|str|repr)\(\s*type\(|\{type\(\w+\)(![rs])?\}|\.__(class|mro|bases)__\s*[)}]/g,
     functionName: /\.__(qual)?name__\b/g,
     parameterName: /\b(signature|getfullargspec|get_type_hints|__annotations__|__kwdefaults__)\b/g,
-    modulePath: /\.__module__\b|\bpickle\.loads?\(|\b(print|str|repr)\(\s*type\(|\{type\(\w+\)(![rs])?\}|\bget(module|file|sourcefile)\(/g,
+    modulePath:
+      /\.__module__\b|\bpickle\.loads?\(|\b(print|str|repr)\(\s*type\(|\{type\(\w+\)(![rs])?\}|\bget(module|file|sourcefile)\(/g,
     docstring: /\b__doc__\b/g,
-    source: /\b(getsource(lines)?\(|currentframe\(\)\.(f_lineno|f_code)|_getframe\(\)\.(f_lineno|f_code)|stack\(\)\[0\]|open\(__file__)/g,
+    source:
+      /\b(getsource(lines)?\(|currentframe\(\)\.(f_lineno|f_code)|_getframe\(\)\.(f_lineno|f_code)|stack\(\)\[0\]|open\(__file__)/g,
   },
   findExposure(token, kind) {
     const call = kind === 'class' ? token.parent?.parent : undefined;
-    return call?.type === 'call' && /^(print|str|repr)\(/.test(call.text) ? 'the class is printed' : undefined;
+    return call?.type === 'call' && /^(print|str|repr)\(/.test(call.text)
+      ? 'the class is printed'
+      : undefined;
   },
   isString: ({ type }) => type === 'string',
   isPrinting: (node) =>
-    node.type === 'call' && /^(print|(_?log\w*|warnings)\.\w+|(\w+\.)?echo)$/i.test(node.childForFieldName('function')?.text ?? ''),
+    node.type === 'call' &&
+    /^(print|(_?log\w*|warnings)\.\w+|(\w+\.)?echo)$/i.test(node.childForFieldName('function')?.text ?? ''),
   isRaising: ({ type }) => type === 'raise_statement',
   spreadsKeywords: (callee) =>
-    Boolean(findAncestor(callee, ({ type }) => type === 'call')?.childForFieldName('arguments')?.childOfType('dictionary_splat')),
+    Boolean(
+      findAncestor(callee, ({ type }) => type === 'call')
+        ?.childForFieldName('arguments')
+        ?.childOfType('dictionary_splat'),
+    ),
 };
 
 export const python: EquivalenceRules = { form, layout, naming };

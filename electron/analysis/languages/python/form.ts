@@ -1,4 +1,11 @@
-import { findAncestor, findAtLineBreak, findBracketed, isTrailingComma, rankOperators, words } from '../equivalence-rules.ts';
+import {
+  findAncestor,
+  findAtLineBreak,
+  findBracketed,
+  isTrailingComma,
+  rankOperators,
+  words,
+} from '../equivalence-rules.ts';
 import { each } from '../facts-builder.ts';
 import type { FormRules, Rewrite, Shape, ShapeBuilder } from '../shapes.ts';
 import type { SyntaxNode, SyntaxTree } from '../syntax.ts';
@@ -59,11 +66,18 @@ const isPunctuation = (node: SyntaxNode): boolean => !node.isNamed;
 /** Backslashes that stay are doubled, so that no two values share a spelling. */
 function decode(raw: string, prefix: string): string {
   if (prefix.includes('r')) return raw.replaceAll('\\', '\\\\');
-  return raw.replace(/\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|N\{[^}]*\}|[^])/g, (whole, code: string) => {
-    if (code.length === 1) return ESCAPES[code] ?? (/[\\0-7abfrv]/.test(code) ? `${whole}${/\d/.test(code) ? '\\;' : ''}` : `\\${whole}`);
-    if (prefix.includes('b') && !code.startsWith('x')) return `\\${whole}`;
-    return `\\${code.charAt(0)}${code.slice(1).toLowerCase()}`;
-  });
+  return raw.replace(
+    /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|N\{[^}]*\}|[^])/g,
+    (whole, code: string) => {
+      if (code.length === 1)
+        return (
+          ESCAPES[code] ??
+          (/[\\0-7abfrv]/.test(code) ? `${whole}${/\d/.test(code) ? '\\;' : ''}` : `\\${whole}`)
+        );
+      if (prefix.includes('b') && !code.startsWith('x')) return `\\${whole}`;
+      return `\\${code.charAt(0)}${code.slice(1).toLowerCase()}`;
+    },
+  );
 }
 
 export function isDocstring(node: SyntaxNode): boolean {
@@ -76,7 +90,9 @@ export function isDocstring(node: SyntaxNode): boolean {
 
 /** As `inspect.cleandoc` does, and without the spaces at the ends of lines. */
 function cleanDocstring(value: string): string {
-  const [first = '', ...rest] = value.split('\n').map((line) => line.replace(/^\s+/, (indent) => indent.replaceAll('\t', '        ')).trimEnd());
+  const [first = '', ...rest] = value
+    .split('\n')
+    .map((line) => line.replace(/^\s+/, (indent) => indent.replaceAll('\t', '        ')).trimEnd());
   const margin = rest.reduce((least, line) => (line ? Math.min(least, line.search(/\S/)) : least), Infinity);
   return [first, ...rest.map((line) => line.slice(margin))].join('\n').trim();
 }
@@ -84,7 +100,8 @@ function cleanDocstring(value: string): string {
 function readStringParts(node: SyntaxNode, builder: ShapeBuilder): Shape[] {
   const [open, close] = [node.children[0], node.children.at(-1)];
   const prefix = open?.text.toLowerCase() ?? '';
-  const read = (raw: string): string => decode(/[ft]/.test(prefix) ? raw.replace(/([{}])\1/g, '$1') : raw, prefix);
+  const read = (raw: string): string =>
+    decode(/[ft]/.test(prefix) ? raw.replace(/([{}])\1/g, '$1') : raw, prefix);
   const parts: Shape[] = [];
   let from = open?.endIndex ?? node.startIndex;
   for (const field of node.children.filter((child) => child.type === 'interpolation')) {
@@ -106,19 +123,29 @@ const readString: Rewrite = (node, builder) => {
   const parts: Shape[] = [];
   for (const part of strings.flatMap((string) => readStringParts(string, builder))) {
     const last = parts.at(-1);
-    if (last?.role === 'token' && part.role === 'token' && part.text.startsWith('"')) last.text += part.text.slice(1);
+    if (last?.role === 'token' && part.role === 'token' && part.text.startsWith('"'))
+      last.text += part.text.slice(1);
     else parts.push(part);
   }
   if (!isDocstring(node) || kind !== 's') return builder.inner(`string ${kind}`, node, parts);
   if (prefixes.some((prefix) => prefix.includes('f'))) return builder.inner('formatted', node, parts);
-  const docstring = builder.token(`doc ${cleanDocstring(parts.map(({ text }) => text).join('').slice(1))}`, node);
+  const docstring = builder.token(
+    `doc ${cleanDocstring(
+      parts
+        .map(({ text }) => text)
+        .join('')
+        .slice(1),
+    )}`,
+    node,
+  );
   builder.docstrings.add(docstring);
   return docstring;
 };
 
 const readNumber: Rewrite = (node, builder) => {
   const text = node.text.toLowerCase();
-  if (node.type === 'integer') return builder.token(/^0\d*[1-9]|__|_$/.test(text) ? text : text.replaceAll('_', ''), node);
+  if (node.type === 'integer')
+    return builder.token(/^0\d*[1-9]|__|_$/.test(text) ? text : text.replaceAll('_', ''), node);
   return builder.token(`${Number(text.replace(/[_j]/g, ''))}${text.endsWith('j') ? 'j' : 'f'}`, node);
 };
 
@@ -130,7 +157,8 @@ const readTuple: Rewrite = (node, builder) => {
   return builder.inner('tuple', node, items);
 };
 
-const readWithClause: Rewrite = (node, builder) => builder.inner(node.type, node, builder.children(node, isPunctuation));
+const readWithClause: Rewrite = (node, builder) =>
+  builder.inner(node.type, node, builder.children(node, isPunctuation));
 
 function findLeading(node: SyntaxNode): string | undefined {
   const { text } = node.source;
@@ -143,7 +171,12 @@ function findBadIndent(root: SyntaxNode): number | undefined {
   root.walk((node) => {
     const isBlock = node.type === 'block' || node.type === 'module';
     if (!isBlock && !CLAUSES.has(node.type) && node.type !== 'decorated_definition') {
-      return node.type.endsWith('_definition') || node.type.endsWith('_clause') || node.children.at(-1)?.type === 'block' || node.childOfType('block') !== null;
+      return (
+        node.type.endsWith('_definition') ||
+        node.type.endsWith('_clause') ||
+        node.children.at(-1)?.type === 'block' ||
+        node.childOfType('block') !== null
+      );
     }
     const peers = CLAUSES.has(node.type) ? [node.parent ?? node, node] : node.namedChildren;
     const indents = peers.map(findLeading);
@@ -151,7 +184,8 @@ function findBadIndent(root: SyntaxNode): number | undefined {
     const expected = node.type === 'module' ? '' : indents[0];
     const stray = peers.find((_peer, at) => indents[at] !== undefined && indents[at] !== expected);
     const isFlat = outer !== undefined && expected !== undefined && expected.length <= outer.length;
-    if (stray || isFlat || (node.type === 'block' && peers.length === 0)) found ??= (stray ?? node).startIndex;
+    if (stray || isFlat || (node.type === 'block' && peers.length === 0))
+      found ??= (stray ?? node).startIndex;
     return true;
   });
   return found;
@@ -167,8 +201,13 @@ function startsLogicalLine(token: SyntaxNode): boolean {
 /** The grammar lets a line break stand anywhere, and any indentation pass. */
 function findHiddenError({ rootNode, source }: SyntaxTree): number | undefined {
   const isLoose = (previous: SyntaxNode, next: SyntaxNode): boolean => {
-    if (startsLogicalLine(next) || /^[ \t]*(\\\n[ \t]*)+$/.test(source.text.slice(previous.endIndex, next.startIndex))) return false;
-    const opensBefore = (child: SyntaxNode): boolean => child.endIndex <= next.startIndex && /^[([{]$/.test(child.type);
+    if (
+      startsLogicalLine(next) ||
+      /^[ \t]*(\\\n[ \t]*)+$/.test(source.text.slice(previous.endIndex, next.startIndex))
+    )
+      return false;
+    const opensBefore = (child: SyntaxNode): boolean =>
+      child.endIndex <= next.startIndex && /^[([{]$/.test(child.type);
     return !findAncestor(next, (ancestor) => ancestor.children.some(opensBefore));
   };
   return findBadIndent(rootNode) ?? findAtLineBreak(rootNode, (node) => node.type === 'string', isLoose);
@@ -181,7 +220,10 @@ export const form: FormRules = {
     if (token.type === ';') return true;
     if (!isTrailingComma(token, parent)) return false;
     // `a[1,]`, `x,` and `case y,` are tuples of one.
-    const makesTuple = /^(subscript|type_parameter|expression_statement|case_clause|match_statement|for_in_clause|print_statement)$/.test(parent.type);
+    const makesTuple =
+      /^(subscript|type_parameter|expression_statement|case_clause|match_statement|for_in_clause|print_statement)$/.test(
+        parent.type,
+      );
     return !makesTuple || parent.children.filter((child) => child.type === ',').length > 1;
   },
   readDirective({ text, startIndex, line }) {
@@ -196,7 +238,11 @@ export const form: FormRules = {
     ...each('tuple expression_list pattern_list tuple_pattern', readTuple),
     with_clause: readWithClause,
     format_specifier: (node, builder) =>
-      builder.inner(node.type, node, builder.literal(node, node.startIndex, node.endIndex, (raw) => raw)),
+      builder.inner(
+        node.type,
+        node,
+        builder.literal(node, node.startIndex, node.endIndex, (raw) => raw),
+      ),
     parenthesized_expression(node, builder) {
       const inside = findBracketed(node, rank, required);
       return inside && builder.unwrap(node, inside);
@@ -207,6 +253,10 @@ export const form: FormRules = {
       return builder.inner(node.type, node, target?.text === 'tuple' ? target.children : [target ?? null]);
     },
     import_from_statement: (node, builder) =>
-      builder.inner(node.type, node, builder.children(node, (child) => /^[()]$/.test(child.type))),
+      builder.inner(
+        node.type,
+        node,
+        builder.children(node, (child) => /^[()]$/.test(child.type)),
+      ),
   },
 };

@@ -28,18 +28,27 @@ function isPure(node: SyntaxNode): boolean {
   if (node.type === 'call' && !PURE_CALL.test(node.childForFieldName('function')?.text ?? '')) return false;
   // Going through an iterator uses it up.
   if (/^(await|yield|named_expression|for_in_clause|list_splat)$/.test(node.type)) return false;
-  if (node.type === 'argument_list' && /^(frozenset|set|dict|list|tuple)\(\s*\w+\s*\)$/.test(node.parent?.text ?? '')) return false;
+  if (
+    node.type === 'argument_list' &&
+    /^(frozenset|set|dict|list|tuple)\(\s*\w+\s*\)$/.test(node.parent?.text ?? '')
+  )
+    return false;
   return node.children.every(isPure);
 }
 
 const hasClassHooks = (host: ModuleHost): boolean =>
-  host.remember('python class hooks', () => host.files().some((file) => file.endsWith('.py') && CLASS_HOOKS.test(host.text(file) ?? '')));
+  host.remember('python class hooks', () =>
+    host.files().some((file) => file.endsWith('.py') && CLASS_HOOKS.test(host.text(file) ?? '')),
+  );
 
 const hasInertDecorators = (node: SyntaxNode): boolean =>
-  node.children.every((child) => child.type !== 'decorator' || INERT_DECORATOR.test(child.text.slice(1).trim()));
+  node.children.every(
+    (child) => child.type !== 'decorator' || INERT_DECORATOR.test(child.text.slice(1).trim()),
+  );
 
 function onlyBinds(node: SyntaxNode, host: ModuleHost): boolean {
-  const allBind = (parent: SyntaxNode): boolean => parent.namedChildren.every((child) => onlyBinds(child, host));
+  const allBind = (parent: SyntaxNode): boolean =>
+    parent.namedChildren.every((child) => onlyBinds(child, host));
   switch (node.type) {
     case 'decorated_definition':
       return hasInertDecorators(node) && onlyBinds(node.lastNamedChild ?? node, host);
@@ -50,12 +59,18 @@ function onlyBinds(node: SyntaxNode, host: ModuleHost): boolean {
     case 'assignment':
       return /^(identifier|pattern_list)$/.test(node.firstNamedChild?.type ?? '') && allBind(node);
     case 'if_statement':
-      return /^(\w+\.)?TYPE_CHECKING$/.test(node.childForFieldName('condition')?.text ?? '') && !node.childForFieldName('alternative');
+      return (
+        /^(\w+\.)?TYPE_CHECKING$/.test(node.childForFieldName('condition')?.text ?? '') &&
+        !node.childForFieldName('alternative')
+      );
     case 'expression_statement':
     case 'block':
       return allBind(node);
     default:
-      return /^(pass|type_alias)_statement$/.test(node.type) || (!/statement$|assignment$/.test(node.type) && isPure(node));
+      return (
+        /^(pass|type_alias)_statement$/.test(node.type) ||
+        (!/statement$|assignment$/.test(node.type) && isPure(node))
+      );
   }
 }
 
@@ -64,15 +79,19 @@ const isMainTest = (node: SyntaxNode): boolean =>
 
 function readEffect(statement: SyntaxNode, host: ModuleHost): LoadEffect {
   const first = statement.firstNamedChild;
-  if (statement.type === 'future_import_statement' || (first?.type === 'string' && isDocstring(first))) return 'preamble';
+  if (statement.type === 'future_import_statement' || (first?.type === 'string' && isDocstring(first)))
+    return 'preamble';
   if (isMainTest(statement) && !statement.childForFieldName('alternative')) return 'main';
   return onlyBinds(statement, host) ? 'binds' : 'runs';
 }
 
 /** The names that run when a class's body does: all but those in the bodies of its methods. */
 function listEagerNames(node: SyntaxNode): string[] {
-  if (node.type === 'identifier') return node.parent?.type.includes('parameter') && node.field !== 'value' ? [] : [node.text];
-  return node.children.flatMap((child) => (child.field === 'body' && node.type === 'function_definition' ? [] : listEagerNames(child)));
+  if (node.type === 'identifier')
+    return node.parent?.type.includes('parameter') && node.field !== 'value' ? [] : [node.text];
+  return node.children.flatMap((child) =>
+    child.field === 'body' && node.type === 'function_definition' ? [] : listEagerNames(child),
+  );
 }
 
 const movableMethods = new WeakMap<SyntaxNode, Set<SyntaxNode>>();
@@ -81,7 +100,8 @@ const movableMethods = new WeakMap<SyntaxNode, Set<SyntaxNode>>();
 function findMovableMethods(body: SyntaxNode): Set<SyntaxNode> {
   const members = body.namedChildren.map((node) => {
     const definition = node.childForFieldName('definition') ?? node;
-    const name = (definition.childForFieldName('name') ?? node.firstNamedChild?.childForFieldName('left'))?.text;
+    const name = (definition.childForFieldName('name') ?? node.firstNamedChild?.childForFieldName('left'))
+      ?.text;
     return { node, definition, name, eager: listEagerNames(node) };
   });
   const declared = new Set(members.map(({ name }) => name));
@@ -101,7 +121,8 @@ function findMovableMethods(body: SyntaxNode): Set<SyntaxNode> {
 function mayReorder(node: SyntaxNode): boolean {
   const body = node.parent;
   if (body?.parent?.type !== 'class_definition') return false;
-  const seesOrder = (): boolean => /__dict__|\bvars\(|metaclass\s*=\s*(?!(abc\.)?ABCMeta)/.test(body.source.text);
+  const seesOrder = (): boolean =>
+    /__dict__|\bvars\(|metaclass\s*=\s*(?!(abc\.)?ABCMeta)/.test(body.source.text);
   if (!movableMethods.has(body)) movableMethods.set(body, seesOrder() ? new Set() : findMovableMethods(body));
   return movableMethods.get(body)?.has(node) ?? false;
 }
@@ -124,7 +145,10 @@ export const layout: LayoutRules = {
   },
   describeSetting(statement, { path: file, root }) {
     const isLocated = (node: SyntaxNode): boolean =>
-      node.type === 'identifier' && SEES_ITS_FILE.test(node.text) && node.field !== 'attribute' && !MAIN_TEST.test(node.parent?.text ?? '');
+      node.type === 'identifier' &&
+      SEES_ITS_FILE.test(node.text) &&
+      node.field !== 'attribute' &&
+      !MAIN_TEST.test(node.parent?.text ?? '');
     const futures = root.children.filter(({ type }) => type === 'future_import_statement');
     const defersAnnotations = futures.some(({ text }) => text.includes('annotations'));
     const name = path.basename(file);
@@ -132,14 +156,18 @@ export const layout: LayoutRules = {
       holds(statement, isLocated) && file,
       defersAnnotations && holds(statement, ({ type }) => type === 'type') && 'deferred annotations',
       /^(conftest|setup|__main__|sitecustomize)\.py$/.test(name) && file,
-      /^(@.*\s+)*(async )?(def test|class Test)/.test(statement.text) && /^test_|_test\.py$/.test(name) && path.dirname(file),
+      /^(@.*\s+)*(async )?(def test|class Test)/.test(statement.text) &&
+        /^test_|_test\.py$/.test(name) &&
+        path.dirname(file),
       path.extname(file),
     ].join(' ');
   },
   checkSpelling(spelling, from, earlier, host) {
     const dots = /^\.*/.exec(spelling)?.[0].length ?? 0;
     const isPackaged = listEnclosing(path.join(path.dirname(from), 'module.py'), host).length >= dots;
-    return isPackaged || earlier.some((other) => other.startsWith('.')) ? undefined : 'a relative import works only inside a package';
+    return isPackaged || earlier.some((other) => other.startsWith('.'))
+      ? undefined
+      : 'a relative import works only inside a package';
   },
   isStandard: (module) => STANDARD.has(module.split('.')[0] ?? ''),
 };

@@ -1,5 +1,14 @@
 import path from 'node:path';
-import { findAncestor, previousToken, words, type EquivalenceRules, type LayoutRules, type Linkage, type LoadEffect, type NamingRules } from '../equivalence-rules.ts';
+import {
+  findAncestor,
+  previousToken,
+  words,
+  type EquivalenceRules,
+  type LayoutRules,
+  type Linkage,
+  type LoadEffect,
+  type NamingRules,
+} from '../equivalence-rules.ts';
 import type { SyntaxNode } from '../syntax.ts';
 import { findMacro, form, PLAIN_MACROS } from './form.ts';
 
@@ -17,8 +26,11 @@ function readLinkage(statement: SyntaxNode): Linkage | undefined {
   const visibility = statement.childOfType('visibility_modifier')?.text.replace(/\s/g, '') ?? '';
   const common = { visible: true, hoisted: true, describe: () => `${statement.type} ${visibility}` };
   if (readEffect(statement) === 'fence') return undefined;
-  if (statement.type === 'use_declaration') return { ...common, specifiers: listUsed(statement.childForFieldName('argument')) };
-  const isDeclaration = statement.type === 'extern_crate_declaration' || (statement.type === 'mod_item' && !statement.childForFieldName('body'));
+  if (statement.type === 'use_declaration')
+    return { ...common, specifiers: listUsed(statement.childForFieldName('argument')) };
+  const isDeclaration =
+    statement.type === 'extern_crate_declaration' ||
+    (statement.type === 'mod_item' && !statement.childForFieldName('body'));
   return isDeclaration ? { ...common, specifiers: [statement] } : undefined;
 }
 
@@ -40,15 +52,25 @@ const layout: LayoutRules = {
   mayReorder(node) {
     if (node.type === 'use_declaration') return true;
     const owner = node.parent?.parent;
-    const isPlain = owner && !/#\[(?!cfg|allow|doc)/.test(listAttributes(owner)) && !node.parent?.childOfType('macro_definition');
-    return Boolean(isPlain) && node.parent?.type === 'declaration_list' && node.type.endsWith('_item') && readEffect(node) === 'none';
+    const isPlain =
+      owner &&
+      !/#\[(?!cfg|allow|doc)/.test(listAttributes(owner)) &&
+      !node.parent?.childOfType('macro_definition');
+    return (
+      Boolean(isPlain) &&
+      node.parent?.type === 'declaration_list' &&
+      node.type.endsWith('_item') &&
+      readEffect(node) === 'none'
+    );
   },
   describeSetting: (statement, { path: file, root }) =>
     [
       /\b(module_path|file|line|column)!|\bfn main\(/.test(statement.text) && file,
       /\binclude(_str|_bytes)?!/.test(statement.text) && path.dirname(file),
       /^.*[\\/](src|tests|examples|benches)[\\/]/.exec(file)?.[0],
-      ...root.children.filter(({ type, text }) => type === 'inner_attribute_item' && text.startsWith('#![cfg(')).map(({ text }) => text),
+      ...root.children
+        .filter(({ type, text }) => type === 'inner_attribute_item' && text.startsWith('#![cfg('))
+        .map(({ text }) => text),
     ].join(' '),
   readVisibility(statement) {
     const text = statement.childOfType('visibility_modifier')?.text.replace(/\s/g, '') ?? 'pub(self)';
@@ -58,9 +80,14 @@ const layout: LayoutRules = {
   checkPlace({ path: file }, host) {
     const name = path.basename(findModuleFolder(file));
     const folder = path.dirname(findModuleFolder(file));
-    const declaration = new RegExp(`^\\s*(#\\[.*\\]\\s*)?(pub(\\(\\w+\\))? )?mod ${name.replace(/\W/g, '.')};`, 'm');
+    const declaration = new RegExp(
+      `^\\s*(#\\[.*\\]\\s*)?(pub(\\(\\w+\\))? )?mod ${name.replace(/\W/g, '.')};`,
+      'm',
+    );
     const parents = [...(host.filesIn(folder) ?? []), `${folder}.rs`];
-    return parents.some((parent) => declaration.test(host.text(parent) ?? '')) ? undefined : 'no module declares it';
+    return parents.some((parent) => declaration.test(host.text(parent) ?? ''))
+      ? undefined
+      : 'no module declares it';
   },
   isStandard: () => true,
 };
@@ -71,8 +98,11 @@ const naming: NamingRules = {
   builtinMembers: words(`
     len is_empty iter iter_mut into_iter next map filter fold sum count min max abs pow get push pop insert remove contains
     clear extend first last take find position trim split join parse chars unwrap expect ok and_then sort reverse zip rev`),
-  protocolMembers: words('clone to_string to_owned into from try_into try_from default eq ne cmp partial_cmp hash fmt drop deref as_ref borrow'),
-  inertDecorator: /^(inline|must_use|allow|expect|warn|deny|cfg\(|doc|test$|cold|track_caller|deprecated|repr|non_exhaustive|should_panic|ignore|derive\((\s*(Debug|Clone|Copy|PartialEq|Eq|PartialOrd|Ord|Hash|Default)\s*,?)*\s*\))/,
+  protocolMembers: words(
+    'clone to_string to_owned into from try_into try_from default eq ne cmp partial_cmp hash fmt drop deref as_ref borrow',
+  ),
+  inertDecorator:
+    /^(inline|must_use|allow|expect|warn|deny|cfg\(|doc|test$|cold|track_caller|deprecated|repr|non_exhaustive|should_panic|ignore|derive\((\s*(Debug|Clone|Copy|PartialEq|Eq|PartialOrd|Ord|Hash|Default)\s*,?)*\s*\))/,
   inertBase: /^$/,
   inertModule: /^$/,
   reflection: {
@@ -88,11 +118,14 @@ const naming: NamingRules = {
     if (field !== 'name' || !parent) return undefined;
     if (parent.parent?.parent?.type === 'foreign_mod_item') return 'the linker finds it by name';
     const showsName = parent.type === 'struct_item' && /\bDebug\b/.test(listAttributes(parent));
-    return showsName && (/:#?\?\}/.test(source.text) || parent.childOfType('visibility_modifier')) ? 'its derived Debug prints its name' : undefined;
+    return showsName && (/:#?\?\}/.test(source.text) || parent.childOfType('visibility_modifier'))
+      ? 'its derived Debug prints its name'
+      : undefined;
   },
   isString: ({ type }) => type.endsWith('string_literal'),
   // Only an attribute can turn a string into a name.
-  isPrinting: (node) => node.type.endsWith('string_literal') && !findAncestor(node, ({ type }) => type === 'attribute'),
+  isPrinting: (node) =>
+    node.type.endsWith('string_literal') && !findAncestor(node, ({ type }) => type === 'attribute'),
   isRaising: () => false,
 };
 

@@ -1,11 +1,20 @@
-import { findAncestor, findBracketed, isTrailingComma, nextToken, previousToken, rankOperators, words } from '../equivalence-rules.ts';
+import {
+  findAncestor,
+  findBracketed,
+  isTrailingComma,
+  nextToken,
+  previousToken,
+  rankOperators,
+  words,
+} from '../equivalence-rules.ts';
 import { each } from '../facts-builder.ts';
 import type { FormRules, Rewrite, Shape, ShapeBuilder } from '../shapes.ts';
 import type { SyntaxNode } from '../syntax.ts';
 
 const ATOM = 20;
 const OPERATORS = rankOperators(3, '||', '&&', '== != < > <= >=', '|', '^', '&', '<< >>', '+ -', '* / %');
-const PRIMARY = /literal$|^(identifier|scoped_identifier|self|macro_invocation|(call|field|index|try|await|tuple|array|unit)_expression)$/;
+const PRIMARY =
+  /literal$|^(identifier|scoped_identifier|self|macro_invocation|(call|field|index|try|await|tuple|array|unit)_expression)$/;
 const DELIMITED = words(
   'arguments let_declaration array_expression tuple_expression return_expression field_initializer if_expression while_expression',
 );
@@ -14,10 +23,12 @@ const JUMPS = words('return_expression break_expression continue_expression');
 export const PLAIN_MACROS =
   /^((std|core|alloc)::)?(vec|format|format_args|e?print(ln)?|write(ln)?|panic|todo|unreachable|unimplemented|(debug_)?assert(_eq|_ne)?|matches)$/;
 /** Crates that turn documentation comments into what the program prints. */
-const READS_DOCUMENTATION = /derive\([^)]*\b(Parser|Args|Subcommand|ValueEnum|StructOpt|FromArgs|Display|JsonSchema|ToSchema|Documented|Options|Bpaf)\b|pyo3|wasm_bindgen|graphql/;
+const READS_DOCUMENTATION =
+  /derive\([^)]*\b(Parser|Args|Subcommand|ValueEnum|StructOpt|FromArgs|Display|JsonSchema|ToSchema|Documented|Options|Bpaf)\b|pyo3|wasm_bindgen|graphql/;
 
 function rank(node: SyntaxNode): number {
-  if (node.type === 'binary_expression') return OPERATORS.get(node.childForFieldName('operator')?.type ?? '') ?? -1;
+  if (node.type === 'binary_expression')
+    return OPERATORS.get(node.childForFieldName('operator')?.type ?? '') ?? -1;
   if (node.type === 'unary_expression' || node.type === 'reference_expression') return 13;
   return PRIMARY.test(node.type) ? ATOM : -1;
 }
@@ -25,7 +36,8 @@ function rank(node: SyntaxNode): number {
 function required(outer: SyntaxNode, parent: SyntaxNode, inside: SyntaxNode): number {
   // `(a.f)()` calls a field, and a brace can be taken for the start of a block.
   if (outer.field === 'function' || inside.text.includes('{')) return Infinity;
-  if (parent.type === 'binary_expression') return rank(parent) + (outer.field === 'left' && rank(parent) !== 5 ? 0 : 1);
+  if (parent.type === 'binary_expression')
+    return rank(parent) + (outer.field === 'left' && rank(parent) !== 5 ? 0 : 1);
   return DELIMITED.has(parent.type) || parent.type === 'block' || outer.field === 'right' ? 0 : ATOM;
 }
 
@@ -34,21 +46,28 @@ export function findMacro(token: SyntaxNode): string | undefined {
   let name: string | undefined;
   for (let tree = token.parent; tree?.type.startsWith('token_'); tree = tree.parent) {
     const bang = previousToken(tree);
-    if (bang?.type === '!' && previousToken(bang)?.type.endsWith('identifier')) name = previousToken(bang)?.text;
+    if (bang?.type === '!' && previousToken(bang)?.type.endsWith('identifier'))
+      name = previousToken(bang)?.text;
     if (name !== undefined && !PLAIN_MACROS.test(name)) return name;
   }
   return name;
 }
 
 function isOptionalInTokens(token: SyntaxNode, tree: SyntaxNode): boolean {
-  const isPlain = PLAIN_MACROS.test(findMacro(token) ?? '') || findAncestor(token, ({ type }) => type === 'attribute');
+  const isPlain =
+    PLAIN_MACROS.test(findMacro(token) ?? '') || findAncestor(token, ({ type }) => type === 'attribute');
   if (!isPlain) return false;
-  const isCall = /^(identifier|!|>)$/.test(previousToken(tree)?.type ?? '') || previousToken(tree)?.type.endsWith('identifier');
-  return tree.children[0]?.type !== '(' || isCall || tree.children.filter(({ type }) => type === ',').length > 1;
+  const isCall =
+    /^(identifier|!|>)$/.test(previousToken(tree)?.type ?? '') ||
+    previousToken(tree)?.type.endsWith('identifier');
+  return (
+    tree.children[0]?.type !== '(' || isCall || tree.children.filter(({ type }) => type === ',').length > 1
+  );
 }
 
 function isOptional(token: SyntaxNode, parent: SyntaxNode): boolean {
-  if (token.type === ';') return parent.type === 'expression_statement' && JUMPS.has(parent.firstNamedChild?.type ?? '');
+  if (token.type === ';')
+    return parent.type === 'expression_statement' && JUMPS.has(parent.firstNamedChild?.type ?? '');
   if (!isTrailingComma(token, parent)) return false;
   if (parent.type.startsWith('token_')) return isOptionalInTokens(token, parent);
   return parent.type !== 'tuple_pattern' || parent.namedChildren.length > 1;
@@ -69,7 +88,8 @@ function isInCodeFence(comment: SyntaxNode): boolean {
 function readDirective(comment: SyntaxNode): 'place' | 'statement' | undefined {
   if (!/^\/(\/[/!]|\*[*!])(?![/*])/.test(comment.text)) return undefined;
   const { source, parent } = comment;
-  if (!documentationReaders.has(source)) documentationReaders.set(source, READS_DOCUMENTATION.test(source.text));
+  if (!documentationReaders.has(source))
+    documentationReaders.set(source, READS_DOCUMENTATION.test(source.text));
   const isRead = documentationReaders.get(source) || parent?.type.startsWith('token_');
   if (!isRead && !isInCodeFence(comment)) return undefined;
   return /^(source_file|declaration_list|block)$/.test(parent?.type ?? '') ? 'statement' : 'place';
@@ -78,7 +98,13 @@ function readDirective(comment: SyntaxNode): 'place' | 'statement' | undefined {
 /** Formatters add and remove the braces around a lone expression in an arm or a closure. */
 function readBody(body: Shape): Shape {
   const [only, second] = body.role === 'list' ? body.children : [];
-  if (!only || second || only.node.type.endsWith('_item') || /^(let_declaration|label|prefixed)$/.test(only.text)) return body;
+  if (
+    !only ||
+    second ||
+    only.node.type.endsWith('_item') ||
+    /^(let_declaration|label|prefixed)$/.test(only.text)
+  )
+    return body;
   if (only.text !== 'expression_statement') return readBody(only);
   return only.children.length === 1 && only.children[0] ? only.children[0] : body;
 }
@@ -98,7 +124,10 @@ function readTokens(node: SyntaxNode, builder: ShapeBuilder): Shape {
   const macro = node.children[0] && findMacro(node.children[0]);
   const spaced = parts.flatMap((part, at) => {
     const next = parts[at + 1];
-    const joins = next?.start === part.end && part.role === 'token' && /^(&&|\|\||<<|>>|[-+*/%^&|<>=!]=|->|=>|\.\.|::)/.test(part.text.slice(-1) + next.text);
+    const joins =
+      next?.start === part.end &&
+      part.role === 'token' &&
+      /^(&&|\|\||<<|>>|[-+*/%^&|<>=!]=|->|=>|\.\.|::)/.test(part.text.slice(-1) + next.text);
     return joins && part.text + next.text !== '>>' ? [part, builder.token('joined', node)] : part;
   });
   // `stringify!` keeps the spaces between tokens.
@@ -108,7 +137,9 @@ function readTokens(node: SyntaxNode, builder: ShapeBuilder): Shape {
 
 const readString: Rewrite = (node, builder) => {
   const join = (raw: string): string =>
-    node.type === 'string_literal' ? raw.replace(/\\(\n\s*|[^])/g, (whole) => (whole[1] === '\n' ? '' : whole)) : raw;
+    node.type === 'string_literal'
+      ? raw.replace(/\\(\n\s*|[^])/g, (whole) => (whole[1] === '\n' ? '' : whole))
+      : raw;
   return builder.inner('string', node, builder.literal(node, node.startIndex, node.endIndex, join));
 };
 
@@ -122,21 +153,33 @@ export const form: FormRules = {
     ...each('string_literal raw_string_literal', readString),
     ...each('match_arm closure_expression', readWithBody),
     token_tree: readTokens,
-    empty_statement: (node) => (previousToken(node)?.type === 'expression_statement' && nextToken(node)?.type === '}' ? undefined : null),
-    visibility_modifier: (node) => (node.parent?.parent?.type === 'source_file' && !/\bin\b/.test(node.text) ? null : undefined),
+    empty_statement: (node) =>
+      previousToken(node)?.type === 'expression_statement' && nextToken(node)?.type === '}'
+        ? undefined
+        : null,
+    visibility_modifier: (node) =>
+      node.parent?.parent?.type === 'source_file' && !/\bin\b/.test(node.text) ? null : undefined,
     extern_modifier: (node, builder) => builder.token(`extern ${node.firstNamedChild?.text ?? '"C"'}`, node),
     expression_statement(node, builder) {
       const jump = node.firstNamedChild;
       return jump && JUMPS.has(jump.type) ? builder.unwrap(node, jump) : undefined;
     },
     ...each<Rewrite>('crate super self', (node, builder) =>
-      node.parent?.type.startsWith('scoped_') ? builder.make('path', 'path', node, [builder.token(node.type, node)]) : undefined,
+      node.parent?.type.startsWith('scoped_')
+        ? builder.make('path', 'path', node, [builder.token(node.type, node)])
+        : undefined,
     ),
     or_pattern: (node, builder) =>
-      node.namedChildren.length === 1 && node.firstNamedChild ? builder.unwrap(node, node.firstNamedChild) : undefined,
+      node.namedChildren.length === 1 && node.firstNamedChild
+        ? builder.unwrap(node, node.firstNamedChild)
+        : undefined,
     shorthand_field_initializer(node, builder) {
       const [variable, field] = [0, 1].map((nth) => builder.name(node, node.startIndex, nth));
-      return variable && field && builder.inner('field_initializer', node, [field, builder.token(':', node), variable]);
+      return (
+        variable &&
+        field &&
+        builder.inner('field_initializer', node, [field, builder.token(':', node), variable])
+      );
     },
     field_pattern(node, builder) {
       const [variable, field] = [0, 1].map((nth) => builder.name(node, node.startIndex, nth));
@@ -144,7 +187,11 @@ export const form: FormRules = {
     },
     use_list(node, builder) {
       const items = builder.children(node, (child) => !child.isNamed);
-      return builder.inner(node.type, node, items.sort((a, b) => a.node.text.localeCompare(b.node.text)));
+      return builder.inner(
+        node.type,
+        node,
+        items.sort((a, b) => a.node.text.localeCompare(b.node.text)),
+      );
     },
     parenthesized_expression(node, builder) {
       const inside = findBracketed(node, rank, required);
