@@ -289,10 +289,12 @@ function checkStars(comparison: Comparison, pair: StatementPair): void {
   };
   const isSilent = (entry: Entry): boolean =>
     /^[A-Z]/.test(entry.local ?? 'Unnamed') && entry.imported?.name !== '*' && !isNamedAnywhere(entry);
-  const known = new Set(listImplicit(pair.before.file, () => true));
+  const lacks = (file: SourceFile, other: SourceFile): boolean =>
+    listImplicit(other, isSilent).some((key) => !listImplicit(file, () => true).includes(key));
   const hasNewTrait =
     pair.after.file.rules.layout.importsImplicitly &&
-    listImplicit(pair.after.file, isSilent).some((key) => !known.has(key));
+    (lacks(pair.before.file, pair.after.file) || lacks(pair.after.file, pair.before.file)) &&
+    /\.\s*\w+\s*(\(|::)|::\w+\(|write(ln)?!/.test(pair.after.node.text);
   if ((old !== current && pair.links.some(isFree)) || hasNewTrait) {
     report(
       comparison,

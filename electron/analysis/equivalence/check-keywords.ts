@@ -1,9 +1,10 @@
 /** Where arguments can be passed by name, a parameter's name is part of every call that could reach it. */
 import type { ProjectView } from '../index/project-view.ts';
+import { targetKey } from '../index/resolve/meanings.ts';
 import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
 import { NONE, type Definition } from '../languages/facts.ts';
 import { locate, type Comparison, type Declared, type Rename } from './comparison.ts';
-import { isOutside, readMeaning } from './meanings.ts';
+import { isOutside, keyOf, readMeaning } from './meanings.ts';
 import {
   findMention,
   findReflection,
@@ -65,7 +66,7 @@ function findSpread(
 
 /** A keyword that kept its spelling, in a call that could reach the function unseen. */
 function findUnseenCall(
-  { renames, before: view }: Comparison,
+  { renames, changed, before: view }: Comparison,
   { before }: Rename,
   callable: Callable,
   name: string,
@@ -84,6 +85,8 @@ function findUnseenCall(
     const meaning = readMeaning(view, file, index);
     const callee =
       reference.receiver?.kind === 'reference' ? facts.references[reference.receiver.reference] : undefined;
+    if (!changed.has(file) && meaning.targets.some((target) => targetKey(target) === keyOf(before)))
+      return true;
     if (definition.kind === 'method' && callee?.name === definition.name && !isOutside(meaning)) return true;
     if (names.some((own) => own.binding.name === callee?.name) && meaning.targets.length === 0) return true;
     return escapes && (meaning.targets.length === 0 || (isOutside(meaning) && near.has(file)));

@@ -30,7 +30,10 @@ function listParents(
 ): { things: Thing[]; isOwner: boolean }[] {
   const engine = engineOf(view);
   const unit = engine.unitOf(file);
-  const { bases = [], owner } = unit?.facts.scopes[scope] ?? {};
+  const { bases: written = [], owner, definition = NONE } = unit?.facts.scopes[scope] ?? {};
+  // An interface with no bounds is recorded as having an unknown one.
+  const isInterface = unit?.facts.definitions[definition]?.kind === 'interface';
+  const bases = written.filter(({ kind }) => kind !== 'unknown' || !isInterface);
   const evaluate = (value: Value): Thing[] => (unit ? engine.evaluate(unit, value) : []);
   return [
     ...bases.map((base) => ({ things: evaluate(base), isOwner: false })),

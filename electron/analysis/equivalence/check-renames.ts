@@ -145,11 +145,11 @@ const checkReflection: Check = ({ before: view }, rename, rules) => {
   const accept = (token: SyntaxNode, file: string): boolean =>
     (near.has(file) || !findAncestor(token, naming.isRaising)) &&
     couldRead(view, token, file, isFunction ? () => new Set() : kin);
-  const { className, functionName } = naming.reflection;
+  const { className, functionName, anyName } = naming.reflection;
   const files = [...near, ...listCode(view, rules).filter((file) => !near.has(file))];
   const place =
     findReflection(view, files, isFunction ? functionName : className, accept) ??
-    (isFunction ? undefined : findReflection(view, [...near], functionName, accept));
+    (findEscape(view, before, rules) && findReflection(view, [...near], anyName ?? functionName, accept));
   if (place) return `${place} reads names by reflection`;
   const foreign = isType(before) && naming.dynamic && listKin(view, before.file, scope, rules).foreignBase;
   const shown =

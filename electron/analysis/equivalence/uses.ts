@@ -2,6 +2,7 @@
 import type { ProjectView } from '../index/project-view.ts';
 import { targetKey } from '../index/resolve/meanings.ts';
 import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
+import { Space } from '../languages/facts.ts';
 import { locate, type Declared } from './comparison.ts';
 import { isLocal, isMember, keyOf, readMeaning } from './meanings.ts';
 import { findToken, listCodeWith, listOccurrences, stemOf, type Occurrence } from './mentions.ts';
@@ -38,7 +39,11 @@ export function findEscape(
   return listUses(view, declared, rules).find((use) => {
     const reference = use.facts.references[use.index];
     // Under an alias it can go anywhere unseen.
-    return reference?.use === 'read' && (!isLinkage(use) || reference.form === 'imported');
+    return (
+      reference?.use === 'read' &&
+      reference.space !== Space.type &&
+      (!isLinkage(use) || reference.form === 'imported')
+    );
   });
 }
 

@@ -90,6 +90,8 @@ export interface NamingRules {
     className?: RegExp;
     functionName?: RegExp;
     parameterName?: RegExp;
+    /** May read a name; too common to count except beside a function or class that is passed around. */
+    anyName?: RegExp;
     docstring?: RegExp;
     /** Reads which module or package something is in. */
     modulePath?: RegExp;

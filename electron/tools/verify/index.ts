@@ -95,7 +95,7 @@ function defineDiffTools(analysis: Analysis): Tool[] {
       verb: 'Diff',
       description: 'Structural diff of a commit against its first parent. Writes a side-by-side HTML report.',
       input: z.object({ project_dir: projectDir, commit_id: z.string().min(1), output_path: outputPath }),
-      touches: touchRepository,
+      touches: (input, workspace) => touchRepository(input, workspace),
       async prepare({ project_dir, commit_id, output_path }, context) {
         const repository = await open(project_dir, context);
         const hash = await requireCommit(repository.top, commit_id);
@@ -114,7 +114,7 @@ function defineDiffTools(analysis: Analysis): Tool[] {
         target: z.string().nullish().describe('The work tree if left out'),
         output_path: outputPath,
       }),
-      touches: touchRepository,
+      touches: (input, workspace) => touchRepository(input, workspace),
       async prepare({ project_dir, base, target, output_path }, context) {
         const reviewer = { analysis, caller: context };
         const repository = await open(project_dir, context);
@@ -142,7 +142,7 @@ export function verifyTools(analysis: Analysis, { hookOptions }: GitDependencies
         revision: z.string().nullish().describe('The work tree if left out'),
       }),
       aliases: { repo_path: 'project_dir', commit_id: 'revision', commit: 'revision', rev: 'revision' },
-      touches: touchRepository,
+      touches: (input, workspace) => touchRepository(input, workspace),
       async run({ project_dir, revision }, context) {
         const reviewer = { analysis, caller: context };
         const repository = await open(project_dir, context);

@@ -64,6 +64,7 @@ const naming: NamingRules = {
     className: /\b(constructor|new\.target)\??\.name\b/g,
     functionName:
       /\b(f|fn|func|cb|callback|callee|handler|cls|klass|ctor|Class|Type|component|Component)\??\.name\b/g,
+    anyName: /(?<!\bthis)\.name\b(?!\s*=[^=])|\{\s*name\s*\}\s*(=|\))/g,
     source: /\bcallee\.toString\(|\bError\(\)\.stack\b/g,
   },
   findExposure(token, kind) {

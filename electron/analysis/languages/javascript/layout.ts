@@ -122,7 +122,7 @@ function mayReorder(node: SyntaxNode): boolean {
   return siblings.every((sibling) => sibling === node || memberName(sibling) !== memberName(node));
 }
 
-const fileSettings = new WeakMap<SyntaxNode, string>();
+const fileSettings = new WeakMap<FileContext, string>();
 
 function describeMode({ path: file, root, header }: FileContext): string {
   const directives = root.namedChildren
@@ -138,8 +138,8 @@ function describeMode({ path: file, root, header }: FileContext): string {
 }
 
 function describeSetting(statement: SyntaxNode, file: FileContext): string {
-  const { path: own, root, facts } = file;
-  if (!fileSettings.has(root)) fileSettings.set(root, describeMode(file));
+  const { path: own, facts } = file;
+  if (!fileSettings.has(file)) fileSettings.set(file, describeMode(file));
   const isLiteralLoad = (node: SyntaxNode): boolean =>
     facts.imports.some(({ start, end }) => start <= node.startIndex && node.endIndex <= end);
   const isExport = (node: SyntaxNode): boolean =>
@@ -157,7 +157,7 @@ function describeSetting(statement: SyntaxNode, file: FileContext): string {
     /[\\/](pages|routes|api)[\\/]|[\\/](page|route|layout|middleware|\+\w+)\.\w+$|\.config\.\w+$/.test(own) &&
     /^export default|^export .*\b(GET|POST|PUT|DELETE|loader|action|get\w+Props)\b/.test(statement.text);
   return [
-    fileSettings.get(root),
+    fileSettings.get(file),
     (sees(SEES_ITS_FILE) || isFoundByPlace) && own,
     (sees(SEES_ITS_FOLDER) || /\b(jest|vi)\.(do|un)?[mM]ock\(/.test(statement.text)) && path.dirname(own),
     readEffect(statement) === 'runs' && /\.(test|spec)\.\w+$/.test(own),

@@ -67,13 +67,10 @@ const isPunctuation = (node: SyntaxNode): boolean => !node.isNamed;
 function decode(raw: string, prefix: string): string {
   if (prefix.includes('r')) return raw.replaceAll('\\', '\\\\');
   return raw.replace(
-    /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|N\{[^}]*\}|[^])/g,
+    /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|N\{[^}]*\}|[0-7]{1,3}|[^])/g,
     (whole, code: string) => {
-      if (code.length === 1)
-        return (
-          ESCAPES[code] ??
-          (/[\\0-7abfrv]/.test(code) ? `${whole}${/\d/.test(code) ? '\\;' : ''}` : `\\${whole}`)
-        );
+      if (/^[0-7]/.test(code)) return `\\${code.padStart(3, '0')}`;
+      if (code.length === 1) return ESCAPES[code] ?? (/[\\abfrv]/.test(code) ? whole : `\\${whole}`);
       if (prefix.includes('b') && !code.startsWith('x')) return `\\${whole}`;
       return `\\${code.charAt(0)}${code.slice(1).toLowerCase()}`;
     },

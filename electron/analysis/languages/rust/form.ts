@@ -118,9 +118,20 @@ const readWithBody: Rewrite = (node, builder) => {
   return builder.inner(node.type, node, unbraced);
 };
 
+function joinPaths(tokens: Shape[], builder: ShapeBuilder): Shape[] {
+  const joined: Shape[] = [];
+  for (const token of tokens) {
+    const [head, separator] = joined.slice(-2);
+    const path = head && separator?.text === '::' && builder.chain(head.node, [head, separator, token]);
+    if (path) joined.splice(-2, 2, { ...path, start: head.start, end: token.end });
+    else joined.push(token);
+  }
+  return joined;
+}
+
 /** In a macro's arguments, punctuation that touches is one operator. */
 function readTokens(node: SyntaxNode, builder: ShapeBuilder): Shape {
-  const parts = builder.children(node);
+  const parts = joinPaths(builder.children(node), builder);
   const macro = node.children[0] && findMacro(node.children[0]);
   const spaced = parts.flatMap((part, at) => {
     const next = parts[at + 1];
@@ -165,7 +176,8 @@ export const form: FormRules = {
       return jump && JUMPS.has(jump.type) ? builder.unwrap(node, jump) : undefined;
     },
     ...each<Rewrite>('crate super self', (node, builder) =>
-      node.parent?.type.startsWith('scoped_')
+      node.parent?.type.startsWith('scoped_') ||
+      (node.parent?.type === 'token_tree' && node.source.text.startsWith('::', node.endIndex))
         ? builder.make('path', 'path', node, [builder.token(node.type, node)])
         : undefined,
     ),
