@@ -45,7 +45,7 @@ export interface Alignment {
 
 type MayReorder = (node: SyntaxNode) => boolean;
 
-const nameOf = ({ node }: Shape): string | undefined =>
+export const nameOf = ({ node }: Shape): string | undefined =>
   (node.childForFieldName('definition') ?? node).childForFieldName('name')?.text;
 
 function pairStatements(before: Shape, after: Shape, mayReorder: MayReorder): Pair<Shape>[] {

@@ -3,9 +3,10 @@
  * and puts back all that was rejected. Nothing here is trusted, since the base is then verified like any change.
  */
 import type { Slot } from '../diff/align.ts';
+import type { Pair } from '../diff/sequences.ts';
 import { targetKey } from '../index/resolve/meanings.ts';
 import { previousToken } from '../languages/equivalence-rules.ts';
-import { NONE } from '../languages/facts.ts';
+import { findReferencesIn } from '../languages/facts.ts';
 import type { Shape } from '../languages/shapes.ts';
 import { followsFolder, isIncidental } from './check-files.ts';
 import type { Outcome } from './compare.ts';
@@ -20,6 +21,8 @@ interface Range {
 
 interface Splice extends Range {
   text: string;
+  /** The top-level names that the text uses. */
+  needs?: string[];
 }
 
 /** Where splices overlap, the one that starts first, or else the wider, wins. */
@@ -106,36 +109,58 @@ function readRenamed(outcome: Outcome, file: SourceFile, range: Range): string {
   return applySplices(file.source.text, splices, range);
 }
 
+/** Puts `range` of an old file in the place of `place`. */
+function restore(outcome: Outcome, file: SourceFile, range: Range, place: Range): Splice {
+  const needs = findReferencesIn(file.facts, range.start, range.end)
+    .filter(({ form, binding }) => form === 'name' && file.facts.bindings[binding]?.scope === 0)
+    .flatMap(({ name }) => [
+      name,
+      ...[...outcome.renames.values()]
+        .filter(({ before }) => before.binding.name === name)
+        .map(({ after }) => after.binding.name),
+    ]);
+  return { start: place.start, end: place.end, text: readRenamed(outcome, file, range), needs };
+}
+
+function restoreLines(
+  outcome: Outcome,
+  pair: StatementPair,
+  slot: Slot,
+  lists: Pair<Shape>,
+): Splice | undefined {
+  const { before, after, follows } = slot;
+  const [oldText, newText] = [pair.before.file.source.text, pair.after.file.source.text];
+  const neighbour = after ?? follows ?? lists[1].children[0];
+  const place = neighbour && findExtent(newText, neighbour, lists[1]);
+  if (!before) return place && { ...place, text: '' };
+  const old = findExtent(oldText, before, lists[0]);
+  if (!neighbour || !place || !old) return undefined;
+  // What stands above a statement that moved, or the first of a file, belongs to the file.
+  if (!slot.outer && (pair.moved || old.start * place.start === 0)) {
+    [old.start, place.start] = [
+      findLineStart(oldText, before.start),
+      findLineStart(newText, neighbour.start),
+    ];
+  }
+  const at = follows ? place.end : place.start;
+  const splice = restore(outcome, pair.before.file, old, after ? place : { start: at, end: at });
+  const [oldIndent, newIndent] = [indentOf(oldText, before), indentOf(newText, neighbour)];
+  const text =
+    oldIndent === newIndent
+      ? splice.text
+      : splice.text.replace(/^[ \t]*(?=\S)/gm, (indent) => indent.replace(oldIndent, newIndent));
+  return { ...splice, text: text.endsWith('\n') || place.end === newText.length ? text : `${text}\n` };
+}
+
 /** The text that puts one slot back, or failing that the slot around it. */
 function restoreSlot(outcome: Outcome, pair: StatementPair, slot: Slot | undefined): Splice | undefined {
   if (!slot) return undefined;
-  const { before, after, lists, follows } = slot;
-  const [from, to] = [pair.before.file, pair.after.file];
-  const [oldText, newText] = [from.source.text, to.source.text];
-  if (!lists)
-    return (
-      before && after && { start: after.start, end: after.end, text: readRenamed(outcome, from, before) }
-    );
-  const old = before && findExtent(oldText, before, lists[0]);
-  const neighbour = after ?? follows ?? lists[1].children[0];
-  const place = neighbour && findExtent(newText, neighbour, lists[1]);
-  if (!neighbour || !place || (before && !old)) {
-    return before && after
-      ? { start: after.start, end: after.end, text: readRenamed(outcome, from, before) }
-      : restoreSlot(outcome, pair, slot.outer);
-  }
-  // Above a top-level statement stand its file's own comments and spacing.
-  if (!slot.outer && old && before && after && (pair.moved || old.start === 0 || place.start === 0)) {
-    [old.start, place.start] = [findLineStart(oldText, before.start), findLineStart(newText, after.start)];
-  }
-  let text = old ? readRenamed(outcome, from, old) : '';
-  const [oldIndent, newIndent] = [before ? indentOf(oldText, before) : '', indentOf(newText, neighbour)];
-  if (before && oldIndent !== newIndent)
-    text = text.replace(/^[ \t]*(?=\S)/gm, (indent) => indent.replaceAll(oldIndent || /^/g, newIndent));
-  if (text !== '' && !text.endsWith('\n') && place.end < newText.length) text += '\n';
-  if (after) return { ...place, text };
-  const at = follows ? place.end : place.start;
-  return { start: at, end: at, text };
+  const { before, after, lists, outer } = slot;
+  const lines = lists && restoreLines(outcome, pair, slot, lists);
+  return (
+    lines ??
+    (before && after ? restore(outcome, pair.before.file, before, after) : restoreSlot(outcome, pair, outer))
+  );
 }
 
 /** Takes entries out of their statement, and the statement too if they are all that it has. */
@@ -215,17 +240,21 @@ function findAnchor(outcome: Outcome, statement: Statement, after: SourceFile): 
 }
 
 /** The imports of an old file that the text put back still needs, or that went for no reason. */
-function listRestoredEntries(outcome: Outcome, before: SourceFile, restored: string): Entry[] {
-  const words = new Set(restored.split(/[^\p{L}\p{N}_$]+/u));
+function listRestoredEntries(outcome: Outcome, before: SourceFile, needs: ReadonlySet<string>): Entry[] {
   return before.entries.filter(
     (entry) =>
       outcome.rejected.entries.has(entry) ||
-      (!outcome.entryPairs.has(entry) && !entry.exported && words.has(entry.local ?? '')),
+      (!outcome.entryPairs.has(entry) && !entry.exported && needs.has(entry.local ?? '')),
   );
 }
 
-function restoreEntries(outcome: Outcome, before: SourceFile, after: SourceFile, restored: string): Splice[] {
-  return [...groupByStatement(listRestoredEntries(outcome, before, restored))].map(([statement, wanted]) => {
+function restoreEntries(
+  outcome: Outcome,
+  before: SourceFile,
+  after: SourceFile,
+  needs: ReadonlySet<string>,
+): Splice[] {
+  return [...groupByStatement(listRestoredEntries(outcome, before, needs))].map(([statement, wanted]) => {
     const others = before.entries.filter((entry) => entry.statement === statement && !wanted.includes(entry));
     const range = linesOf(statement) ?? statement.shape;
     const partner =
@@ -278,40 +307,19 @@ function buildFile(outcome: Outcome, before: SourceFile | undefined, after: Sour
   for (const statement of before?.statements.filter((each) => !isKept(outcome, each)) ?? []) {
     const extent = extentOf(statement);
     const at = extent?.start === 0 ? 0 : findAnchor(outcome, statement, after);
-    const text = extent && readRenamed(outcome, statement.file, extent);
-    splices.push(
-      text === undefined
-        ? undefined
-        : {
-            start: at,
-            end: at,
-            text: text.endsWith('\n') || at === after.source.text.length ? text : `${text}\n`,
-          },
-    );
+    const splice = extent && restore(outcome, statement.file, extent, { start: at, end: at });
+    if (splice && !splice.text.endsWith('\n') && at < after.source.text.length) splice.text += '\n';
+    splices.push(splice);
   }
   const known = splices.filter((splice) => splice !== undefined);
   if (known.length < splices.length) return undefined;
   const swapped = before && swapImports(outcome, before, after);
   if (swapped) return applySplices(after.source.text, [...known, ...swapped]);
-  const restored = known.map(({ text }) => text).join('\n');
-  const words = new Set(restored.split(/[^\p{L}\p{N}_$]+/u));
+  const needs = new Set(known.flatMap((splice) => splice.needs ?? []));
+  const wasImported = ({ local }: Entry): boolean =>
+    before?.entries.some((entry) => entry.local === local) ?? false;
   const isNeeded = (entry: Entry): boolean =>
-    !outcome.entryPairs.has(entry) &&
-    !entry.exported &&
-    words.has(entry.local ?? '') &&
-    entry.imported?.binding !== NONE &&
-    !before?.facts.bindings.some(
-      ({ name, scope, offset }) =>
-        scope === 0 &&
-        name === entry.local &&
-        !before.statements.some(
-          (each) =>
-            each.shape.start <= offset &&
-            offset < each.shape.end &&
-            outcome.pairOf.get(each)?.moved &&
-            isKept(outcome, each),
-        ),
-    );
+    needs.has(entry.local ?? '') && !entry.exported && !wasImported(entry);
   const dropped = groupByStatement(
     after.entries.filter((entry) => outcome.rejected.entries.has(entry) && !isNeeded(entry)),
   );
@@ -319,7 +327,7 @@ function buildFile(outcome: Outcome, before: SourceFile | undefined, after: Sour
     removeEntries(statement, entries, linesOf(statement)),
   );
   return applySplices(after.source.text, [
-    ...(before ? restoreEntries(outcome, before, after, restored) : []),
+    ...(before ? restoreEntries(outcome, before, after, needs) : []),
     ...known,
     ...removals,
   ]);

@@ -1,5 +1,6 @@
 /** The functions that a change touched and the code that it moved, with both ends of each. */
 import type { ChangedFunction, FunctionSide, Move, Place } from '../../../shared/protocol/review.ts';
+import { nameOf } from '../diff/align.ts';
 import { NONE, type Definition } from '../languages/facts.ts';
 import type { Shape } from '../languages/shapes.ts';
 import type { Outcome } from './compare.ts';
@@ -28,9 +29,7 @@ export function listMoves(outcome: Outcome, verified: Outcome | undefined): Move
   return outcome.pairs.flatMap((pair) => {
     const { before, after } = pair;
     const members = pair.reordered.map(([old, current]): Move => ({
-      name:
-        (current.node.childForFieldName('definition') ?? current.node).childForFieldName('name')?.text ??
-        'a member',
+      name: nameOf(current) ?? 'a member',
       from: placeOf(before.file, old),
       to: placeOf(after.file, current),
       edited: old.hash !== current.hash,

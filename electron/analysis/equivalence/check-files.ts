@@ -54,32 +54,36 @@ function judgeDeparture(comparison: Comparison, before: SourceFile): Objection |
   return isEntry ? unknown(`${view.label(file)} may be started by name`) : undefined;
 }
 
-function judgeFile(comparison: Comparison, { before, after }: FilePair): Objection | undefined {
-  const file = after ?? before;
-  if (!file) return undefined;
+function judgePlace(comparison: Comparison, { before, after }: FilePair): Objection | undefined {
+  const findFault = (file: SourceFile | undefined): string | undefined =>
+    file?.rules.layout.checkPlace?.(file, file.view);
+  if (before?.path !== after?.path) {
+    const fault = findFault(after);
+    return fault ? unknown(fault) : before && judgeDeparture(comparison, before);
+  }
+  const isRenamed = [...comparison.renames.values()].some(
+    (rename) => rename.after.file === after?.path && rename.after.binding.scope === 0,
+  );
+  const fault = isRenamed && !findFault(before) && findFault(after);
+  return fault ? logic(fault) : undefined;
+}
+
+function judgeFile(comparison: Comparison, pair: FilePair): Objection | undefined {
+  const { before, after } = pair;
+  const sides = [before ?? [], after ?? []].flat();
   if (before && after && before.header.join('\n') !== after.header.join('\n'))
     return logic('a directive for the whole file changed');
-  if (!(before && after) && !tradesCode(comparison, file) && !marksPackage(comparison, file))
+  if (
+    sides.length === 1 &&
+    !sides.some((file) => tradesCode(comparison, file) || marksPackage(comparison, file))
+  )
     return logic(after ? 'new file' : 'file deleted');
-  const reader = [before, after]
-    .map((side) => side && findReflection(side.view, [side.path], side.rules.naming.reflection.source))
+  const reader = sides
+    .map(({ view, path: file, rules }) => findReflection(view, [file], rules.naming.reflection.source))
     .find(Boolean);
   if (reader && before?.source.text !== after?.source.text)
     return unknown(`${reader} reads the program's own text or line numbers`);
-  if (before?.path === after?.path) {
-    const isRenamed = [...comparison.renames.values()].some(
-      (rename) => rename.after.file === file.path && rename.after.binding.scope === 0,
-    );
-    const fault =
-      isRenamed &&
-      before &&
-      !before.rules.layout.checkPlace?.(before, before.view) &&
-      file.rules.layout.checkPlace?.(file, file.view);
-    return fault ? logic(fault) : undefined;
-  }
-  const fault = after?.rules.layout.checkPlace?.(after, after.view);
-  if (fault) return unknown(fault);
-  return before && judgeDeparture(comparison, before);
+  return judgePlace(comparison, pair);
 }
 
 /** The white space of a documentation string is formatting, unless the program reads that string. */

@@ -170,6 +170,29 @@ function listPartners(comparison: Comparison, file: SourceFile): SourceFile[] {
   return pairs.map(({ before, after }) => (before.file === file ? after.file : before.file));
 }
 
+/** A Rust module's declaration comes and goes with its file, and a `use` with the others that start from it. */
+function isScaffolding(comparison: Comparison, entry: Entry): boolean {
+  const { file } = entry.statement;
+  const modules = listTargets(entry).flatMap((target) => (target.kind === 'module' ? target.path : []));
+  const isOwnModule = comparison.files.some(
+    ({ before, after }) => !(before && after) && modules.includes((before ?? after)?.path ?? ''),
+  );
+  const isParent = file.entries.some(
+    ({ imported }) =>
+      imported?.from && imported !== entry.imported && imported.module.split('::')[0] === entry.local,
+  );
+  return Boolean(file.rules.layout.importsImplicitly) && (isOwnModule || isParent);
+}
+
+function isNameless(entry: Entry): boolean {
+  const { imported, statement } = entry;
+  return (
+    imported?.name === '*' ||
+    imported?.binding === NONE ||
+    (Boolean(statement.file.rules.layout.importsImplicitly) && !isNamedAnywhere(entry))
+  );
+}
+
 function isExplained(comparison: Comparison, entry: Entry, used: Set<number>): boolean {
   const { imported, exported, statement } = entry;
   const { file } = statement;
@@ -178,34 +201,14 @@ function isExplained(comparison: Comparison, entry: Entry, used: Set<number>): b
   const hasTwin = (other: SourceFile | undefined): boolean =>
     other?.entries.some((each) => identify(comparison, each) === key) ?? false;
   const targets = listTargets(entry);
-  if (
-    !isOld &&
-    (targets.length === 0 || isOutside({ targets })) &&
-    !comparison.files.some(({ before }) => hasTwin(before))
-  )
-    return false;
+  const isForeign = targets.length === 0 || isOutside({ targets });
+  if (!isOld && isForeign && !comparison.files.some(({ before }) => hasTwin(before))) return false;
   const moved = findMovedTarget(comparison, entry);
   if (exported) return Boolean(moved) || (!isOld && isImportedAnew(comparison, targets));
-  if (imported && used.has(imported.binding)) return true;
-  if (moved && (moved[isOld ? 'after' : 'before'].file === comparison.twins.get(file) || isOld)) return true;
-  // A module's declaration comes and goes with its file.
-  const isOwnModule = ({ kind, ...target }: Target): boolean =>
-    kind === 'module' &&
-    'path' in target &&
-    comparison.files.some(
-      (pair) => pair[isOld ? 'before' : 'after']?.path === target.path && !(pair.before && pair.after),
-    );
-  if (file.rules.layout.initialisation === 'none' && targets.some(isOwnModule)) return true;
-  const isNameless =
-    imported?.name === '*' ||
-    imported?.binding === NONE ||
-    (file.rules.layout.importsImplicitly && !isNamedAnywhere(entry));
-  if (isNameless && listPartners(comparison, file).some(hasTwin)) return true;
-  const isParentOfNames = file.entries.some(
-    (other) =>
-      other !== entry && other.imported?.from && other.imported.module.split('::')[0] === entry.local,
-  );
-  return isParentOfNames || (isOld && hasTwin(comparison.twins.get(file)));
+  const twin = comparison.twins.get(file);
+  if (used.has(imported?.binding ?? NONE) || (moved && (isOld || moved.before.file === twin))) return true;
+  if (isNameless(entry) && listPartners(comparison, file).some(hasTwin)) return true;
+  return isScaffolding(comparison, entry) || (isOld && hasTwin(twin));
 }
 
 /** Whether another file now imports one of these, and did not before. */
@@ -311,6 +314,21 @@ export function checkImports(comparison: Comparison): void {
   ))
     checkFile(comparison, file);
   for (const pair of comparison.pairs) if (pair.moved) checkStars(comparison, pair);
+  for (const [old, current] of comparison.findings.length === 0 ? comparison.entryPairs : []) {
+    const { file } = current.statement;
+    const isStranded =
+      file.view === comparison.after &&
+      file.rules.layout.refusesUnusedImports &&
+      isNamedAnywhere(old) &&
+      !isNamedAnywhere(current);
+    if (isStranded)
+      report(
+        comparison,
+        logic(`${current.local} is no longer used, which does not compile`),
+        file,
+        current.node.startIndex,
+      );
+  }
 }
 
 /** A new file can hide a module of its name, and a missing one leaves its importers stranded. */

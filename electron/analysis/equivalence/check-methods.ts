@@ -7,8 +7,8 @@ import { engineOf } from '../index/resolve/engine.ts';
 import { targetKey, type Thing } from '../index/resolve/meanings.ts';
 import { resolverOf } from '../index/resolver.ts';
 import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
-import { NONE, type Facts, type Value } from '../languages/facts.ts';
-import { locate, type Comparison, type Rename } from './comparison.ts';
+import { NONE, type Definition, type Facts, type Value } from '../languages/facts.ts';
+import { locate, type Comparison, type Declared, type Rename } from './comparison.ts';
 import { findDeclared, isMember, isOutside, readMeaning, type Meaning } from './meanings.ts';
 import { findReflection, listCode, listCodeWith, listOccurrences } from './mentions.ts';
 
@@ -18,6 +18,7 @@ interface Kin {
   /** `file#scope` of each class that is joined to this one by inheritance, in either direction. */
   classes: Set<string>;
   files: Set<string>;
+  definitions: Definition[];
   /** A base from outside the workspace, which may call or define any method. */
   foreignBase?: string;
 }
@@ -41,39 +42,47 @@ function listParents(
   ];
 }
 
+function listChildren(
+  view: ProjectView,
+  file: string,
+  scope: number,
+  rules: EquivalenceRules,
+): [file: string, scope: number][] {
+  const name = engineOf(view).unitOf(file)?.definitionOfScope(scope)?.name;
+  const isThis = (thing: Thing): boolean =>
+    thing.kind === 'scope' && thing.unit.file === file && thing.scope === scope;
+  return (name ? listCodeWith(view, name, rules) : [file]).flatMap((other) =>
+    (view.facts(other)?.scopes ?? []).flatMap(({ bases, owner }, at): [string, number][] =>
+      (bases ?? owner) && listParents(view, other, at).some(({ things }) => things.some(isThis))
+        ? [[other, at]]
+        : [],
+    ),
+  );
+}
+
+function nameForeign(things: Thing[]): string | undefined {
+  const foreign = things.find(({ kind }) => kind === 'external' || kind === 'unknown');
+  if (foreign?.kind === 'external') return foreign.name;
+  return foreign || things.length === 0 ? 'of unknown origin' : undefined;
+}
+
 export function listKin(view: ProjectView, home: string, start: number, rules: EquivalenceRules): Kin {
   return view.remember(`kin ${home}#${start}`, () => {
-    const kin: Kin = { classes: new Set(), files: new Set() };
+    const kin: Kin = { classes: new Set(), files: new Set(), definitions: [] };
     const visit = (file: string, scope: number): void => {
-      const facts = view.facts(file);
       if (kin.classes.size > MAX_KIN) kin.foreignBase ??= 'one of too many related types';
-      if (!facts || kin.classes.has(`${file}#${scope}`) || kin.classes.size > MAX_KIN) return;
+      if (kin.classes.has(`${file}#${scope}`) || kin.classes.size > MAX_KIN) return;
       kin.classes.add(`${file}#${scope}`);
       kin.files.add(file);
+      kin.definitions.push(...[engineOf(view).unitOf(file)?.definitionOfScope(scope) ?? []].flat());
       // A Rust trait's methods are in the `impl` for it, and no concern of the type's other blocks.
       const inherits = !rules.layout.importsImplicitly || (file === home && scope === start);
       for (const { things, isOwner } of listParents(view, file, scope)) {
         for (const thing of things) if (thing.kind === 'scope') visit(thing.unit.file, thing.scope);
-        const foreign =
-          things.length === 0
-            ? { kind: 'unknown' as const }
-            : things.find(({ kind }) => kind === 'external' || kind === 'unknown');
-        const name = foreign?.kind === 'external' ? foreign.name : foreign && 'of unknown origin';
+        const name = nameForeign(things);
         if (name && inherits && !isOwner && !rules.naming.inertBase.test(name)) kin.foreignBase ??= name;
       }
-      const name = facts.definitions[facts.scopes[scope]?.definition ?? NONE]?.name;
-      for (const other of name ? listCodeWith(view, name, rules) : [file]) {
-        view.facts(other)?.scopes.forEach(({ bases, owner }, at) => {
-          const things =
-            bases?.length || owner ? listParents(view, other, at).flatMap((parent) => parent.things) : [];
-          if (
-            things.some(
-              (thing) => thing.kind === 'scope' && thing.unit.file === file && thing.scope === scope,
-            )
-          )
-            visit(other, at);
-        });
-      }
+      for (const child of listChildren(view, file, scope, rules)) visit(...child);
     };
     visit(home, start);
     return kin;
@@ -83,7 +92,7 @@ export function listKin(view: ProjectView, home: string, start: number, rules: E
 /** Whether a receiver is known by how it was made, and not by a declared type that a look-alike could satisfy. */
 function isExact(facts: Facts, value: Value | undefined, depth = 0): boolean {
   if (!value || depth > 8) return false;
-  if (value.kind === 'members' || value.kind === 'super' || value.kind === 'builtin') return true;
+  if (['members', 'super', 'builtin'].includes(value.kind)) return true;
   if (value.kind === 'call' || value.kind === 'instance') {
     const made = value.of.kind === 'reference' ? facts.references[value.of.reference] : undefined;
     return made ? made.use === 'call' && /^[A-Z_]/.test(made.name) : isExact(facts, value.of, depth + 1);
@@ -180,54 +189,62 @@ function checkBystanders(
     : undefined;
 }
 
+/** No library can call, define or supply a Go method in lower case, or a private one in Java. */
+function isSealed(
+  view: ProjectView,
+  { file, facts, binding }: Declared,
+  { naming, layout }: EquivalenceRules,
+): boolean {
+  const definition = facts.definitions[binding.definition];
+  if (!definition || naming.dynamic || layout.importsImplicitly) return false;
+  return naming.compiled
+    ? !definition.exported
+    : /\bprivate\b/.test(view.text(file)?.slice(definition.start, definition.nameOffset) ?? '');
+}
+
+function checkOutsiders(
+  view: ProjectView,
+  { before, uses }: Rename,
+  kin: Kin,
+  near: string[],
+  rules: EquivalenceRules,
+): string | undefined {
+  const { naming } = rules;
+  if (kin.foreignBase) return `its type has a base, ${kin.foreignBase}, that may call or define it`;
+  const decorator = kin.definitions
+    .flatMap(({ decorators = [] }) => (naming.compiled ? [] : decorators))
+    .find((text) => !naming.inertDecorator.test(text) && !/^(\w+\.)?dataclass\b/.test(text));
+  if (decorator) return `the decorator ${decorator.replace(/\([^]*/, '')} of its type may look for it`;
+  const guess = uses.find(({ isGuess }) => isGuess);
+  const foreign =
+    guess &&
+    (naming.builtinMembers.has(before.binding.name) ? 'the language' : findForeignImport(view, near, rules));
+  return (
+    foreign &&
+    `the receiver at ${locate(view, guess.pair.before.file.path, guess.link.before.start)} is not known, and could come from ${foreign}`
+  );
+}
+
 export function checkMethod(
   comparison: Comparison,
   rename: Rename,
   rules: EquivalenceRules,
 ): string | undefined {
   const { before: view } = comparison;
-  const { before, after, uses } = rename;
+  const { before, after } = rename;
   const { naming } = rules;
   const special = [before, after].find(({ binding }) => naming.protocolMembers.has(binding.name));
   if (special) return `the language or its library calls ${special.binding.name} by name`;
   const kin = listKin(view, before.file, before.binding.scope, rules);
-  const definition = before.facts.definitions[before.binding.definition];
-  const isPrivate =
-    !naming.dynamic &&
-    !rules.layout.importsImplicitly &&
-    (naming.compiled
-      ? !definition?.exported
-      : /\bprivate\b/.test(view.text(before.file)?.slice(definition?.start, definition?.nameOffset) ?? ''));
-  if (kin.foreignBase && !isPrivate)
-    return `its type has a base, ${kin.foreignBase}, that may call or define it`;
   const near = [...new Set([...kin.files, ...listCodeWith(view, before.binding.name, rules)])];
-  const owners = [...kin.classes].flatMap((key) => {
-    const facts = view.facts(key.slice(0, key.lastIndexOf('#')));
-    return (
-      facts?.definitions[facts.scopes[Number(key.slice(key.lastIndexOf('#') + 1))]?.definition ?? NONE] ?? []
-    );
-  });
-  const decorator = owners
-    .flatMap(({ decorators = [] }) => decorators)
-    .find((text) => !naming.inertDecorator.test(text) && !/^(derive|(\w+\.)?dataclass)\b/.test(text));
-  if (decorator && !isPrivate && !naming.compiled)
-    return `the decorator ${decorator.replace(/\([^]*/, '')} of its type may look for it`;
-  const users = owners.flatMap(({ name }) => listCodeWith(view, name, rules));
+  const sealed = isSealed(view, before, rules);
+  const users = new Set([...near, ...kin.definitions.flatMap(({ name }) => listCodeWith(view, name, rules))]);
   const reflection =
-    naming.compiled && isPrivate
-      ? undefined
-      : findReflection(
-          view,
-          naming.dynamic ? [...new Set([...near, ...users])] : listCode(view, rules),
-          naming.reflection.members,
-        );
+    !(naming.compiled && sealed) &&
+    findReflection(view, naming.compiled ? listCode(view, rules) : [...users], naming.reflection.members);
   if (reflection) return `${reflection} reaches members by a computed name`;
-  const guess = uses.find(({ isGuess }) => isGuess);
-  const foreign =
-    guess &&
-    !(naming.compiled && isPrivate) &&
-    (naming.builtinMembers.has(before.binding.name) ? 'the language' : findForeignImport(view, near, rules));
-  if (guess && foreign)
-    return `the receiver at ${locate(view, guess.pair.before.file.path, guess.link.before.start)} is not known, and could come from ${foreign}`;
-  return checkBystanders(comparison, rename, kin, rules);
+  return (
+    (sealed ? undefined : checkOutsiders(view, rename, kin, near, rules)) ??
+    checkBystanders(comparison, rename, kin, rules)
+  );
 }

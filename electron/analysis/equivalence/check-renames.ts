@@ -132,37 +132,49 @@ function couldRead(view: ProjectView, token: SyntaxNode, file: string, kin: () =
   );
 }
 
-const checkReflection: Check = ({ before: view }, rename, rules) => {
-  const { before } = rename;
+const scopeOf = ({ facts, binding }: Declared): number =>
+  facts.definitions[binding.definition]?.scope ?? NONE;
+
+const listNear = (view: ProjectView, declared: Declared, rules: EquivalenceRules): string[] =>
+  isLocal(declared) ? [declared.file] : listCodeWith(view, declared.binding.name, rules);
+
+const checkReflection: Check = ({ before: view }, { before }, rules) => {
   const { naming } = rules;
-  const { kind, name, definition } = before.binding;
-  const isFunction = kind === 'function' || kind === 'method';
-  if (!isType(before) && !(isFunction && findEscape(view, before, rules))) return undefined;
-  const near = new Set(isLocal(before) ? [before.file] : listCodeWith(view, name, rules));
-  const scope = before.facts.definitions[definition]?.scope ?? NONE;
-  const kin = (): Set<string> => listKin(view, before.file, scope, rules).classes;
+  const isFunction = before.binding.kind === 'function' || before.binding.kind === 'method';
+  const escapes = (isFunction || isType(before)) && findEscape(view, before, rules);
+  if (!isType(before) && !escapes) return undefined;
+  const near = new Set(listNear(view, before, rules));
+  const kin = (): Set<string> =>
+    isFunction ? new Set() : listKin(view, before.file, scopeOf(before), rules).classes;
   // The wording of an error far from the name is no more behaviour than a stack trace is.
   const accept = (token: SyntaxNode, file: string): boolean =>
-    (near.has(file) || !findAncestor(token, naming.isRaising)) &&
-    couldRead(view, token, file, isFunction ? () => new Set() : kin);
-  const { className, functionName, anyName } = naming.reflection;
+    (near.has(file) || !findAncestor(token, naming.isRaising)) && couldRead(view, token, file, kin);
+  const { className, functionName, anyName = functionName } = naming.reflection;
   const files = [...near, ...listCode(view, rules).filter((file) => !near.has(file))];
   const place =
     findReflection(view, files, isFunction ? functionName : className, accept) ??
-    (findEscape(view, before, rules) && findReflection(view, [...near], anyName ?? functionName, accept));
-  if (place) return `${place} reads names by reflection`;
-  const foreign = isType(before) && naming.dynamic && listKin(view, before.file, scope, rules).foreignBase;
-  const shown =
-    naming.dynamic &&
-    isType(before) &&
-    before.facts.scopes[scope]?.bases?.length &&
-    findReflection(view, [...near], /\brepr\(|!r\}/g);
-  return foreign
-    ? `its base ${foreign} can read its name`
-    : shown
-      ? `${shown} may print its name`
-      : undefined;
+    (escapes && findReflection(view, [...near], anyName, accept));
+  return place ? `${place} reads names by reflection` : undefined;
 };
+
+/** A library's base class, such as an enum or an exception, prints the name of whatever extends it. */
+const checkBases: Check = ({ before: view }, { before }, rules) => {
+  if (!rules.naming.dynamic || !isType(before) || !before.facts.scopes[scopeOf(before)]?.bases?.length)
+    return undefined;
+  const { foreignBase } = listKin(view, before.file, scopeOf(before), rules);
+  if (foreignBase) return `its base ${foreignBase} can read its name`;
+  const place = findReflection(view, listNear(view, before, rules), /\brepr\(|!r\}/g);
+  return place && `${place} may print its name`;
+};
+
+const isPrivateField = ({ before, after }: Rename): boolean =>
+  [before, after].every(({ binding }) => binding.name.startsWith('#'));
+
+function isField(view: ProjectView, declared: Declared): boolean {
+  if (!isMember(declared)) return false;
+  const holder = findToken(view, declared.file, declared.binding.offset)?.parent;
+  return holder?.parent?.type === 'object' || (declared.binding.kind !== 'method' && !isType(declared));
+}
 
 const CHECKS = [
   checkConvention,
@@ -172,6 +184,7 @@ const CHECKS = [
   checkMentions,
   checkLeftovers,
   checkReflection,
+  checkBases,
 ];
 
 function judgeRename(comparison: Comparison, rename: Rename): Objection | undefined {
@@ -180,14 +193,8 @@ function judgeRename(comparison: Comparison, rename: Rename): Objection | undefi
   const subject = `${before.binding.name} → ${after.binding.name}`;
   if (before.binding.kind !== after.binding.kind || isMember(before) !== isMember(after))
     return logic(`${subject} is another kind of thing`);
-  const isPrivate = before.binding.name.startsWith('#') && after.binding.name.startsWith('#');
-  const token = findToken(comparison.before, before.file, before.binding.offset);
-  const isProperty = token?.parent?.type === 'pair' || token?.parent?.parent?.type === 'object';
-  if (
-    isMember(before) &&
-    !isPrivate &&
-    (isProperty || (before.binding.kind !== 'method' && !isType(before)))
-  ) {
+  const isPrivate = isPrivateField(rename);
+  if (!isPrivate && isField(comparison.before, before)) {
     return logic(`${subject} renames a field, whose name can be printed or serialised`);
   }
   let reason: string | undefined;

@@ -2,6 +2,7 @@
 import { computeHunks } from '../../../shared/hunks.ts';
 import type { Operation } from '../../../shared/protocol/review.ts';
 import { plural } from '../../../shared/text.ts';
+import { nameOf } from '../diff/align.ts';
 import type { Shape } from '../languages/shapes.ts';
 import { spellEntry } from './check-imports.ts';
 import type { Outcome } from './compare.ts';
@@ -103,93 +104,106 @@ function listRenames(outcome: Outcome, ledger: Ledger): Operation[] {
   }));
 }
 
-function listForFile(
-  outcome: Outcome,
-  ledger: Ledger,
-  { before, after }: FilePair,
-  moves: Operation[],
-): Operation[] {
-  const sides = [before ?? [], after ?? []].flat();
-  const label = labelOf(sides.at(-1) as SourceFile);
-  const operations: Operation[] = [];
-  const add = (kind: Operation['kind'], subject: string, detail: string, lines: number): void =>
-    void operations.push({ kind, subject, detail, files: [label], lines });
-  if (before && after && before.path !== after.path) {
-    operations.push({
-      kind: 'renamed',
-      subject: `${labelOf(before)} → ${label}`,
-      detail: 'file',
-      files: [labelOf(before), label],
-      lines: 0,
-    });
-  }
+type Step = Omit<Operation, 'files'>;
+
+function describeReordering(outcome: Outcome, ledger: Ledger, after: SourceFile): Step[] {
   const lifted = outcome.reordered.filter((pair) => pair.after.file === after);
   const members = outcome.pairs
     .filter((pair) => pair.after.file === after)
     .flatMap((pair) => pair.reordered.map((shapes) => ({ pair, shapes })));
-  if (lifted.length + members.length > 0) {
-    const names = [
-      ...lifted.map((pair) => pair.after.name),
-      ...members.map(
-        ({ shapes: [, { node }] }) =>
-          (node.childForFieldName('definition') ?? node).childForFieldName('name')?.text,
-      ),
-    ];
-    const lines = [
-      ...lifted.flatMap((pair) => [claimStatement(ledger, pair.before), claimStatement(ledger, pair.after)]),
-      ...members.flatMap(({ pair, shapes }) => [
-        claim(ledger, pair.before.file, shapes[0]),
-        claim(ledger, pair.after.file, shapes[1]),
-      ]),
-    ];
-    add('reordered', listNames(names), `in ${label}, where order cannot matter`, sum(lines));
-  }
-  const [oldImports, newImports] = [before, after].map((file) => file?.entries.map(spellEntry) ?? []);
-  if (oldImports?.join('\0') !== newImports?.join('\0')) {
-    const isSorted = oldImports?.toSorted().join('\0') === newImports?.toSorted().join('\0');
-    const lines = sum(
-      sides.flatMap((file) => file.entries.map(({ statement }) => claim(ledger, file, statement.shape))),
-    );
-    if (lines > 0)
-      add('imports', label, isSorted ? 'sorted, where order cannot matter' : 'updated to match', lines);
-  }
-  const move = moves.find(({ files }) => files.includes(label));
-  const countRest = (): number => sum(sides.map((file) => ledger.get(file)?.size ?? 0));
-  const isBlank = sides.every((file) =>
-    [...(ledger.get(file) ?? [])].every((line) => file.source.lines(line).trim() === ''),
+  if (lifted.length + members.length === 0) return [];
+  const names = [...lifted.map((pair) => pair.after.name), ...members.map(({ shapes }) => nameOf(shapes[1]))];
+  const lines = sum([
+    ...lifted.flatMap((pair) => [claimStatement(ledger, pair.before), claimStatement(ledger, pair.after)]),
+    ...members.flatMap(({ pair, shapes }) => [
+      claim(ledger, pair.before.file, shapes[0]),
+      claim(ledger, pair.after.file, shapes[1]),
+    ]),
+  ]);
+  return [
+    {
+      kind: 'reordered',
+      subject: listNames(names),
+      detail: `in ${labelOf(after)}, where order cannot matter`,
+      lines,
+    },
+  ];
+}
+
+function describeImports(ledger: Ledger, sides: SourceFile[], subject: string): Step[] {
+  const [old = [], current = []] = sides.map((file) => file.entries.map(spellEntry));
+  if (old.join('\0') === current.join('\0')) return [];
+  const isSorted = old.toSorted().join('\0') === current.toSorted().join('\0');
+  const lines = sum(
+    sides.flatMap((file) => file.entries.map(({ statement }) => claim(ledger, file, statement.shape))),
   );
-  const heir = move ?? operations.at(-1);
-  if (heir && (isBlank || !before || !after)) {
-    heir.lines += countRest();
-    return operations;
-  }
-  const [oldComments, newComments] = [before, after].map((file) =>
-    file?.shape.comments
+  return lines > 0
+    ? [
+        {
+          kind: 'imports',
+          subject,
+          detail: isSorted ? 'sorted, where order cannot matter' : 'updated to match',
+          lines,
+        },
+      ]
+    : [];
+}
+
+function describeComments(ledger: Ledger, sides: SourceFile[], subject: string): Step[] {
+  const [old, current] = sides.map(({ shape }) =>
+    shape.comments
       .map(({ text }) => text.replace(/\s+/g, ''))
       .sort()
       .join('\n'),
   );
-  const commentLines =
-    oldComments === newComments
-      ? 0
-      : sum(
-          sides.flatMap((file) =>
-            file.shape.comments.map((node) =>
-              claim(ledger, file, { start: node.startIndex, end: node.endIndex }),
-            ),
-          ),
-        );
-  if (commentLines > 0) add('comments', label, 'none is a directive', commentLines);
-  if (countRest() > 0 || (operations.length === 0 && !before !== !after && !move))
-    add('formatted', label, before && after ? 'same syntax tree' : 'marks a package', countRest());
-  return operations;
+  if (old === current) return [];
+  const lines = sum(
+    sides.flatMap((file) =>
+      file.shape.comments.map((node) => claim(ledger, file, { start: node.startIndex, end: node.endIndex })),
+    ),
+  );
+  return lines > 0 ? [{ kind: 'comments', subject, detail: 'none is a directive', lines }] : [];
+}
+
+/** `earlier` are the moves and renames, one of which is credited with the blank lines that came and went with it. */
+function listForFile(
+  outcome: Outcome,
+  ledger: Ledger,
+  { before, after }: FilePair,
+  earlier: Operation[],
+): Operation[] {
+  const sides = [before ?? [], after ?? []].flat();
+  const files = [...new Set(sides.map(labelOf))];
+  const subject = files.at(-1) ?? '';
+  const steps: Step[] =
+    files.length > 1 ? [{ kind: 'renamed', subject: files.join(' → '), detail: 'file', lines: 0 }] : [];
+  if (before && after)
+    steps.push(
+      ...describeReordering(outcome, ledger, after),
+      ...describeImports(ledger, sides, subject),
+      ...describeComments(ledger, sides, subject),
+    );
+  const lines = sum(sides.map((file) => ledger.get(file)?.size ?? 0));
+  const isBlank = sides.every((file) =>
+    [...(ledger.get(file) ?? [])].every((line) => file.source.lines(line).trim() === ''),
+  );
+  const heir = earlier.find((operation) => operation.files.includes(subject)) ?? steps[0];
+  if (heir && (isBlank || sides.length === 1)) heir.lines += lines;
+  else
+    steps.push({
+      kind: 'formatted',
+      subject,
+      detail: sides.length === 1 ? 'marks a package' : 'same syntax tree',
+      lines,
+    });
+  return steps.map((step) => ({ ...step, files }));
 }
 
 export function listOperations(outcome: Outcome): Operation[] {
   const ledger = openLedger(outcome);
   const moves = listMoves(outcome, ledger);
   const renames = listRenames(outcome, ledger);
-  const rest = outcome.files.flatMap((pair) => listForFile(outcome, ledger, pair, moves));
+  const rest = outcome.files.flatMap((pair) => listForFile(outcome, ledger, pair, moves.concat(renames)));
   const order: Operation['kind'][] = ['moved', 'renamed', 'reordered', 'imports', 'formatted', 'comments'];
   return [...moves, ...renames, ...rest].sort((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
 }

@@ -61,6 +61,7 @@ export interface LayoutRules {
   initialisation: 'source' | 'folder' | 'none';
   /** An import that nothing names can still matter, as a Rust trait does. */
   importsImplicitly?: true;
+  refusesUnusedImports?: true;
 }
 
 export interface NamingRules {

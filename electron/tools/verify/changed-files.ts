@@ -32,6 +32,17 @@ function findByteObjection(path: string, before: Buffer, after: Buffer): Objecti
     : undefined;
 }
 
+function findModeObjection([first, second]: Version[]): Objection | undefined {
+  if (first?.mode === FileMode.link || second?.mode === FileMode.link) return unknown('a symbolic link');
+  if (second)
+    return first?.mode === second.mode
+      ? undefined
+      : logic(`its mode changed from ${first?.mode} to ${second.mode}`);
+  return first?.mode === FileMode.executable
+    ? unknown('an executable file may be run by its name')
+    : undefined;
+}
+
 export function toChangedFile(
   path: string,
   before: Version | undefined,
@@ -51,11 +62,8 @@ export function toChangedFile(
   const [old = null, current = null] = [before, after].map(
     (version) => version?.bytes && decodeText(version.bytes).text,
   );
-  let objection = before?.bytes && after?.bytes && findByteObjection(path, before.bytes, after.bytes);
-  if (versions.some(({ mode }) => mode === FileMode.link)) objection = unknown('a symbolic link');
-  else if (before && after && before.mode !== after.mode)
-    objection = logic(`its mode changed from ${before.mode} to ${after.mode}`);
-  else if (versions.length === 1 && versions[0]?.mode === FileMode.executable)
-    objection = unknown('an executable file may be run by its name');
+  const objection =
+    findModeObjection(versions) ??
+    (before?.bytes && after?.bytes && findByteObjection(path, before.bytes, after.bytes));
   return { path, before: old, after: current, ...(objection && { objection }) };
 }

@@ -42,6 +42,7 @@ function readEffect(statement: SyntaxNode): LoadEffect {
 
 const layout: LayoutRules = {
   initialisation: 'folder',
+  refusesUnusedImports: true,
   readEffect,
   mayReorder: () => false,
   readLinkage(statement) {

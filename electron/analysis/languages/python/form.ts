@@ -163,27 +163,28 @@ function findLeading(node: SyntaxNode): string | undefined {
   return /^\s*$/.test(leading) ? leading.replace(/^.*\f/, '') : undefined;
 }
 
+/** Statements of one block, a clause and its statement, and a definition and its decorators, all line up. */
+function findStray(node: SyntaxNode): SyntaxNode | undefined {
+  const peers = CLAUSES.has(node.type)
+    ? [node.parent ?? node, node]
+    : node.namedChildren.filter(({ type }) => type !== 'line_continuation');
+  const indents = peers.map(findLeading);
+  const expected = node.type === 'module' ? '' : indents[0];
+  const stray = peers.find((_peer, at) => indents[at] !== undefined && indents[at] !== expected);
+  if (stray || node.type !== 'block') return stray;
+  const outer = findLeading(node.parent ?? node);
+  return peers.length === 0 ||
+    (outer !== undefined && expected !== undefined && expected.length <= outer.length)
+    ? node
+    : undefined;
+}
+
 function findBadIndent(root: SyntaxNode): number | undefined {
   let found: number | undefined;
   root.walk((node) => {
-    const isBlock = node.type === 'block' || node.type === 'module';
-    if (!isBlock && !CLAUSES.has(node.type) && node.type !== 'decorated_definition') {
-      return (
-        node.type.endsWith('_definition') ||
-        node.type.endsWith('_clause') ||
-        node.children.at(-1)?.type === 'block' ||
-        node.childOfType('block') !== null
-      );
-    }
-    const peers = CLAUSES.has(node.type) ? [node.parent ?? node, node] : node.namedChildren;
-    const indents = peers.map(findLeading);
-    const outer = node.type === 'block' ? findLeading(node.parent ?? node) : undefined;
-    const expected = node.type === 'module' ? '' : indents[0];
-    const stray = peers.find((_peer, at) => indents[at] !== undefined && indents[at] !== expected);
-    const isFlat = outer !== undefined && expected !== undefined && expected.length <= outer.length;
-    if (stray || isFlat || (node.type === 'block' && peers.length === 0))
-      found ??= (stray ?? node).startIndex;
-    return true;
+    const isLinedUp = CLAUSES.has(node.type) || /^(block|module|decorated_definition)$/.test(node.type);
+    if (isLinedUp) found ??= findStray(node)?.startIndex;
+    return isLinedUp || node.childOfType('block') !== null;
   });
   return found;
 }

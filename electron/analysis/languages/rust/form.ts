@@ -142,7 +142,7 @@ function readTokens(node: SyntaxNode, builder: ShapeBuilder): Shape {
     return joins && part.text + next.text !== '>>' ? [part, builder.token('joined', node)] : part;
   });
   // `stringify!` keeps the spaces between tokens.
-  if (/stringify$/.test(macro ?? '')) spaced.push(builder.token(node.text, node));
+  if (macro?.endsWith('stringify')) spaced.push(builder.token(node.text, node));
   return builder.inner(node.type, node, spaced);
 }
 
