@@ -1,5 +1,5 @@
 /** Commits whole trees one after another, through an index of its own, so that a failure leaves no trace. */
-import { copyFile, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { describeError, LatheError } from '../../shared/errors.ts';
@@ -32,7 +32,8 @@ async function withOwnIndex<Result>(
   try {
     // Starting from the real index keeps what is tracked although ignored, and what a sparse checkout leaves out.
     const [real = ''] = await findGitFiles(top, ['index']);
-    await copyFile(real, file).catch((error: unknown) => {
+    // Its time must stay too: git compares it with a file's to know whether an edit could have gone unnoticed.
+    await cp(real, file, { preserveTimestamps: true }).catch((error: unknown) => {
       if (!isAbsence(error)) throw error;
     });
     return await work(
@@ -92,10 +93,8 @@ export async function commitTrees(
   const snapshot = await takeSnapshot(repository, await listCommitFiles({ top, folder: top }, true));
   const hashes: string[] = [];
   try {
-    await withOwnIndex(top, options, async (git, own, index) => {
-      const original = await readFile(index).catch(() => undefined);
+    await withOwnIndex(top, options, async (git, own) => {
       for (const { tree, message } of commits) {
-        if (original) await writeFile(index, original);
         await git(['read-tree', '--reset', tree]);
         const hash = await commitIndex(top, message, own);
         hashes.push(hash);

@@ -116,7 +116,7 @@ export async function reviewChange(
   const findings = [...first.findings];
   for (const file of changed) {
     const fallback = first.fallbacks.get(file.path);
-    if (file.objection) findings.push({ ...file.objection, file: file.path, line: 1 });
+    if (file.objection) findings.unshift({ ...file.objection, file: file.path, line: 1 });
     if (file.objection) first.rejected.files.add(file.path);
     if (fallback) findings.push(...listTextFindings(file, unknown(fallback)));
   }
