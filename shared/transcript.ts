@@ -79,6 +79,8 @@ export interface NoticeMessage {
   level: 'info' | 'warning' | 'error';
   text: string;
   forModel?: string;
+  /** The changes of a turn that went ahead unasked, to be reviewed as one. */
+  reviews?: string[];
   compaction?: Compaction;
   /** The provider refused these in the messages before this one, which go without them from here on. */
   drops?: 'attachments' | 'thinking';

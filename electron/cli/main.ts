@@ -10,6 +10,7 @@ import { addMemory } from './commands/memory.ts';
 import { addProviders } from './commands/providers.ts';
 import { addRequest } from './commands/request.ts';
 import { addSafety } from './commands/safety.ts';
+import { addRewind } from './commands/rewind.ts';
 import { addServe } from './commands/serve.ts';
 import { addReview } from './commands/review.ts';
 import { addSessions } from './commands/sessions.ts';
@@ -26,6 +27,7 @@ const COMMANDS = [
   addCall,
   addTools,
   addUndo,
+  addRewind,
   addReview,
   addVerify,
   addSessions,

@@ -158,6 +158,13 @@ export const SETTINGS = {
     { sensitive: (value, inherited) => !value.every((folder) => isCovered(folder, inherited)) },
   ),
 
+  undoMegabytes: setting(
+    'Safety',
+    'The room for saved copies of files. Past it, the oldest changes can no longer be undone.',
+    z.number().positive().default(1024),
+    { sensitive: true },
+  ),
+
   adminSystemPrompt: setting(
     'Instructions',
     'Your standing instructions, which outrank any project’s. For new sessions.',

@@ -23,6 +23,13 @@ function writeRange(descriptor: number, bytes: Uint8Array, start: number, end: n
   for (let at = start; at < end;) at += fs.writeSync(descriptor, bytes, at, end - at, at);
 }
 
+/** Removes the half-written copies that a crash has left in `folder`. */
+export function removeTemporaryFiles(folder: string): void {
+  for (const name of fs.existsSync(folder) ? fs.readdirSync(folder) : []) {
+    if (/^\.lathe-[0-9a-f]{12}\.tmp$/.test(name)) fs.rmSync(join(folder, name), { force: true });
+  }
+}
+
 function replaceFile(file: string, bytes: Uint8Array, mode?: number, owner?: Stats): void {
   const temporary = join(dirname(file), `.lathe-${randomBytes(6).toString('hex')}.tmp`);
   const opened = fs.openSync(temporary, 'wx', mode === undefined ? 0o666 : 0o600);

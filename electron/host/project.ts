@@ -1,8 +1,11 @@
+import path from 'node:path';
 import { createSessions } from '../agent/sessions.ts';
 import { createAnalysis } from '../analysis/jobs/analysis.ts';
 import { resolveSettings, type Settings } from '../config/settings.ts';
-import { createWorkspace } from '../files/workspace.ts';
+import { createWorkspace, resolveRealPath } from '../files/workspace.ts';
 import { createChangeLog } from '../safety/changes/change-log.ts';
+import { createCommandWatcher } from '../safety/changes/command-log.ts';
+import { createCheckpoints } from '../safety/checkpoints/checkpoints.ts';
 import { createGuard } from '../safety/guard.ts';
 import { openMemories } from '../store/memories.ts';
 import { recallMemories } from '../tools/memory/recall.ts';
@@ -13,6 +16,7 @@ import { createModes } from './modes.ts';
 import { createRoots } from './roots.ts';
 import type { AppServices, Cleanup, Project } from './services.ts';
 import { listToolFamilies } from './tool-families.ts';
+import { offerTurnReviews } from './turn-review.ts';
 
 /** Builds the parts that belong to the project at the real path `root`. */
 export function createProject(root: string, app: AppServices): Project {
@@ -53,7 +57,11 @@ export function createProject(root: string, app: AppServices): Project {
     listKeys: app.keys.listSeen,
     audit: (record) => emit('audit/added', { entry: store.audit.add(id, record) }),
   });
-  const gate = { workspace, changes, guard, getTool: registry.get };
+  const checkpoints = createCheckpoints({ home: resolveRealPath(path.resolve(app.home)), projectId: id });
+  cleanups.push(checkpoints.close);
+  const maxBytes = (): number => settings().undoMegabytes * 1024 * 1024;
+  const watchCommand = createCommandWatcher({ store, workspace, changes, checkpoints, maxBytes });
+  const gate = { workspace, changes, watchCommand, guard, getTool: registry.get };
   async function endSessions(sessionId?: string): Promise<void> {
     for (const text of await guard.endSessions(sessionId)) emit('app/notice', { level: 'warning', text });
   }
@@ -95,5 +103,6 @@ export function createProject(root: string, app: AppServices): Project {
       await Promise.allSettled(cleanups.splice(0).map(async (cleanup) => cleanup()));
     },
   };
+  offerTurnReviews(project, app.events);
   return project;
 }

@@ -4,7 +4,7 @@ import type { Database } from './sqlite.ts';
 
 const PAGE_SIZE = 200;
 
-/** The append-only transcripts. A message is durable when `append` returns. */
+/** The append-only transcripts. A message is durable when `append` returns. One that is rewound stays, unread. */
 export interface MessageTable {
   append(sessionId: string, message: Message): TranscriptEntry;
   readSince(sessionId: string, afterId: number): TranscriptEntry[];
@@ -35,10 +35,10 @@ export function openMessageTable(database: Database): MessageTable {
   );
   const touch = database.prepare('UPDATE sessions SET updated_at = ? WHERE id = ?');
   const selectNewest = database.prepare<[string, number, number], Row>(
-    'SELECT id, created_at AS createdAt, body FROM messages WHERE session_id = ? AND id < ? ORDER BY id DESC LIMIT ?',
+    'SELECT id, created_at AS createdAt, body FROM messages WHERE session_id = ? AND rewound_by IS NULL AND id < ? ORDER BY id DESC LIMIT ?',
   );
   const selectSince = database.prepare<[string, number], Row>(
-    'SELECT id, created_at AS createdAt, body FROM messages WHERE session_id = ? AND id > ? ORDER BY id',
+    'SELECT id, created_at AS createdAt, body FROM messages WHERE session_id = ? AND rewound_by IS NULL AND id > ? ORDER BY id',
   );
 
   const append = database.transaction((sessionId: string, message: Message): TranscriptEntry => {
@@ -60,7 +60,7 @@ export function openMessageTable(database: Database): MessageTable {
       // Quotes inside a text are escaped, so only the field itself matches. This is quicker than parsing.
       const json = database
         .prepare<[string], string>(
-          `SELECT body ->> 'compaction' FROM messages WHERE session_id = ? AND words IS NULL
+          `SELECT body ->> 'compaction' FROM messages WHERE session_id = ? AND rewound_by IS NULL AND words IS NULL
              AND instr(body, '"compaction":{') ORDER BY id DESC LIMIT 1`,
         )
         .pluck()

@@ -35,7 +35,8 @@ const MIGRATIONS = [
     session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
     created_at INTEGER NOT NULL,
     words TEXT,
-    body TEXT NOT NULL
+    body TEXT NOT NULL,
+    rewound_by INTEGER
   );
   CREATE INDEX messages_by_session ON messages (session_id, id);
   CREATE TABLE seen_files (
@@ -53,7 +54,22 @@ const MIGRATIONS = [
     created_at INTEGER NOT NULL,
     undone INTEGER NOT NULL DEFAULT 0,
     steps TEXT NOT NULL,
-    dropped_stash TEXT
+    dropped_stash TEXT,
+    not_covered TEXT,
+    after_message INTEGER
+  );
+  CREATE INDEX changes_by_session ON changes (session_id);
+  CREATE TABLE recent_writes (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    written_at INTEGER NOT NULL,
+    steps TEXT NOT NULL
+  );
+  CREATE INDEX recent_writes_by_time ON recent_writes (written_at);
+  CREATE TABLE rewinds (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    change_ids TEXT NOT NULL,
+    after_message INTEGER NOT NULL
   );
   CREATE INDEX changes_by_project ON changes (project_id, number);
   CREATE TABLE memories (

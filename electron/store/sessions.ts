@@ -63,7 +63,7 @@ export function openSessionTable(database: Database): SessionTable {
         .prepare<object, SessionRecord>(
           `SELECT ${COLUMNS} FROM sessions WHERE project_id = @projectId AND (
              instr(lower(title), lower(@query)) OR EXISTS (
-               SELECT 1 FROM messages WHERE session_id = sessions.id AND instr(words, @words)))
+               SELECT 1 FROM messages WHERE session_id = sessions.id AND rewound_by IS NULL AND instr(words, @words)))
            ORDER BY updated_at DESC, rowid DESC`,
         )
         .all({ projectId, query, words: query.toLowerCase() }),

@@ -8,6 +8,7 @@ import { noteSuspicion, passesCheck, salvage, setAside } from './damage.ts';
 import { openMessageTable, type MessageTable } from './messages.ts';
 import { migrate } from './migrations.ts';
 import { openProjectTable, type ProjectTable } from './projects.ts';
+import { openRewindTable, type RewindTable } from './rewinds.ts';
 import { openSeenFiles, type SeenFiles } from './seen-files.ts';
 import { openSessionTable, type SessionTable } from './sessions.ts';
 import { openSpendingTable, type SpendingTable } from './spending.ts';
@@ -21,6 +22,7 @@ export interface Store {
   messages: MessageTable;
   spending: SpendingTable;
   changes: ChangeTable;
+  rewinds: RewindTable;
   audit: AuditTable;
   seenFiles(sessionId: string): SeenFiles;
   /** Words any error. One that shows the store to be damaged also has the next start repair it. */
@@ -75,6 +77,7 @@ export function openStore(home: string, warn: (text: string) => void): Store {
     messages: openMessageTable(database),
     spending: openSpendingTable(database),
     changes: openChangeTable(database),
+    rewinds: openRewindTable(database),
     audit: openAuditTable(database),
     seenFiles: (sessionId) => openSeenFiles(database, sessionId),
     explain(error) {

@@ -3,7 +3,7 @@ import { lazy, memo, Suspense, useId, type ReactNode } from 'react';
 import { abbreviate, takeEnd } from '../../shared/text.ts';
 import type { NoticeMessage, ReplyBlock, ToolCall, TranscriptEntry } from '../../shared/transcript.ts';
 import { openFile } from '../editor/files.ts';
-import { ChangeCard } from '../review/change-card.tsx';
+import { ChangeCard, TurnCard } from '../review/change-card.tsx';
 import { Boundary } from '../ui/states.tsx';
 import { Disclosure } from './disclosure.tsx';
 import { FinishedRow } from './tool-row.tsx';
@@ -136,7 +136,12 @@ export const Entry = memo(function Entry({
       <Boundary>
         {message.role === 'user' && <UserText text={message.text} />}
         {message.role === 'assistant' && <Reply id={id} blocks={message.blocks} />}
-        {message.role === 'notice' && <Notice id={id} message={message} />}
+        {message.role === 'notice' &&
+          (message.reviews ? (
+            <TurnCard text={message.text} changeIds={message.reviews} />
+          ) : (
+            <Notice id={id} message={message} />
+          ))}
         {message.role === 'tool' && <FinishedRow message={message} call={call} />}
         {message.role === 'tool' && endsChange && <ChangeCard changeId={message.changeId} />}
       </Boundary>

@@ -3,6 +3,7 @@ import { chooseModel, ModelControl } from '../providers/model-control.tsx';
 import { compactSession, showUsage } from '../providers/usage-meter.tsx';
 import { undoLastChange } from '../review/changes.ts';
 import { ModeControl, startPlanning } from '../safety/modes.tsx';
+import { RewindButton, showRewind } from '../review/rewind.tsx';
 import type { SessionControl, SlashCommand, ToolCard } from './types.ts';
 
 /** Under the text of the composer. */
@@ -12,13 +13,18 @@ export const COMPOSER_CONTROLS: readonly SessionControl[] = [
 ];
 
 /** Beside the session's title. */
-export const CHAT_HEADER_CONTROLS: readonly SessionControl[] = [];
+export const CHAT_HEADER_CONTROLS: readonly SessionControl[] = [{ id: 'rewind', component: RewindButton }];
 
 export const SLASH_COMMANDS: readonly SlashCommand[] = [
   { name: 'new', description: 'Start a new session', run: startNewSession },
   { name: 'compact', description: 'Summarise the earlier messages to make room', run: compactSession },
   { name: 'model', description: 'Switch model', run: chooseModel },
   { name: 'status', description: 'Show context, tokens and cost', run: showUsage },
+  {
+    name: 'rewind',
+    description: 'Go back to before an earlier message',
+    run: (_argument, sessionId) => showRewind(sessionId),
+  },
   { name: 'undo', description: 'Take back the last change', run: undoLastChange },
   { name: 'plan', description: 'Plan first, and change nothing until you approve', run: startPlanning },
 ];

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { ChangeInfo } from '../../shared/protocol/changes.ts';
 import { plural } from '../../shared/text.ts';
 import { attempt, Button } from '../ui/index.ts';
-import { showChange, toggleChange, useChanges } from './changes.ts';
+import { showChange, showTurn, toggleChange, useChanges } from './changes.ts';
 
 export function UndoButton({ change, small }: { change: ChangeInfo; small?: boolean }): ReactNode {
   return (
@@ -28,5 +28,14 @@ export function ChangeCard({ changeId }: { changeId?: string }): ReactNode {
       </Button>
       <UndoButton small change={change} />
     </div>
+  );
+}
+
+export function TurnCard({ text, changeIds }: { text: string; changeIds: string[] }): ReactNode {
+  return (
+    <button type="button" className="approval" onClick={() => showTurn(changeIds)}>
+      <strong>Review this turn</strong>
+      <span className="muted">{text} You can revert any hunk.</span>
+    </button>
   );
 }

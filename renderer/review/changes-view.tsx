@@ -10,6 +10,7 @@ import { usePendingEdits } from './approvals.ts';
 import { UndoButton } from './change-card.tsx';
 import { showChange, useChanges } from './changes.ts';
 import { PendingReview } from './pending-review.tsx';
+import { TurnReview } from './turn-review.tsx';
 
 const MAX_CHOICES = 100;
 
@@ -34,7 +35,7 @@ function showAllChanges(): void {
 }
 
 function AppliedChange({ change, count }: { change: ChangeInfo; count: number }): ReactNode {
-  const diff = useCall('changes/diff', { changeId: change.id });
+  const diff = useCall('changes/diff', { changeIds: [change.id] });
   const actions = (
     <>
       {count > 1 && (
@@ -55,9 +56,10 @@ function AppliedChange({ change, count }: { change: ChangeInfo; count: number })
 
 export default function ChangesView(): ReactNode {
   const pending = usePendingEdits();
-  const { changes, selectedId } = useChanges();
+  const { changes, selectedId, turn } = useChanges();
   const change = changes.find(({ id }) => id === selectedId) ?? changes[0];
   if (pending) return <PendingReview key={pending.request.id} {...pending} />;
+  if (turn) return <TurnReview key={turn.join()} changeIds={turn} />;
   if (change) return <AppliedChange key={change.id} change={change} count={changes.length} />;
   return (
     <EmptyState icon={FileDiff} title="Nothing to review yet">

@@ -13,9 +13,13 @@ import { useAddons } from './use-addons.tsx';
 export function PendingReview({
   request,
   files,
+  actions = <DecisionButtons request={request} />,
+  hint = 'Type in the new text to amend it. Click a line number to comment.',
 }: {
   request: ApprovalRequest;
   files: FileDiff[];
+  actions?: ReactNode;
+  hint?: string;
 }): ReactNode {
   const reviews = useApprovals((state) => state.reviews[request.id]);
   const decision = useMemo(() => toDecision(files, reviews ?? {}), [files, reviews]);
@@ -42,7 +46,7 @@ export function PendingReview({
       isFolded={(file) => !isTouched(file) && slots.isFolded?.(file) === true}
       isHidden={slots.isHidden && ((file) => !isTouched(file) && slots.isHidden?.(file) === true)}
       headline={slots.headline ?? `${plural(files.length, 'file')} to review`}
-      actions={<DecisionButtons request={request} />}
+      actions={actions}
       chips={
         <>
           {request.cautions.map((caution) => (
@@ -51,9 +55,7 @@ export function PendingReview({
             </Chip>
           ))}
           {slots.chips}
-          <span className="review-remarks muted">
-            {remarks.join(' · ') || 'Type in the new text to amend it. Click a line number to comment.'}
-          </span>
+          <span className="review-remarks muted">{remarks.join(' · ') || hint}</span>
         </>
       }
     />

@@ -47,7 +47,7 @@ const fileDecision = z.object({
   skipped: z.boolean().default(false),
 });
 
-const decision = z.object({
+export const decision = z.object({
   verdict: z.enum(['apply', 'reject']),
   reason: z.string().optional(),
   /** With `apply`: also saves the request's `suggestions`. */

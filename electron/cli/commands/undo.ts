@@ -1,6 +1,10 @@
+import path from 'node:path';
 import type { Command } from 'commander';
-import { LatheError } from '../../../shared/errors.ts';
+import { errorCode, LatheError } from '../../../shared/errors.ts';
 import type { ChangeInfo } from '../../../shared/protocol/changes.ts';
+import type { Client } from '../../../shared/protocol/index.ts';
+import { resolveRealPath } from '../../files/workspace.ts';
+import { writePatch } from '../../safety/gate/review.ts';
 import { formatTime, print, printTable, report } from '../output.ts';
 import { withProject } from '../with-project.ts';
 
@@ -16,18 +20,50 @@ function printChanges(changes: ChangeInfo[]): void {
   );
 }
 
+async function undo(client: Client, reference?: string, files?: string[]): Promise<void> {
+  const findIds = async (): Promise<string[]> =>
+    reference
+      ? [reference]
+      : (await client.call('changes/list', {}))
+          .filter((change) => !change.undone)
+          .slice(0, 1)
+          .map(({ id }) => id);
+  if (files) {
+    const paths = files.map((file) =>
+      path.join(resolveRealPath(path.dirname(path.resolve(file))), path.basename(file)),
+    );
+    const change = await client.call('changes/restore', { changeIds: await findIds(), paths });
+    return print(`Done: ${change.title}. \`lathe undo ${change.id}\` takes this back.`);
+  }
+  try {
+    const { title, id, notCovered } = await client.call('changes/undo', { changeId: reference });
+    print(`Undone: ${title} (${id})`);
+    if (notCovered?.length) report(`Not covered, and left as they are: ${notCovered.join(', ')}`, 'yellow');
+  } catch (error) {
+    if (errorCode(error) !== 'conflict') throw error;
+    const { conflicts } = await client.call('changes/preview-undo', { changeIds: await findIds() });
+    report(
+      `Restoring these would do the following. \`--file PATH\` does it anyway.\n${conflicts.map(writePatch).join('\n')}`,
+    );
+    throw error;
+  }
+}
+
 export function addUndo(program: Command): void {
   program
     .command('undo')
     .description('take back the latest change in this project, or the one named')
     .argument('[ref]', "a change's id, or the start of it")
     .option('--list', 'list the recorded changes instead')
-    .action((changeId: string | undefined, { list }: { list?: boolean }) =>
-      withProject({}, async (client) => {
-        if (list) return printChanges(await client.call('changes/list', {}));
-        const change = await client.call('changes/undo', { changeId });
-        print(`Undone: ${change.title} (${change.id})`);
-      }),
+    .option(
+      '--file <path>',
+      'restore only this file, even over later edits; can be repeated',
+      (file, earlier: string[] | undefined) => [...(earlier ?? []), file],
+    )
+    .action((reference: string | undefined, { list, file }: { list?: boolean; file?: string[] }) =>
+      withProject({}, async (client) =>
+        list ? printChanges(await client.call('changes/list', {})) : undo(client, reference, file),
+      ),
     );
 
   program

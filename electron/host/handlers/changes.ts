@@ -1,25 +1,44 @@
-import type { changeCalls, ChangeInfo } from '../../../shared/protocol/changes.ts';
+import type { changeCalls } from '../../../shared/protocol/changes.ts';
 import type { Handlers } from '../../../shared/protocol/define.ts';
+import { diffSteps } from '../../safety/changes/present.ts';
+import { combineSteps } from '../../safety/changes/rebase-steps.ts';
+import type { ChangeRecord } from '../../store/changes.ts';
 import type { HostServices } from '../services.ts';
+import { restoreFiles, reviseChanges, setUndone } from '../take-back.ts';
+import { listPoints, redoRewind, rewind } from '../timeline.ts';
 
-export function changeHandlers({ project }: HostServices): Handlers<typeof changeCalls> {
-  /** The model would otherwise go on believing that its edit is there. */
-  function tellSession(change: ChangeInfo): ChangeInfo {
-    const files = change.files.map((file) => file.label).join(', ');
-    if (change.sessionId) {
-      project().sessions.notify(change.sessionId, {
-        level: 'info',
-        text: `${change.undone ? 'Undone' : 'Redone'}: ${change.title}`,
-        forModel: `The user ${change.undone ? 'undid' : 'restored'} your change to ${files}. Read again before editing there.`,
-      });
-    }
-    return change;
-  }
+export function changeHandlers(host: HostServices): Handlers<typeof changeCalls> {
+  const { project, store } = host;
+  const find = (references: string[]): ChangeRecord[] => project().changes.find(references);
+  const findOne = (reference?: string): ChangeRecord =>
+    (reference ? find([reference])[0] : undefined) ?? project().changes.findLatest();
 
   return {
     'changes/list': ({ sessionId }) => project().changes.list(sessionId),
-    'changes/diff': ({ changeId }) => project().changes.diff(changeId),
-    'changes/undo': async ({ changeId }) => tellSession(await project().changes.undo(changeId)),
-    'changes/redo': async ({ changeId }) => tellSession(await project().changes.redo(changeId)),
+    'changes/diff': ({ changeIds }) =>
+      diffSteps(
+        combineSteps(find(changeIds).flatMap((change) => change.steps)),
+        store.blobs,
+        project().workspace,
+      ),
+    'changes/undo': ({ changeId }) => setUndone(project(), findOne(changeId), true),
+    'changes/redo': ({ changeId }) => setUndone(project(), findOne(changeId), false),
+    'changes/preview-undo'({ changeIds }) {
+      const { changes, workspace } = project();
+      const { steps, conflicts } = changes.preview(find(changeIds), true);
+      return {
+        files: diffSteps(steps, store.blobs, workspace),
+        conflicts: diffSteps(conflicts, store.blobs, workspace),
+      };
+    },
+    'changes/restore': ({ changeIds, paths }) => restoreFiles(project(), find(changeIds), paths),
+    'changes/revise': ({ changeIds, decision }) =>
+      reviseChanges(project(), find(changeIds), decision, store.blobs),
+    'changes/timeline': ({ sessionId }) => ({
+      points: listPoints(host, project().sessions.get(sessionId).id),
+      canRedo: store.rewinds.findOpen(sessionId) !== undefined,
+    }),
+    'changes/rewind': (params) => rewind(host, params),
+    'changes/redo-rewind': ({ sessionId }) => redoRewind(host, sessionId),
   };
 }

@@ -5,11 +5,12 @@ import type { fileCalls } from '../../../shared/protocol/files.ts';
 import { hashBytes, MAX_FILE_BYTES, readBytes } from '../../files/read.ts';
 import { decodeText, isBinary, rewriteText } from '../../files/text.ts';
 import { writeFileSafely } from '../../files/write.ts';
+import { storeBytes } from '../../safety/changes/plan-steps.ts';
 import type { HostServices } from '../services.ts';
 
 // Browsing and watching are imported on first use, because a one-shot command never needs them.
 
-export function fileHandlers({ project, events }: HostServices): Handlers<typeof fileCalls> {
+export function fileHandlers({ project, events, store }: HostServices): Handlers<typeof fileCalls> {
   return {
     async 'files/list'(params, signal) {
       const [{ listFolder }, { watchDisk }] = await Promise.all([
@@ -44,7 +45,12 @@ export function fileHandlers({ project, events }: HostServices): Handlers<typeof
           code: 'too-large',
         });
       }
-      if (!before?.equals(after)) writeFileSafely(path, after);
+      if (!before?.equals(after)) {
+        writeFileSafely(path, after);
+        store.changes.noteWrites([
+          { path, before: storeBytes(before, store.blobs), after: storeBytes(after, store.blobs) },
+        ]);
+      }
       return { hash: hashBytes(after) };
     },
     async 'files/find'({ query, limit }) {

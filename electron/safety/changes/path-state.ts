@@ -13,15 +13,23 @@ import {
 import path from 'node:path';
 import { errorCode, LatheError } from '../../../shared/errors.ts';
 import { hashBytes } from '../../files/read.ts';
+import { resolveRealPath } from '../../files/workspace.ts';
 import { writeFileSafely } from '../../files/write.ts';
 import type { Blobs } from '../../store/blobs.ts';
 import type { PathState } from '../../store/changes.ts';
 
+const OWNER_WRITE = 0o200;
+
+/** Recorded paths are real. If a folder on the way has since become a link, the path leads to another's file. */
+function leadsThroughLink(file: string): boolean {
+  return resolveRealPath(path.dirname(file)) !== path.dirname(file);
+}
+
 function statIfPresent(file: string): Stats | undefined {
   try {
-    return lstatSync(file, { throwIfNoEntry: false });
+    return leadsThroughLink(file) ? undefined : lstatSync(file, { throwIfNoEntry: false });
   } catch (error) {
-    if (errorCode(error) === 'ENOTDIR') return undefined;
+    if (errorCode(error) === 'ENOTDIR' || errorCode(error) === 'ELOOP') return undefined;
     throw error;
   }
 }
@@ -45,6 +53,12 @@ export function hasSameContent(a: PathState, b: PathState): boolean {
   return a?.kind === b?.kind;
 }
 
+/** A state with no mode stands for whichever the path has. */
+export function isSameState(a: PathState, b: PathState): boolean {
+  const [first, second] = [a, b].map((state) => (state?.kind === 'link' ? undefined : state?.mode));
+  return hasSameContent(a, b) && (first === second || first === undefined || second === undefined);
+}
+
 /** A folder that something else has since been put in stays. */
 function removeFolderIfEmpty(folder: string): void {
   try {
@@ -54,15 +68,33 @@ function removeFolderIfEmpty(folder: string): void {
   }
 }
 
-export function writePathState(file: string, state: PathState, blobs: Blobs): void {
+/** A command may have taken the right to write from a file or its folder, and undo must still get through. */
+function withWriteAccess(file: string, work: () => void): void {
+  const stats = statIfPresent(file);
+  if (!stats || stats.isSymbolicLink() || stats.mode & OWNER_WRITE) return work();
+  chmodSync(file, stats.mode | OWNER_WRITE);
+  try {
+    work();
+  } finally {
+    chmodSync(file, stats.mode);
+  }
+}
+
+function replace(file: string, state: PathState, blobs: Blobs): void {
   const stats = statIfPresent(file);
   const canStay = state?.kind === 'file' ? stats?.isFile() : state?.kind === 'folder' && stats?.isDirectory();
   if (stats?.isDirectory() && !canStay) removeFolderIfEmpty(file);
   else if (stats && !canStay) unlinkSync(file);
   if (!state) return;
 
+  if (leadsThroughLink(file)) throw new LatheError(`A link now stands in the way to ${file}.`);
   mkdirSync(state.kind === 'folder' ? file : path.dirname(file), { recursive: true });
   if (state.kind === 'link') return symlinkSync(state.target, file);
-  if (state.kind === 'file') writeFileSafely(file, blobs.get(state.hash), state.mode);
+  if (state.kind === 'file')
+    withWriteAccess(file, () => writeFileSafely(file, blobs.get(state.hash), state.mode));
   if (state.mode !== undefined && (lstatSync(file).mode & 0o7777) !== state.mode) chmodSync(file, state.mode);
+}
+
+export function writePathState(file: string, state: PathState, blobs: Blobs): void {
+  withWriteAccess(path.dirname(file), () => replace(file, state, blobs));
 }

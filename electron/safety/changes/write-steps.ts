@@ -1,5 +1,7 @@
 /** Changes several paths so that all of it happens or none, even when the process dies part-way. */
+import { dirname } from 'node:path';
 import { describeError, LatheError } from '../../../shared/errors.ts';
+import { removeTemporaryFiles } from '../../files/write.ts';
 import type { Step } from '../../store/changes.ts';
 import type { Store } from '../../store/store.ts';
 import { hasSameContent, readPathState, writePathState } from './path-state.ts';
@@ -27,7 +29,10 @@ export function writeSteps(steps: readonly Step[], store: Store, record: () => v
   const writeId = store.changes.beginWrite(ordered);
   try {
     for (const step of ordered) writePathState(step.path, step.after, store.blobs);
-    store.changes.endWrite(writeId, record);
+    store.changes.endWrite(writeId, () => {
+      record();
+      store.changes.noteWrites(steps);
+    });
   } catch (error) {
     try {
       rollBack(ordered, store);
@@ -53,6 +58,8 @@ export function recoverWrites(store: Store, warn: (text: string) => void): void 
       .slice(0, 5)
       .join(', ');
     try {
+      const written = steps.filter((step) => step.after?.kind === 'file');
+      new Set(written.map((step) => dirname(step.path))).forEach((folder) => removeTemporaryFiles(folder));
       rollBack(steps, store);
       store.changes.endWrite(id);
       warn(`A change was cut short by a crash and has been rolled back: ${paths}`);

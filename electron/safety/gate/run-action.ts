@@ -15,14 +15,20 @@ interface Action extends Passage {
 
 /** The one place where an approved action takes effect. */
 async function apply(
-  { proposal, context, caller, dependencies }: Action,
+  { admitted, proposal, context, caller, dependencies, changesFiles }: Action & { changesFiles?: boolean },
   launcher?: string[],
 ): Promise<Answer> {
+  const { command } = admitted.touches;
   const record = proposal.alters && dependencies.changes.beginAction(proposal, caller.sessionId);
+  const watched =
+    command && changesFiles !== false
+      ? await dependencies.watchCommand(command.text, caller.sessionId, context.warn)
+      : undefined;
   const answer = await proposal
     .apply({ ...context, launcher })
     .then(fromResult, (error: unknown) => fromError(error, caller.signal));
-  return { ...answer, changeId: record?.(answer.status === 'ok')?.id };
+  const change = (await watched?.finish()) ?? record?.(answer.status === 'ok');
+  return { ...answer, changeId: change?.id };
 }
 
 async function offerRerun(
@@ -84,7 +90,7 @@ export async function runAction(action: Action): Promise<Answer> {
   if (sandbox !== 'inside') return apply(action);
   const grant = { network: ruling.verdict !== 'allow', writes: nature.changes, cwd: command.cwd };
   const { launcher, release } = await dependencies.guard.sandbox.confine(admitted.policy, grant);
-  const answer = await apply(action, launcher).finally(release);
+  const answer = await apply({ ...action, changesFiles: nature.changes }, launcher).finally(release);
   const obstacle = answer.status === 'error' && grant.writes ? findObstacle(answer.text, grant) : undefined;
   return obstacle && !caller.signal.aborted ? offerRerun(action, command, answer, obstacle) : answer;
 }

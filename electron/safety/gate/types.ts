@@ -6,6 +6,7 @@ import type { Tool, Touches } from '../../contracts/tool.ts';
 import type { Workspace } from '../../contracts/workspace.ts';
 import type { SeenFiles } from '../../store/seen-files.ts';
 import type { ChangeLog } from '../changes/change-log.ts';
+import type { WatchCommand } from '../changes/command-log.ts';
 import type { Guard } from '../guard.ts';
 import type { Policy } from '../rules/policy.ts';
 
@@ -81,6 +82,7 @@ export interface GateDependencies {
   guard: Guard;
   workspace: Workspace;
   changes: ChangeLog;
+  watchCommand: WatchCommand;
   /** Throws, with near matches, when there is no such tool. */
   getTool(this: void, name: string): Promise<Tool>;
 }

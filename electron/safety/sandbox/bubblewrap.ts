@@ -25,6 +25,16 @@ function preparePlaceholder(home: string): string {
   return folder;
 }
 
+/** Bubblewrap would make the mount point itself, but only after the checkpoint, as if the command had. */
+function reserve(folder: string): void {
+  reservations.set(folder, (reservations.get(folder) ?? 0) + 1);
+  try {
+    mkdirSync(folder);
+  } catch {
+    // It is there already, or bubblewrap will say why it cannot be.
+  }
+}
+
 function release(folder: string): void {
   const count = (reservations.get(folder) ?? 1) - 1;
   if (count > 0) return void reservations.set(folder, count);
@@ -57,7 +67,7 @@ export function launchBubblewrap(
     .sort((a, b) => a.path.length - b.path.length)
     .map((entry) => toMount(entry, home));
   const held = limits.filter((entry) => entry.access === 'reserved' || reservations.has(entry.path));
-  for (const entry of held) reservations.set(entry.path, (reservations.get(entry.path) ?? 0) + 1);
+  for (const entry of held) reserve(entry.path);
   return {
     launcher: [
       program,
