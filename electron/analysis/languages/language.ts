@@ -39,7 +39,9 @@ export type NodeRole =
   | 'case'
   /** A decision that costs a reader little: a comprehension's clause, Rust's `?`. */
   | 'clause'
-  /** A binary expression, which decides if its operator is one of `logicalOperators`. */
+  /** Decides only if it has a `condition` or an `alternative`: a pattern with a guard, `let … else`. */
+| 'guarded'
+/** A binary expression, which decides if its operator is one of `logicalOperators`. */
   | 'binary'
   /** Measured as part of the function around it, one level deeper. */
   | 'lambda'

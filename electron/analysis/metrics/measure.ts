@@ -121,7 +121,10 @@ class Measurer {
       case 'case':
         this.#add(this.#shape.isDefaultCase(node) ? 0 : 1, 0);
         break;
-      case 'clause':
+      case 'guarded':
+ if (node.childForFieldName('condition') ?? node.childForFieldName('alternative')) this.#add(1, 1);
+break;
+case 'clause':
         this.#add(1, 0);
         break;
       case 'binary': {
