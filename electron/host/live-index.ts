@@ -1,6 +1,7 @@
 /** Keeps a project's index up to date with the disk, and tells the window how far it has got. */
 import type { IndexStatus } from '../../shared/protocol/analysis.ts';
 import { describeError } from '../../shared/errors.ts';
+import { listProject } from '../analysis/jobs/describe-view.ts';
 import { watchDisk } from './disk-watch.ts';
 import type { EventLog } from './events.ts';
 import type { Project } from './services.ts';
@@ -11,13 +12,18 @@ const BUDGET_SECONDS = 1800;
 export interface LiveIndex {
   status(this: void): IndexStatus;
   setIndexing(this: void, on: boolean): void;
+  /** The project's files, if nothing has changed since they were listed. It saves the editor's calls a walk. */
+  listing(this: void): string[] | undefined;
 }
 
-function start(project: Project, events: EventLog): LiveIndex {
+/** Lasts until the project closes. */
+export function followIndex(project: Project, events: EventLog): LiveIndex {
   let status: IndexStatus = { state: 'indexing', files: 0, skipped: [] };
   let controller: AbortController | undefined;
   let isRunning = false;
   let isStale = false;
+  let isWatched = false;
+  let listing: string[] | undefined;
 
   function announce(change: Partial<IndexStatus>): void {
     status = { ...status, progress: undefined, error: undefined, ...change };
@@ -30,11 +36,12 @@ function start(project: Project, events: EventLog): LiveIndex {
       if (!signal.aborted && (progress?.total ?? 0) > 1) announce({ state: 'indexing', progress });
     };
     try {
+      listing = await listProject({ workspace: project.workspace, signal });
       const { files, skipped } = await project.analysis.run(
         'indexProject',
         {},
         { signal },
-        { onProgress, seconds: BUDGET_SECONDS },
+        { listing, onProgress, seconds: BUDGET_SECONDS },
       );
       announce({ state: 'ready', files, skipped });
     } catch (error) {
@@ -48,6 +55,7 @@ function start(project: Project, events: EventLog): LiveIndex {
     isRunning = true;
     while (isStale && controller) {
       isStale = false;
+      listing = undefined;
       await runOnce(controller.signal);
     }
     isRunning = false;
@@ -69,15 +77,11 @@ function start(project: Project, events: EventLog): LiveIndex {
     controller = undefined;
   });
   controller = new AbortController();
-  void watchDisk(project, events).ready().then(refresh);
-  return { status: () => status, setIndexing };
-}
-
-const started = new WeakMap<Project, LiveIndex>();
-
-/** Starts on the first call, and lasts until the project closes. */
-export function followIndex(project: Project, events: EventLog): LiveIndex {
-  const index = started.get(project) ?? start(project, events);
-  started.set(project, index);
-  return index;
+  void watchDisk(project, events)
+    .ready()
+    .then((ready) => {
+      isWatched = ready;
+      return refresh();
+    });
+  return { status: () => status, setIndexing, listing: () => (isWatched && !isStale ? listing : undefined) };
 }

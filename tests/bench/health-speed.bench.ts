@@ -25,14 +25,30 @@ function copyCorpus(name: string, copies: number) {
   return path.join(scratch, name);
 }
 
-const REPORT_USAGE = 'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))';
+const REPORT_USAGE =
+  'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))';
 
 function score(cwd: string, isCold: boolean) {
   if (isCold) rmSync(home, { recursive: true, force: true });
-  const args = ['--import', REPORT_USAGE, installPath('dist', 'cli.js'), 'call', 'health_score', '{"project_dir": "."}'];
-  const { stdout, stderr } = spawnSync(process.execPath, args, { cwd, env: { ...process.env, LATHE_HOME: home }, encoding: 'utf8' });
+  const args = [
+    '--import',
+    REPORT_USAGE,
+    installPath('dist', 'cli.js'),
+    'call',
+    'health_score',
+    '{"project_dir": "."}',
+  ];
+  const { stdout, stderr } = spawnSync(process.execPath, args, {
+    cwd,
+    env: { ...process.env, LATHE_HOME: home },
+    encoding: 'utf8',
+  });
   const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(stderr.trim().split('\n').at(-1)!);
-  return { lines: JSON.parse(stdout).result.lines, megabytes: Math.round(maxRSS / 1024), cpuSeconds: (userCPUTime + systemCPUTime) / 1e6 };
+  return {
+    lines: JSON.parse(stdout).result.lines,
+    megabytes: Math.round(maxRSS / 1024),
+    cpuSeconds: (userCPUTime + systemCPUTime) / 1e6,
+  };
 }
 
 try {
@@ -43,7 +59,9 @@ try {
     warm: () => score(one, false),
   };
   const { cold, warm } = await compare(contenders, Number(rounds));
-  console.log(`cold ${(1 / cold.ratio).toFixed(2)} and warm ${(1 / warm.ratio).toFixed(1)} times as fast as lizard`);
+  console.log(
+    `cold ${(1 / cold.ratio).toFixed(2)} and warm ${(1 / warm.ratio).toFixed(1)} times as fast as lizard`,
+  );
   const ten = copyCorpus('ten', 10);
   const [small, large] = [await measure(() => score(one, true)), await measure(() => score(ten, true))];
   for (const { wallMs, value } of [small, large]) console.log(`${wallMs.toFixed(0)} ms`, value);

@@ -33,7 +33,10 @@ try {
   console.log(`first index of ${files} files: ${first.wallMs.toFixed(0)} ms`);
 
   const { paths } = await listFiles(root, { globs: ['*.py', '*.js', '*.ts', '*.java', '*.go', '*.rs'] });
-  const times = { 'saved file indexed and outlined': [], 'references': [], 'references again': [] } as Record<string, number[]>;
+  const times = { 'saved file indexed and outlined': [], references: [], 'references again': [] } as Record<
+    string,
+    number[]
+  >;
   for (const file of paths.filter((_, index) => index % Math.ceil(paths.length / FILES) === 0)) {
     const indexed = untilReady();
     appendFileSync(file, '\n');

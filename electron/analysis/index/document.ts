@@ -16,23 +16,49 @@ function findSkipReason(file: string, { text }: SourceText): string | undefined 
   return linesNeeded > 0 ? `minified: its lines average over ${MINIFIED.averageLine} characters` : undefined;
 }
 
+/** What is enough to use the cache without reading the file. */
+export interface Identity {
+  key: string;
+  length: number;
+}
+
 /** One version of one file. */
 export class Document {
-  readonly source: SourceText;
   readonly language: Language | undefined;
   /** Why it cannot be analysed. Some reasons come to light only when it is parsed. */
   skipReason: string | undefined;
-  #key: string | undefined;
+  #source: SourceText | (() => SourceText);
+  #identity: Identity | undefined;
 
-  constructor(file: string, text: string) {
-    this.source = new SourceText(text);
+  /** Takes the text, or a way to read it later that says whether it is still the text identified. */
+  constructor(
+    file: string,
+    text: string | { identity: Identity; read(): { text: string; isSame: boolean } },
+  ) {
     this.language = languageOf(file);
-    this.skipReason = this.language && findSkipReason(file, this.source);
+    if (typeof text === 'string') {
+      this.#source = new SourceText(text);
+      this.skipReason = this.language && findSkipReason(file, this.#source);
+      return;
+    }
+    this.#identity = text.identity;
+    this.#source = () => {
+      const found = text.read();
+      if (!found.isSame) this.#identity = undefined;
+      return new SourceText(found.text);
+    };
   }
 
-  /** The same for any two files that analyse alike. */
-  get key(): string {
-    this.#key ??= `${this.language?.id} ${createHash('sha256').update(this.source.text).digest('base64')}`;
-    return this.#key;
+  get source(): SourceText {
+    if (typeof this.#source === 'function') this.#source = this.#source();
+    return this.#source;
+  }
+
+  /** Its key is the same for any two files that analyse alike. */
+  get identity(): Identity {
+    if (this.#identity) return this.#identity;
+    const { text } = this.source;
+    const key = `${this.language?.id} ${createHash('sha256').update(text).digest('base64')}`;
+    return (this.#identity = { key, length: text.length });
   }
 }

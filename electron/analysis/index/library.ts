@@ -3,10 +3,10 @@ import { readFileSync, statSync, type Stats } from 'node:fs';
 import { describeError, errorCode } from '../../../shared/errors.ts';
 import { isAbsence, MAX_FILE_BYTES } from '../../files/read.ts';
 import { decodeText, isBinary } from '../../files/text.ts';
-import { parse } from '../languages/index.ts';
+import { languageOf, parse } from '../languages/index.ts';
 import type { SyntaxTree } from '../languages/syntax.ts';
 import type { Cache } from './cache.ts';
-import { Document } from './document.ts';
+import { Document, type Identity } from './document.ts';
 import { PRODUCTS, type ProductName, type Products } from './products.ts';
 import { createRecent, type Recent } from './recent.ts';
 
@@ -27,13 +27,37 @@ export interface Library {
   knows(this: void, name: ProductName, document: Document): boolean;
 }
 
-function read(file: string, stats: Stats, previous: Opened): Opened {
+const stampOf = ({ ino, size, mtimeMs, ctimeMs }: Stats): string => `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+
+function read(file: string, stats: Stats): Document | string {
   if (!stats.isFile()) return 'not a regular file';
   if (stats.size > MAX_FILE_BYTES) return `larger than ${MAX_FILE_BYTES / 1024 ** 2} MB`;
   const bytes = readFileSync(file);
   if (isBinary(bytes)) return 'binary';
-  const { text } = decodeText(bytes);
-  return previous instanceof Document && previous.source.text === text ? previous : new Document(file, text);
+  return new Document(file, decodeText(bytes).text);
+}
+
+function readLater(file: string, stamp: string): { text: string; isSame: boolean } {
+  try {
+    const found = read(file, statSync(file));
+    if (found instanceof Document)
+      return { text: found.source.text, isSame: stampOf(statSync(file)) === stamp };
+  } catch {
+    // It has gone since the job began, and the next job will not list it.
+  }
+  return { text: '', isSame: false };
+}
+
+/** A source file that is as some earlier run saw it is known by its times, and is not read unless it must be. */
+function openSettled(file: string, stats: Stats, cache: Cache): Opened {
+  const stamp = stampOf(stats);
+  const noted = JSON.parse(cache.get(`file ${file}`) ?? '{}') as { stamp?: string; identity: Identity };
+  if (noted.stamp === stamp)
+    return new Document(file, { identity: noted.identity, read: () => readLater(file, stamp) });
+  const opened = read(file, stats);
+  if (opened instanceof Document && !opened.skipReason)
+    cache.set(`file ${file}`, JSON.stringify({ stamp, identity: opened.identity }));
+  return opened;
 }
 
 /** Undefined, with the reason noted, if the document is past a limit. */
@@ -61,11 +85,11 @@ export function createLibrary(cache: Cache): Library {
   function open(file: string): Opened {
     try {
       const stats = statSync(file);
-      const stamp = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+      const stamp = stampOf(stats);
       const known = files.get(file);
       if (known?.stamp === stamp) return known.opened;
       const isSettled = Date.now() - stats.ctimeMs > CLOCK_TICK_MILLISECONDS;
-      const opened = read(file, stats, known?.opened);
+      const opened = isSettled && languageOf(file) ? openSettled(file, stats, cache) : read(file, stats);
       const weight = opened instanceof Document ? stats.size : 0;
       return files.set(file, { stamp: isSettled ? stamp : '', opened }, weight).opened;
     } catch (error) {
@@ -76,24 +100,25 @@ export function createLibrary(cache: Cache): Library {
   function parseOnce(document: Document): SyntaxTree | undefined {
     const { language, source } = document;
     if (!language || document.skipReason) return undefined;
-    return trees.get(document.key) ?? withinLimits(document, () => parse(language, source.text));
+    return trees.get(document.identity.key) ?? withinLimits(document, () => parse(language, source.text));
   }
 
   function get<Name extends ProductName>(name: Name, document: Document): Products[Name] | undefined {
-    const { language, source } = document;
+    const { language } = document;
     if (!language || document.skipReason) return undefined;
+    const { identity } = document;
     const shelf = shelfOf(name);
-    const remembered = shelf.get(document.key);
+    const remembered = shelf.get(document.identity.key);
     if (remembered) return remembered;
     const product = PRODUCTS[name];
-    const stored = cache.get(`${name} ${document.key}`);
-    if (stored) return shelf.set(document.key, product.decode(stored), source.text.length);
+    const stored = cache.get(`${name} ${document.identity.key}`);
+    if (stored) return shelf.set(document.identity.key, product.decode(stored), identity.length);
     // The tree is not kept: a whole project's would outlive the young generation, and cost more than parsing again.
     const tree = parseOnce(document);
     const value = tree && withinLimits(document, () => product.compute(language, tree));
     if (!value) return undefined;
-    cache.set(`${name} ${document.key}`, product.encode(value));
-    return shelf.set(document.key, value, source.text.length);
+    cache.set(`${name} ${document.identity.key}`, product.encode(value));
+    return shelf.set(document.identity.key, value, identity.length);
   }
 
   return {
@@ -102,11 +127,11 @@ export function createLibrary(cache: Cache): Library {
     get,
     tree(document) {
       const tree = parseOnce(document);
-      return tree && trees.set(document.key, tree, document.source.text.length);
+      return tree && trees.set(document.identity.key, tree, document.source.text.length);
     },
     knows: (name, document) =>
       document.skipReason !== undefined ||
-      shelfOf(name).get(document.key) !== undefined ||
-      cache.has(`${name} ${document.key}`),
+      shelfOf(name).get(document.identity.key) !== undefined ||
+      cache.has(`${name} ${document.identity.key}`),
   };
 }

@@ -100,13 +100,14 @@ export function toLocations(project: ProjectView, found: FoundReference[]): Code
   return [...locations.values()];
 }
 
-/** A field that a subclass or an object literal declares again is still the same field. */
+/** A field that a subclass or an object literal sets again is still the same member. An override is not. */
 export function findUses(project: ProjectView, target: Target): FoundReference[] {
-  const isField =
-    target.kind === 'binding' && project.facts(target.file)?.bindings[target.binding]?.kind === 'field';
-  return (isField ? findOverrideFamily(project, target) : [target]).flatMap((each) =>
-    findReferences(project, each),
+  const isField = (each: Target): boolean =>
+    each.kind === 'binding' && project.facts(each.file)?.bindings[each.binding]?.kind === 'field';
+  const family = findOverrideFamily(project, target).filter(
+    (each, index) => index === 0 || isField(each) || isField(target),
   );
+  return family.flatMap((each) => findReferences(project, each));
 }
 
 function resolveAt(project: ProjectView, { path, line, column }: Position): Resolution {

@@ -114,7 +114,7 @@ export function createProjectView(
   }
 
   function prepare(name: ProductName, wanted: readonly string[]): number {
-    const sizeOf = (file: string): number => documentOf(file)?.source.text.length ?? 0;
+    const sizeOf = (file: string): number => documentOf(file)?.identity.length ?? 0;
     const missing = wanted.filter((file) => {
       const document = documentOf(file);
       return document?.language && !library.knows(name, document);

@@ -20,6 +20,8 @@ export interface ViewOptions {
   overlay?: ReadonlyMap<string, string | null>;
   /** Lists nothing from the disk, for a job that is given its code as text or in `include`. */
   standalone?: true;
+  /** What `listProject` gave, from a caller that watches the disk and knows that it still holds. */
+  listing?: string[];
 }
 
 export interface ViewSources {
@@ -38,7 +40,10 @@ async function listFolder(folder: string, { files, signal }: ViewSources): Promi
   );
 }
 
-async function listProject(sources: ViewSources, { folder, onlyFolder }: ViewOptions): Promise<string[]> {
+export async function listProject(
+  sources: ViewSources,
+  { folder, onlyFolder }: ViewOptions = {},
+): Promise<string[]> {
   const { workspace } = sources;
   if (folder && (onlyFolder || !workspace.rootOf(folder))) return listFolder(folder, sources);
   const lists = workspace.roots.map(({ path }) =>
@@ -56,7 +61,7 @@ async function listProject(sources: ViewSources, { folder, onlyFolder }: ViewOpt
 export async function describeView(sources: ViewSources, options: ViewOptions): Promise<ViewDescription> {
   const { workspace, files } = sources;
   const { folder, include = [] } = options;
-  const listed = options.standalone ? [] : await listProject(sources, options);
+  const listed = options.standalone ? [] : (options.listing ?? (await listProject(sources, options)));
   const overlay = new Map<string, string | null>();
   for (const [file, bytes] of files?.pending ?? []) {
     if (!include.includes(file) && !listed.includes(file)) continue;

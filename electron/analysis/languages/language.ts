@@ -40,8 +40,8 @@ export type NodeRole =
   /** A decision that costs a reader little: a comprehension's clause, Rust's `?`. */
   | 'clause'
   /** Decides only if it has a `condition` or an `alternative`: a pattern with a guard, `let … else`. */
-| 'guarded'
-/** A binary expression, which decides if its operator is one of `logicalOperators`. */
+  | 'guarded'
+  /** A binary expression, which decides if its operator is one of `logicalOperators`. */
   | 'binary'
   /** Measured as part of the function around it, one level deeper. */
   | 'lambda'

@@ -51,6 +51,15 @@ function runChecks(
 }
 
 export function findFunctionIssues(file: string, measured: MeasuredFunction, limits: Limits): Issue[] {
+  // Most functions are within every limit, and building their checks would be most of a cached review.
+  if (
+    measured.lines <= limits.functionLines &&
+    measured.complexity <= limits.complexity &&
+    measured.parameters <= limits.parameters &&
+    measured.locals <= FIXED_LIMITS.locals &&
+    measured.cognitive <= FIXED_LIMITS.cognitive
+  )
+    return [];
   const checks: Check[] = [
     ['long-function', measured.lines, limits.functionLines, 'high if double', '# lines'],
     ['complex-function', measured.complexity, limits.complexity, 'high if double', 'complexity #'],

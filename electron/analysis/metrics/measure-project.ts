@@ -8,10 +8,6 @@ import type { ProjectView } from '../index/project-view.ts';
 import { languageOf } from '../languages/index.ts';
 import type { FileMetrics } from './measure.ts';
 
-const HEADER_CHARACTERS = 1000;
-const GENERATED =
-  /^\W*(?:\/\/|#|\*).*(?:@generated\b|\bgenerated\b.*\bdo not (?:edit|modify)\b|\bdo not (?:edit|modify)\b.*\bgenerated\b|\b(?:auto-?|automatically )generated (?:by|from|file|code)\b)/im;
-
 export interface MeasuredFile {
   path: string;
   /** As results spell it. */
@@ -72,7 +68,7 @@ function listLinks(project: ProjectView, top: string): SkippedFile[] {
   return skipped;
 }
 
-export const listSources = (project: ProjectView, folder?: string): readonly string[] =>
+const listSources = (project: ProjectView, folder?: string): readonly string[] =>
   folder ? project.filesUnder(folder) : project.files();
 
 /** Generated files are left out here, though names still resolve into them. */
@@ -81,18 +77,15 @@ export function measureProject(
   folder?: string,
   sources = listSources(project, folder),
 ): MeasuredProject {
-  const generated = new Set(
-    sources.filter((file) => GENERATED.test(project.text(file)?.slice(0, HEADER_CHARACTERS) ?? '')),
-  );
-  const written = sources.filter((file) => !generated.has(file));
-  const parsed = project.prepare('metrics', written);
-  const files = written.flatMap((file) => {
+  const parsed = project.prepare('metrics', sources);
+  const all = sources.flatMap((file) => {
     const metrics = project.get('metrics', file);
     return metrics ? [{ path: file, file: project.label(file), metrics }] : [];
   });
+  const files = all.filter(({ metrics }) => !metrics.isGenerated);
   const skipped = [
-    ...project.listSkipped(written),
-    ...[...generated].map((file) => ({ file: project.label(file), reason: 'generated' })),
+    ...project.listSkipped(sources),
+    ...all.filter(({ metrics }) => metrics.isGenerated).map(({ file }) => ({ file, reason: 'generated' })),
     ...(folder ? [folder] : project.roots).flatMap((top) => listLinks(project, top)),
   ];
   return { files, skipped, cached: parsed === 0 && files.length > 0 };

@@ -23,10 +23,16 @@ export interface FileMetrics {
   topLevelDecisions: number;
   errorLine?: number;
   isEntryPoint: boolean;
+  /** A comment at its top says so. */
+  isGenerated: boolean;
 }
 
 /** Shorter functions are often alike by coincidence. */
 const WORTH_COMPARING = { lines: 6, tokens: 40 };
+
+const HEADER_CHARACTERS = 1000;
+const GENERATED =
+  /^\W*(?:\/\/|#|\*).*(?:@generated\b|\bgenerated\b.*\bdo not (?:edit|modify)\b|\bdo not (?:edit|modify)\b.*\bgenerated\b|\b(?:auto-?|automatically )generated (?:by|from|file|code)\b)/im;
 
 interface Tally {
   decisions: number;
@@ -122,9 +128,9 @@ class Measurer {
         this.#add(this.#shape.isDefaultCase(node) ? 0 : 1, 0);
         break;
       case 'guarded':
- if (node.childForFieldName('condition') ?? node.childForFieldName('alternative')) this.#add(1, 1);
-break;
-case 'clause':
+        if (node.childForFieldName('condition') ?? node.childForFieldName('alternative')) this.#add(1, 1);
+        break;
+      case 'clause':
         this.#add(1, 0);
         break;
       case 'binary': {
@@ -215,6 +221,7 @@ export function measureFile(
     topLevelDecisions: measurer.tally.decisions,
     errorLine: firstError === undefined ? undefined : source.lineAt(firstError),
     isEntryPoint: shape.isEntryPoint(rootNode),
+    isGenerated: GENERATED.test(source.text.slice(0, HEADER_CHARACTERS)),
   };
 }
 

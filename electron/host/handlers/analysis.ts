@@ -3,19 +3,25 @@ import type { analysisCalls, AnalysisProgress } from '../../../shared/protocol/a
 import type { Handlers } from '../../../shared/protocol/define.ts';
 import type { RunOptions } from '../../analysis/jobs/analysis.ts';
 import type { LiveIndex } from '../live-index.ts';
-import type { HostServices } from '../services.ts';
+import type { HostServices, Project } from '../services.ts';
 
 export function analysisHandlers({ project, events }: HostServices): Handlers<typeof analysisCalls> {
   const onProgress = (progress: AnalysisProgress): void => events.emit('analysis/progress', progress);
   const resolveFolder = (folder?: string): string | undefined =>
     folder && project().workspace.resolve(folder);
-  const liveIndex = async (): Promise<LiveIndex> =>
-    (await import('../live-index.ts')).followIndex(project(), events);
+  const followed = new WeakMap<Project, LiveIndex>();
+
+  async function liveIndex(): Promise<LiveIndex> {
+    const { followIndex } = await import('../live-index.ts');
+    const index = followed.get(project()) ?? followIndex(project(), events);
+    followed.set(project(), index);
+    return index;
+  }
 
   function openDocument(spelling: string, text?: string): { path: string; options: RunOptions } {
     const file = project().workspace.resolve(spelling);
     const overlay = new Map(text === undefined ? [] : [[file, text.replaceAll('\r\n', '\n')]]);
-    return { path: file, options: { include: [file], overlay } };
+    return { path: file, options: { include: [file], overlay, listing: followed.get(project())?.listing() } };
   }
 
   async function review(folder: string | undefined, signal: AbortSignal): Promise<HealthReport> {

@@ -39,7 +39,7 @@ export const shape: ShapeRules = {
     match_expression: 'switch',
     match_arm: 'case',
     try_expression: 'clause',
-...each('let_declaration match_pattern', 'guarded'),
+    ...each('let_declaration match_pattern', 'guarded'),
     binary_expression: 'binary',
     closure_expression: 'lambda',
     block: 'block',
