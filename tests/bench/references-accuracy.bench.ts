@@ -49,6 +49,9 @@ function readLocation({ uri, range, targetUri, targetSelectionRange }): string[]
   if (!facts) return [];
   const { line, character } = (targetSelectionRange ?? range).start;
   const offset = project.source(file)!.offsetAt(line + 1, character + 1);
+  // For the name of a Go package, the answer is the import that brings it in.
+  const imported = facts.imports.find(({ moduleStart }) => moduleStart === offset + 1);
+  if (imported) return resolver.locate(file, imported.module);
   const first = findReferenceAt(facts, offset);
   const here = [first, first + 1].filter(
     (index) => first !== NONE && facts.references[index]?.offset === facts.references[first]!.offset,

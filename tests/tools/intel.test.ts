@@ -64,7 +64,10 @@ test('references follow aliases, tell namesakes apart, and own up to a text sear
 });
 
 test('a file is outlined, and one in another language falls back on text and says so', async () => {
-  const { callTool, result } = await open();
+  const { callTool, result } = await open({
+    ...SHOP,
+    'ask.js': 'const app = require("express")();\napp.get("/", (req) => eval(req.query.q));',
+  });
   const file_path = 'shop/cart.py';
   expect(await result('analyze_python_file', { file_path })).toMatchObject({
     doc: 'Carts.',
@@ -79,6 +82,10 @@ test('a file is outlined, and one in another language falls back on text and say
     line_count: 10,
     exports: ['total', 'Cart'],
     complexity_score: 2,
+    has_security_issues: false,
+  });
+  expect(await result('get_file_context', { file_path: 'ask.js' })).toMatchObject({
+    has_security_issues: true,
   });
   const ruby = await callTool('extract_symbols', { file_path: 'old.rb' });
   expect(ruby.result).toMatchObject({

@@ -158,3 +158,13 @@ export function describeStructure(input: CodeInput, job: JobContext): FileStruct
     errorLine: metrics.errorLine,
   };
 }
+
+/** Null when nothing was found but the scan did not cover the whole file. */
+export async function checkSecurity({ path }: { path: string }, job: JobContext): Promise<boolean | null> {
+  const { scanFiles } = await import('../flow/scan.ts');
+  const { vulnerabilities, skipped, limits } = scanFiles(job.project, [path], {
+    isOutOfTime: job.isOutOfTime,
+  });
+  if (vulnerabilities.length > 0) return true;
+  return skipped.length + limits.length > 0 ? null : false;
+}

@@ -2,6 +2,7 @@ import type { Job } from './job.ts';
 
 /** Every job there is. Each is loaded by the worker that first runs it. */
 export const JOBS = {
+  checkSecurity: async () => (await import('../index/structure.ts')).checkSecurity,
   compareFunctions: async () => (await import('../metrics/review-file.ts')).compareFunctions,
   compareSnippets: async () => (await import('../metrics/review-file.ts')).compareSnippets,
   describeDependencies: async () => (await import('../index/survey.ts')).describeDependencies,

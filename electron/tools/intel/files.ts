@@ -7,9 +7,10 @@ import type { Analysis } from '../../analysis/jobs/analysis.ts';
 import { defineTool, type Tool, type ToolContext, type ToolResult } from '../../contracts/tool.ts';
 import { openText, PATH_ALIAS } from '../files/open.ts';
 import { describeIssues } from '../review/text.ts';
-import { listRows, openCode, warnOfSyntaxError, warnOfUnused } from './inputs.ts';
+import { listRows, openCode, openFile, warnOfSyntaxError, warnOfUnused } from './inputs.ts';
 
 const SHOWN = { symbols: 200, issues: 10, rowLength: 240, listLength: 1500 };
+const SCAN_SECONDS = 5;
 const DEFINING_LINE =
   /^\s{0,40}(?:(?:export|public|private|protected|static|final|abstract|open|data|local|async)\s){0,4}(def|class|module|function|func|fun|fn|sub|proc|struct|interface|enum|trait|object|namespace)\s+([\w.:?!]+)/;
 
@@ -189,6 +190,12 @@ export function defineSummaryTools(analysis: Analysis): Tool[] {
       async run(input, context) {
         const structure = await read(analysis, input, context);
         const { file, language, lines, symbols, exports, complexity } = structure;
+        const { path, view } = await openFile(input.file_path, context);
+        const isUnsafe = await analysis.run('checkSecurity', { path }, context, {
+          ...view,
+          seconds: SCAN_SECONDS,
+        });
+        if (isUnsafe) context.warn(`${file} has security findings. security_scan lists them.`);
         const data = {
           file_path: file,
           language,
@@ -200,7 +207,7 @@ export function defineSummaryTools(analysis: Analysis): Tool[] {
           imports: listImports(structure),
           exports,
           complexity_score: complexity,
-          has_security_issues: null,
+          has_security_issues: isUnsafe,
           summary: summarise(structure),
         };
         return describe(

@@ -7,6 +7,7 @@ import { abbreviate, plural } from '../../../shared/text.ts';
 import { gradeOf } from '../../analysis/metrics/issues.ts';
 import { installPath } from '../../config/install.ts';
 import { listSections, type Section } from './sections.ts';
+import { mergeIssues } from './text.ts';
 
 const ROWS = { open: 15, most: 1000 };
 const MAP = { width: 1072, height: 440, files: 1500, heading: 18, characterWidth: 6.7 };
@@ -97,7 +98,7 @@ function renderSection(section: Section): string {
 }
 
 function renderIssues(issues: Issue[]): string {
-  const rows = issues
+  const rows = mergeIssues(issues)
     .filter(({ kind }) => kind !== 'duplicate' && kind !== 'import-cycle')
     .map(
       ({ severity, message, advice, file, line }) =>
@@ -105,7 +106,7 @@ function renderIssues(issues: Issue[]): string {
     );
   const section = {
     title: 'Issues',
-    explanation: 'The worst come first. A note does not count in the score.',
+    explanation: 'One row for each function or file, the worst first. A note does not count in the score.',
   };
   return rows.length > 0 ? renderTable(section, '<th>Severity</th><th>Issue</th><th>Where</th>', rows) : '';
 }

@@ -39,11 +39,11 @@ export function describeMetrics({
   return `${plural(lines, 'line')}, complexity ${complexity}, cognitive ${cognitive}, ${plural(parameters, 'parameter')}, ${plural(locals, 'local')}`;
 }
 
-/** The issues of one function share a row, and its advice is given once. */
-export function describeIssues(issues: Issue[]): string[] {
+/** The issues of one function become one, with the severity and advice of the worst. */
+export function mergeIssues(issues: Issue[]): Issue[] {
   const groups = new Map<string, Issue[]>();
   for (const issue of issues) {
-    const key = `${issue.file}:${issue.line} ${issue.function ?? issue.kind}`;
+    const key = `${issue.file}:${issue.line} ${issue.kind === 'duplicate' ? '' : (issue.function ?? issue.kind)}`;
     if (!groups.get(key)?.push(issue)) groups.set(key, [issue]);
   }
   return [...groups.values()].flatMap(([first, ...rest]) => {
@@ -52,9 +52,14 @@ export function describeIssues(issues: Issue[]): string[] {
       first.message,
       ...rest.map(({ message }) => message.replace(`${first.function} has `, '')),
     ];
-    return `${first.file}:${first.line} [${first.severity}] ${messages.join(', ')}\n  ${first.advice}`;
+    return { ...first, message: messages.join(', ') };
   });
 }
+
+export const describeIssues = (issues: Issue[]): string[] =>
+  mergeIssues(issues).map(
+    ({ file, line, severity, message, advice }) => `${file}:${line} [${severity}] ${message}\n  ${advice}`,
+  );
 
 export const describeMove = ({ file, target, symbols, reason }: Reorganisation): string =>
   `${file}: move ${abbreviate(symbols.join(', '), MAX_ROW_LENGTH)} to ${target} (${reason})`;
