@@ -1,8 +1,12 @@
-import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { openCache } from '../../electron/analysis/index/cache.ts';
+import type { Document } from '../../electron/analysis/index/document.ts';
+import { createLibrary } from '../../electron/analysis/index/library.ts';
 import { createAnalysis } from '../../electron/analysis/jobs/analysis.ts';
 import { startPool } from '../../electron/analysis/jobs/pool.ts';
+import { startParser } from '../../electron/analysis/languages/grammars.ts';
 import { createWorkspace } from '../../electron/files/workspace.ts';
 import { viewOf } from '../support/analysis.ts';
 import { makeFolder, writeFiles } from '../support/folders.ts';
@@ -121,4 +125,24 @@ test('texts laid over a view leave the view beneath as it was', async () => {
   expect(after.files().map(after.label)).toEqual(['a.py', 'c.py']);
   expect([before, after].map((view) => view.facts('/project/a.py')?.bindings[0]?.name)).toEqual(['a', 'z']);
   expect(after.facts('/project/c.py')).toBe(before.facts('/project/c.py'));
+});
+
+test('a file known by its times is still read again once it changes, even to the same size', async () => {
+  const root = makeFolder({ 'a.py': 'a = 1\n' });
+  const [file, cache] = [path.join(root, 'a.py'), openCache(makeFolder(), 'test')];
+  await startParser();
+  const nameAsSeenLater = () => {
+    const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000);
+    const library = createLibrary(cache);
+    const document = library.open(file) as Document;
+    clock.mockRestore();
+    return [library.get('facts', document)?.bindings[0]?.name, document.source.text[0]];
+  };
+  expect([nameAsSeenLater(), nameAsSeenLater()]).toEqual([
+    ['a', 'a'],
+    ['a', 'a'],
+  ]);
+  writeFileSync(file, 'b = 1\n');
+  utimesSync(file, 1, 1);
+  expect(nameAsSeenLater()).toEqual(['b', 'b']);
 });

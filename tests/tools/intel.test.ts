@@ -189,3 +189,20 @@ test('a byte order mark, CRLF, UTF-16 and Latin-1 read like a clean file', async
     ).toMatchObject({ target_code: text.trimEnd() });
   }
 });
+
+test('a symbol is found by any usual way of qualifying it', async () => {
+  const { result } = await open({
+    'a.js':
+      'function Cart() {}\nCart.prototype.add = function () {};\nconst bag = {};\nbag.add = function () {};\n',
+    'src/tax.rs': 'pub fn add() {}\n',
+  });
+  const spellings = {
+    'Cart.prototype.add': ['a.js', 2],
+    'Cart#add': ['a.js', 2],
+    'bag.add()': ['a.js', 4],
+    'crate::tax::add': ['src/tax.rs', 1],
+  };
+  for (const [symbol, [file, line]] of Object.entries(spellings)) {
+    expect((await result('find_references', { symbol })).definitions).toMatchObject([{ file, line }]);
+  }
+});

@@ -4,7 +4,7 @@
 export const normaliseName = (name: string): string =>
   name
     .trim()
-    .replace(/\(\)$/, '')
+    .replace(/^crate::|\.prototype(?=\.)|\(\)$/g, '')
     .replace(/::|(?<=\w)[#:/]/g, '.');
 
 export const lastPartOf = (name: string): string => normaliseName(name).split('.').at(-1) ?? '';

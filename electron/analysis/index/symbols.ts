@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { LatheError } from '../../../shared/errors.ts';
 import { suggestNames } from '../../../shared/near-matches.ts';
-import type { Definition } from '../languages/facts.ts';
+import type { Definition, Facts } from '../languages/facts.ts';
 import { languageOf } from '../languages/index.ts';
 import type { ProjectView } from './project-view.ts';
 import { isTestFile, lastPartOf, matchesName, normaliseName } from './spelling.ts';
@@ -26,14 +26,24 @@ export function requireSource<Value>(project: ProjectView, file: string, value: 
   throw new LatheError(`${label} does not exist.`, { code: 'not-found' });
 }
 
+/** The `Cart` of `Cart.prototype.add = …`, which adds a member from outside. */
+function findOwnerName(facts: Facts | undefined, { binding }: Definition): string | undefined {
+  const owner = facts?.scopes[facts.bindings[binding]?.scope ?? 0]?.owner;
+  const named = owner?.kind === 'instance' ? owner.of : owner;
+  return named?.kind === 'reference' ? facts?.references[named.reference]?.name : undefined;
+}
+
 /** A name may start with its module or package: `shop.cart.total`, `cart.py:total`. */
-function listSpellings(project: ProjectView, file: string, { qualifiedName }: Definition): string[] {
+function listSpellings(project: ProjectView, file: string, definition: Definition): string[] {
+  const { qualifiedName } = definition;
+  const owner = findOwnerName(project.facts(file), definition);
   const { dir, name, base } = path.posix.parse(project.label(file));
   const folder = dir.replaceAll('/', '.');
   return [
     `${folder}.${name}.${qualifiedName}`,
     `${folder}.${base}.${qualifiedName}`,
     `${folder}.${qualifiedName}`,
+    ...(owner ? [`${owner}.${definition.name}`] : []),
   ];
 }
 
@@ -67,7 +77,9 @@ export function suggestSymbols(project: ProjectView, name: string, files: readon
     (file) =>
       project.facts(file)?.definitions.map((each) => (isQualified ? each.qualifiedName : each.name)) ?? [],
   );
-  return suggestNames(normaliseName(name), names);
+  return (
+    suggestNames(normaliseName(name), names) || (isQualified ? suggestNames(lastPartOf(name), names) : '')
+  );
 }
 
 /** A function's parameters and result, a class's bases, or a variable's type. */

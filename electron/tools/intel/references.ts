@@ -129,7 +129,7 @@ async function search(analysis: Analysis, query: Query, context: ToolContext): P
 
   const references = all.slice(0, limit);
   const outcome = `${all.length} in ${plural(new Set(all.map(({ file }) => file)).size, 'file')}`;
-  const rows = all.map((each) => describeReference(each, definitions.length > 1));
+  const rows = [...new Set(all.map((each) => describeReference(each, definitions.length > 1)))];
   const text = [
     ...listRows('', definitions.map(describeDefinition), SHOWN.definitions),
     `References to ${name}: ${all.length > 0 ? outcome : 'none'}.`,
