@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { installPath } from '../../electron/config/install.ts';
 import { listFiles } from '../../electron/files/ripgrep.ts';
-import { compare, measure } from './support/measure.ts';
+import { compare, measure, median } from './support/measure.ts';
 
 const [corpus, lizard, rounds = '3'] = process.argv.slice(2) as [string, string, string?];
 const scratch = mkdtempSync(path.join(tmpdir(), 'lathe-bench-'));
@@ -51,17 +51,26 @@ function score(cwd: string, isCold: boolean) {
   };
 }
 
+function runLizard(folder: string) {
+  const timed = 'TIMEFORMAT="%U %S"; time "$0" -l python "$1" >/dev/null';
+  const { stderr } = spawnSync('bash', ['-c', timed, lizard, folder], { encoding: 'utf8' });
+  const [user, system] = stderr.trim().split('\n').at(-1)!.split(' ').map(Number);
+  return { cpuSeconds: user! + system! };
+}
+
 try {
+  const cpu = { lizard: [], cold: [], warm: [] } as Record<string, number[]>;
   const one = copyCorpus('one', 1);
   const contenders = {
-    lizard: () => spawnSync(lizard, ['-l', 'python', one], { stdio: 'ignore' }),
-    cold: () => score(one, true),
-    warm: () => score(one, false),
+    lizard: () => cpu.lizard!.push(runLizard(one).cpuSeconds),
+    cold: () => cpu.cold!.push(score(one, true).cpuSeconds),
+    warm: () => cpu.warm!.push(score(one, false).cpuSeconds),
   };
   const { cold, warm } = await compare(contenders, Number(rounds));
   console.log(
     `cold ${(1 / cold.ratio).toFixed(2)} and warm ${(1 / warm.ratio).toFixed(1)} times as fast as lizard`,
   );
+  for (const [name, all] of Object.entries(cpu)) console.log(`${name}: ${median(all).toFixed(2)} s of CPU`);
   const ten = copyCorpus('ten', 10);
   const [small, large] = [await measure(() => score(one, true)), await measure(() => score(ten, true))];
   for (const { wallMs, value } of [small, large]) console.log(`${wallMs.toFixed(0)} ms`, value);

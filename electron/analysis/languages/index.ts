@@ -17,7 +17,7 @@ const BY_EXTENSION = new Map(
 );
 
 export function languageOf(file: string): Language | undefined {
-  return BY_EXTENSION.get(path.extname(file));
+  return BY_EXTENSION.get(path.extname(file).toLowerCase());
 }
 
 /** Accepts a language's name or one of its extensions: `python`, `py`, `.py`. */
