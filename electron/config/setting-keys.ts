@@ -223,5 +223,5 @@ function isCovered(folder: string, allowed: readonly string[]): boolean {
   return allowed.includes(folder) || (staysInside && allowed.includes('.'));
 }
 
-export type SettingKey = keyof typeof SETTINGS;
+type SettingKey = keyof typeof SETTINGS;
 export type Settings = { [Key in SettingKey]: z.output<(typeof SETTINGS)[Key]['schema']> };

@@ -21,7 +21,7 @@ export interface ModelMemory {
   statedWindows: Map<string, number>;
 }
 
-export interface ModelChoice {
+interface ModelChoice {
   entry: ProviderEntry;
   model: string;
 }
