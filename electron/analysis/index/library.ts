@@ -65,8 +65,11 @@ function withinLimits<Result>(document: Document, compute: () => Result): Result
   try {
     return compute();
   } catch (error) {
-    if (errorCode(error) !== 'limit' && !(error instanceof RangeError)) throw error;
-    document.skipReason = error instanceof RangeError ? 'nested too deeply' : describeError(error);
+    if (errorCode(error) === 'limit') document.skipReason = describeError(error);
+    else if (error instanceof RangeError) document.skipReason = 'nested too deeply';
+    // A fault in reading one odd file should not cost the rest of the project. One in the parser's memory must.
+    else if (error instanceof TypeError) document.skipReason = `Lathe failed to read it: ${error.message}`;
+    else throw error;
     return undefined;
   }
 }

@@ -25,8 +25,16 @@ export function findMeasured(
   definition: Definition,
 ): MeasuredFunction | undefined {
   const { start, end, name, parameters } = definition;
-  const functions = (parameters && project.get('metrics', file)?.functions) ?? [];
-  return functions.find((each) => each.start >= start && each.end <= end && each.name.endsWith(name));
+  if (!parameters) return undefined;
+  const byName = project.remember(`measured ${file}`, () => {
+    const grouped = new Map<string, MeasuredFunction[]>();
+    for (const each of project.get('metrics', file)?.functions ?? []) {
+      const own = each.name.slice(each.name.lastIndexOf('.') + 1);
+      if (!grouped.get(own)?.push(each)) grouped.set(own, [each]);
+    }
+    return grouped;
+  });
+  return byName.get(name)?.find((each) => each.start >= start && each.end <= end);
 }
 
 export function outlineFile({ path }: { path: string }, { project }: JobContext): OutlineEntry[] {

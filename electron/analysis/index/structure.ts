@@ -13,6 +13,8 @@ import { openCode, type CodeInput } from './snippet.ts';
 import { describeSignature, requireSource } from './symbols.ts';
 
 const MAX_SUMMARY_LENGTH = 160;
+/** Finding a definition's comment takes time in proportion to the number of its siblings. */
+const MAX_DOCUMENTED = 3000;
 
 export interface SymbolInfo extends Pick<
   Definition,
@@ -118,7 +120,7 @@ function listSymbols(project: ProjectView, file: string, { definitions }: Facts)
         decorators,
         bases,
         ...details,
-        doc: findDoc(project, file, definition),
+        doc: depths.length <= MAX_DOCUMENTED ? findDoc(project, file, definition) : undefined,
       },
     ];
   });

@@ -152,12 +152,12 @@ export function suggestExtractions(
   const body = root?.childForFieldName('body');
   if (!language || !facts || !body) return [];
   const subject = { language, measured, facts, uses: groupUses(facts, measured) };
-  const candidates: Extraction[] = [];
+  const candidates: Extraction[][] = [];
   body.walk((node) => {
     const role = language.shape.roles[node.type];
     if (role === 'block')
       candidates.push(
-        ...listCandidates(
+        listCandidates(
           subject,
           node,
           node.endLine === body.endLine && (node === body || node.parent === body),
@@ -166,7 +166,7 @@ export function suggestExtractions(
     return role !== 'function' && role !== 'class';
   });
   const chosen: Extraction[] = [];
-  for (const candidate of candidates.sort((a, b) => worthOf(b) - worthOf(a))) {
+  for (const candidate of candidates.flat().sort((a, b) => worthOf(b) - worthOf(a))) {
     const overlaps = chosen.some(
       ({ line, end_line }) => candidate.line <= end_line && line <= candidate.end_line,
     );
