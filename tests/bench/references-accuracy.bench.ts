@@ -1,4 +1,5 @@
 // Asks a language server where a sample of names are defined, and compares the resolver's answers.
+// For Java, give `javac` as the server.
 // Usage: npm run bench -- references-accuracy CORPUS EXTENSION SERVER [ARGUMENTS]
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -7,6 +8,7 @@ import { resolverOf, targetKey } from '../../electron/analysis/index/resolver.ts
 import { findReferenceAt, NONE } from '../../electron/analysis/languages/facts.ts';
 import { languageOf } from '../../electron/analysis/languages/index.ts';
 import { viewOfFolder } from '../support/analysis.ts';
+import { askJavaCompiler } from './support/java-compiler.ts';
 import { startLanguageServer } from './support/language-server.ts';
 
 const SAMPLE = Number(process.env.SAMPLE ?? 1500);
@@ -19,7 +21,6 @@ const SERVER_OPTIONS = {
   checkOnSave: false,
   cachePriming: { enable: false },
   disableAutomaticTypingAcquisition: true,
-  settings: { java: { import: { maven: { enabled: false }, gradle: { enabled: false } } } },
 };
 
 const [corpus, extension, ...command] = process.argv.slice(2) as [string, string, ...string[]];
@@ -70,7 +71,10 @@ function readLocation({ uri, range, targetUri, targetSelectionRange }): string[]
   return [...targets.map(targetKey), ...owners, file, path.dirname(file)];
 }
 
-const server = await startLanguageServer(command, root, SERVER_OPTIONS);
+const server =
+  command[0] === 'javac'
+    ? askJavaCompiler(project)
+    : await startLanguageServer(command, root, SERVER_OPTIONS);
 const outcomes = {
   right: [],
   wrong: [],
