@@ -49,6 +49,7 @@ export function listToolFamilies(app: AppServices, project: () => Project): Tool
         (await import('../tools/workspace/index.ts')).workspaceTools(
           project().roots,
           createGitDependencies(app, project),
+          project().analysis,
           await project().registry.get('execute_command'),
         ),
     },

@@ -13,7 +13,7 @@ const FAMILIES: Record<ServerName, string[]> = {
   'memory-store': ['memory'],
   'code-review': ['review', 'verify'],
   'multi-project': ['workspace'],
-  'code-scalpel': ['extraction', 'graphs', 'refactor', 'security', 'symbolic'],
+  'code-scalpel': ['extraction', 'calls', 'refactor', 'security', 'symbolic'],
 };
 
 export interface View {

@@ -6,7 +6,7 @@ import { openFile } from '../editor/files.ts';
 import { Button, Chip, IconButton } from '../ui/index.ts';
 import { Boundary } from '../ui/states.tsx';
 import { amend, listHunks, UNTOUCHED } from './review.ts';
-import type { DiffSlots, Review } from './types.ts';
+import type { DiffSlots, FileReview, Review } from './types.ts';
 
 const FileDiffEditor = lazy(() => import('./file-diff-editor.tsx'));
 
@@ -126,17 +126,34 @@ function FileBody({
   );
 }
 
+/** The old text stays as it was shown for as long as skips count from it, and while the reviewer types. */
+function chooseBase(
+  file: FileDiff,
+  { findBase }: DiffSlots,
+  { base, amended, skippedHunks }: FileReview,
+): string | undefined {
+  if (skippedHunks.length > 0) return base;
+  return amended === undefined ? findBase?.(file) : findBase && base;
+}
+
 export function FileSection({
   file,
   slots,
-  review,
+  review: given,
 }: {
   file: FileDiff;
   slots: DiffSlots;
   review?: Review;
 }): ReactNode {
-  const { amended, skipped } = review?.get(file.path) ?? UNTOUCHED;
-  const hunks = useMemo(() => listHunks(file, amended), [file, amended]);
+  const state = given?.get(file.path) ?? UNTOUCHED;
+  const { amended, skipped } = state;
+  const base = chooseBase(file, slots, state);
+  const shown = useMemo(() => (base === undefined ? file : { ...file, before: base }), [file, base]);
+  const hunks = useMemo(() => listHunks(shown, amended), [shown, amended]);
+  const review: Review | undefined = given && {
+    get: given.get,
+    update: (path, change) => given.update(path, (current) => ({ ...change(current), base })),
+  };
   const aside = (
     <>
       {file.before === null && <Chip tone="success">new</Chip>}
@@ -154,7 +171,7 @@ export function FileSection({
   );
   return (
     <Fold title={file.label} detail={slots.describeFile?.(file)} aside={aside} open={!slots.isFolded?.(file)}>
-      {!skipped && <FileBody file={file} hunks={hunks} review={review} />}
+      {!skipped && <FileBody file={shown} hunks={hunks} review={review} />}
       {!skipped && slots.renderNotes?.(file)}
     </Fold>
   );

@@ -16,7 +16,12 @@ const GUTTER_WIDTH = 70;
 
 const DIFF_OPTIONS: monaco.editor.IDiffEditorConstructionOptions = {
   ...EDITOR_OPTIONS,
-  scrollbar: { ...EDITOR_OPTIONS.scrollbar, alwaysConsumeMouseWheel: false, vertical: 'visible' },
+  scrollbar: {
+    ...EDITOR_OPTIONS.scrollbar,
+    alwaysConsumeMouseWheel: false,
+    vertical: 'visible',
+    horizontal: 'hidden',
+  },
   hideUnchangedRegions: { enabled: true, contextLineCount: 3, minimumLineCount: 3 },
   enableSplitViewResizing: false,
   wordWrap: 'wordWrapColumn',

@@ -13,10 +13,10 @@ export function listHunks(file: FileDiff, amended?: string): Hunk[] {
   return computeHunks(file.before ?? '', amended ?? file.after ?? '');
 }
 
-function toFileDecision(file: FileDiff, { amended, skipped, skippedHunks }: FileReview): FileDecision {
-  const hunks = skippedHunks.length > 0 ? listHunks(file, amended) : [];
+function toFileDecision(file: FileDiff, { amended, base, skipped, skippedHunks }: FileReview): FileDecision {
+  const hunks = skippedHunks.length > 0 ? listHunks({ ...file, before: base ?? file.before }, amended) : [];
   const indexes = hunks.flatMap((hunk, index) => (skippedHunks.includes(keyOfHunk(hunk)) ? [index] : []));
-  return { path: file.path, amended, skipped, skippedHunks: indexes };
+  return { path: file.path, amended, base, skipped, skippedHunks: indexes };
 }
 
 export function toDecision(
@@ -41,7 +41,11 @@ export function applyDecisions(files: readonly FileDiff[], decisions: readonly F
     const decision = decisions.find(({ path }) => path === file.path);
     if (decision?.skipped) return [];
     if (!decision || file.opaque || file.after === null) return [file];
-    const after = skipHunks(file.before ?? '', decision.amended ?? file.after, decision.skippedHunks);
+    const after = skipHunks(
+      decision.base ?? file.before ?? '',
+      decision.amended ?? file.after,
+      decision.skippedHunks,
+    );
     return after !== file.after && after === (file.before ?? '') ? [] : [{ ...file, after }];
   });
 }

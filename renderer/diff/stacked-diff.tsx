@@ -49,7 +49,7 @@ export function StackedDiff({ files, actions, review, ...slots }: StackedDiffPro
             <FileSection
               key={file.path}
               file={file}
-              slots={isStructural ? slots : { ...slots, isFolded: undefined }}
+              slots={isStructural ? slots : { ...slots, isFolded: undefined, findBase: undefined }}
               review={review}
             />
           ))}

@@ -30,6 +30,8 @@ export interface DiffSlots {
   isFolded?: (file: FileDiff) => boolean;
   /** The file is accounted for in `sections`, and is listed only when the user asks for the text diff. */
   isHidden?: (file: FileDiff) => boolean;
+  /** The old text with what `sections` account for already applied, where that differs from it. */
+  findBase?: (file: FileDiff) => string | undefined;
   sections?: readonly DiffSection[];
 }
 
@@ -42,6 +44,8 @@ export interface LineComment {
 /** What a reviewer has done to one file. */
 export interface FileReview {
   amended?: string;
+  /** What `findBase` gave when the reviewer last acted. The skipped hunks count from it. */
+  base?: string;
   skipped: boolean;
   /** By `keyOfHunk`, which unlike an index survives an amendment elsewhere in the file. */
   skippedHunks: readonly string[];

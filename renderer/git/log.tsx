@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { VList } from 'virtua';
 import type { RepositoryState } from '../../shared/protocol/repositories.ts';
 import { plural } from '../../shared/text.ts';
+import { showRevision } from '../history/store.ts';
 import { useCall } from '../host/use-call.ts';
 import { EmptyState, Loaded } from '../ui/index.ts';
 import { describeAge } from '../ui/time.ts';
@@ -27,13 +28,18 @@ export function Log({ repository }: { repository: RepositoryState }): ReactNode 
           commits.length > 0 ? (
             <VList className="grow" tabIndex={0} data={commits}>
               {({ hash, subject, author, date, files }) => (
-                <div key={hash} className="git-commit-row">
+                <button
+                  key={hash}
+                  type="button"
+                  className="git-commit-row"
+                  onClick={() => showRevision(repository.path, { name: hash, title: subject })}
+                >
                   <div className="truncate">{subject}</div>
                   <div className="truncate muted">
                     <span className="mono">{hash.slice(0, 8)}</span> · {author} ·{' '}
                     {describeAge(Date.parse(date))} · {plural(files.length, 'file')}
                   </div>
-                </div>
+                </button>
               )}
             </VList>
           ) : (

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import type { FunctionChange } from '../../shared/health.ts';
-import type { FileDiff } from '../../shared/protocol/approvals.ts';
 import type { DiffSlots } from '../diff/types.ts';
 import { host } from '../host/client.ts';
+import type { ReviewSubject } from '../registry/types.ts';
+import { verify } from '../structural/verify.ts';
 import { Chip, type Tone } from '../ui/index.ts';
 import { toneOfComplexity } from './complexity.ts';
 import './intel.css';
@@ -40,10 +41,11 @@ function Notes({ changes }: { changes: FunctionChange[] }): ReactNode {
 }
 
 /** The complexity of each changed function before and after, and of all of them together. */
-export async function reviewComplexity(files: FileDiff[], signal: AbortSignal): Promise<DiffSlots> {
-  const texts = files
-    .filter(({ opaque }) => !opaque)
-    .map(({ path, before, after }) => ({ path, before, after }));
+export async function reviewComplexity(subject: ReviewSubject, signal: AbortSignal): Promise<DiffSlots> {
+  // From the text with the mechanical part applied, where a function that was moved or renamed is not new.
+  const texts = (await verify(subject, signal)).files
+    .filter(({ opaque, needsReview }) => needsReview && !opaque)
+    .map(({ path, base, after }) => ({ path, before: base, after }));
   const compared = await host.call('analysis/compare', { files: texts }, signal);
   const all = compared.flatMap(({ functions }) => functions);
   if (all.length === 0) return {};

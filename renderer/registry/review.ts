@@ -3,8 +3,10 @@ import type { ApprovalControl, ReviewAddon } from './types.ts';
 
 /** Analyses of a change set that is waiting for review. */
 export const REVIEW_ADDONS: readonly ReviewAddon[] = [
-  async ({ files }, signal) =>
-    (await import('../intel/complexity-review.tsx')).reviewComplexity(files, signal),
+  async (subject, signal) =>
+    (await import('../structural/structural-review.tsx')).reviewStructure(subject, signal),
+  async (subject, signal) =>
+    (await import('../intel/complexity-review.tsx')).reviewComplexity(subject, signal),
 ];
 
 /** Beside Apply and Reject. */

@@ -1,6 +1,7 @@
 /** What a feature hands to the lists in this folder. */
 import type { ComponentType } from 'react';
 import type { ApprovalRequest, Decision, FileDiff } from '../../shared/protocol/approvals.ts';
+import type { Review } from '../../shared/protocol/review.ts';
 import type { ToolCall, ToolMessage } from '../../shared/transcript.ts';
 import type { DiffSlots } from '../diff/types.ts';
 
@@ -45,11 +46,16 @@ export type EditorContribution = () => Promise<{
   default: (monaco: import('../editor/monaco.ts').Monaco) => void;
 }>;
 
-/** `files` are as they would be applied now, with skips and amendments. */
-export type ReviewAddon = (
-  review: { request: ApprovalRequest; files: FileDiff[] },
-  signal: AbortSignal,
-) => Promise<DiffSlots>;
+export interface ReviewSubject {
+  /** In an approval, as they would be applied now, with skips and amendments. */
+  files: FileDiff[];
+  /** Absent for a change that has been made, such as a commit. */
+  request?: ApprovalRequest;
+  /** For a commit: its verification against the repository as it then was. */
+  verified?: Review;
+}
+
+export type ReviewAddon = (subject: ReviewSubject, signal: AbortSignal) => Promise<DiffSlots>;
 
 export type ApprovalControl = Control<{
   request: ApprovalRequest;

@@ -11,6 +11,12 @@ export const VIEWS: readonly View[] = [
   },
   { id: 'health', title: 'Health', pinned: true, component: lazy(() => import('../health/health-view.tsx')) },
   { id: 'graph', title: 'Graph', pinned: true, component: lazy(() => import('../graph/graph-view.tsx')) },
+  {
+    id: 'history',
+    title: 'History',
+    pinned: true,
+    component: lazy(() => import('../history/history-view.tsx')),
+  },
   { id: 'git', title: 'Git', pinned: true, component: lazy(() => import('../git/git-view.tsx')) },
   { id: 'memory', title: 'Memory', pinned: true, component: lazy(() => import('../memory/memory-view.tsx')) },
   { id: 'serving', title: 'MCP Servers', component: lazy(() => import('../serving/serving-view.tsx')) },

@@ -6,22 +6,23 @@ import type { ApprovalRequest } from '../../shared/protocol/approvals.ts';
 import { plural } from '../../shared/text.ts';
 import { Reason } from '../safety/reason.tsx';
 import { openView } from '../shell/tabs.ts';
+import { useLineCounts } from '../structural/line-counts.ts';
 import { nameOf, toLabel } from '../workspace/paths.ts';
 import { DecisionButtons } from './decision-buttons.tsx';
 import { Verbatim } from './verbatim.tsx';
 
 export function ApprovalCard({ request }: { request: ApprovalRequest }): ReactNode {
   const { subject, cautions } = request;
+  const { requestId, logic, mechanical } = useLineCounts();
   if (subject.kind === 'edits') {
+    const names = subject.files.slice(0, 5).map(({ label }) => nameOf(label));
+    const isCounted = requestId === request.id && mechanical > 0;
     return (
       <button type="button" className="approval" onClick={() => openView('changes')}>
         <strong>Waiting for your review</strong>
         <span className="muted truncate">
           {plural(subject.files.length, 'file')} ·{' '}
-          {subject.files
-            .slice(0, 5)
-            .map(({ label }) => nameOf(label))
-            .join(', ')}
+          {isCounted ? `${logic} of ${logic + mechanical} changed lines are logic` : names.join(', ')}
         </span>
       </button>
     );

@@ -23,7 +23,7 @@ export function PendingReview({
 }): ReactNode {
   const reviews = useApprovals((state) => state.reviews[request.id]);
   const decision = useMemo(() => toDecision(files, reviews ?? {}), [files, reviews]);
-  const slots = useAddons(request, files, decision.files);
+  const slots = useAddons({ request, files }, decision.files);
   const review: Review = {
     get: (path) => reviews?.[path] ?? UNTOUCHED,
     update: (path, change) => updateReview(request.id, path, change),

@@ -1,10 +1,11 @@
 import { TriangleAlert } from 'lucide-react';
 import { Fragment, useEffect, useState, type ReactNode } from 'react';
 import { describeError } from '../../shared/errors.ts';
-import type { ApprovalRequest, FileDecision, FileDiff } from '../../shared/protocol/approvals.ts';
+import type { FileDecision } from '../../shared/protocol/approvals.ts';
 import { applyDecisions } from '../diff/review.ts';
 import type { DiffSlots } from '../diff/types.ts';
 import { REVIEW_ADDONS } from '../registry/review.ts';
+import type { ReviewSubject } from '../registry/types.ts';
 import { Chip, Spinner } from '../ui/index.ts';
 
 /** Lets the reviewer finish a word before the analyses run again. */
@@ -41,6 +42,7 @@ function merge(all: readonly DiffSlots[], isChecking: boolean): DiffSlots {
     isHidden: all.some((slots) => slots.isHidden)
       ? (file) => all.some((slots) => slots.isHidden?.(file))
       : undefined,
+    findBase: all.find((slots) => slots.findBase)?.findBase,
     sections: all.flatMap((slots) => slots.sections ?? []),
   };
 }
@@ -57,9 +59,8 @@ function describeFailure(error: unknown): DiffSlots {
 
 /** What the registered analyses say of the change as it would now be applied. */
 export function useAddons(
-  request: ApprovalRequest,
-  proposed: readonly FileDiff[],
-  decisions: readonly FileDecision[],
+  { request, files: proposed, verified }: ReviewSubject,
+  decisions: readonly FileDecision[] = [],
 ): DiffSlots {
   const [findings, setFindings] = useState<Record<number, Finding>>({});
   const basis = JSON.stringify(
@@ -74,7 +75,7 @@ export function useAddons(
     function run(): void {
       const files = applyDecisions(proposed, JSON.parse(basis) as FileDecision[]);
       REVIEW_ADDONS.forEach((addon, index) => {
-        void addon({ request, files }, signal)
+        void addon({ request, files, verified }, signal)
           .catch(describeFailure)
           .then(
             (slots) => signal.aborted || setFindings((known) => ({ ...known, [index]: { basis, slots } })),
@@ -86,12 +87,12 @@ export function useAddons(
       clearTimeout(timer);
       controller.abort();
     };
-  }, [request, proposed, basis]);
+  }, [request, proposed, verified, basis]);
 
   // A verdict on an earlier text is withdrawn at once. Only the arrangement of the files stays, so that nothing jumps.
   const known = Object.values(findings);
   const all = known.map(({ basis: seen, slots }) =>
-    seen === basis ? slots : { isFolded: slots.isFolded, isHidden: slots.isHidden },
+    seen === basis ? slots : { isFolded: slots.isFolded, isHidden: slots.isHidden, findBase: slots.findBase },
   );
   return merge(all, known.filter((finding) => finding.basis === basis).length < REVIEW_ADDONS.length);
 }

@@ -41,7 +41,9 @@ const fileDecision = z.object({
   path: z.string(),
   /** The reviewer's own version of `after`. */
   amended: z.string().optional(),
-  /** Indexes into `computeHunks(before ?? '', amended ?? after ?? '')`. */
+  /** The old text that the reviewer was shown, where that was `before` with the verified part applied. */
+  base: z.string().optional(),
+  /** Indexes into `computeHunks(base ?? before ?? '', amended ?? after ?? '')`. */
   skippedHunks: z.array(z.int().min(0)).default([]),
   /** Leaves the whole file as it is. */
   skipped: z.boolean().default(false),

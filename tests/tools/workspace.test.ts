@@ -164,3 +164,21 @@ it("tells a running session, once, of a folder that joins, with that folder's in
     'Use tabs',
   ]);
 });
+
+it('finds uses across repositories, and marks those in pipelines as text', async () => {
+  const lib = makeFolder({ 'lib.py': 'def build():\n    pass\n\n# build is only named here\nbuild()\n' });
+  const ci = makeFolder({
+    Jenkinsfile: 'sh "python -m lib build"',
+    '.github/workflows/ci.yml': 'run: build\nname: rebuild',
+  });
+  const { callTool } = await openWorkspace({ lib, ci });
+  const { projects } = (await callTool('workspace_find_dependencies', { symbol: 'build' })).result;
+  const rows = projects.map(({ references }) =>
+    references.map(({ file, line, kind }) => `${file}:${line} ${kind}`).sort(),
+  );
+  expect(rows).toEqual([
+    [expect.stringContaining('app.py:1')],
+    ['lib.py:1 definition', 'lib.py:5 call'],
+    ['.github/workflows/ci.yml:1 text', 'Jenkinsfile:1 text'],
+  ]);
+});

@@ -83,10 +83,10 @@ function findUndeclared(project: ProjectView, name: string, files: readonly stri
 }
 
 export function searchSymbol(
-  { name, folder }: { name: string; folder: string },
+  { name, folder }: { name: string; folder?: string },
   { project }: JobContext,
 ): SymbolSearch {
-  const inFolder = project.filesUnder(folder);
+  const inFolder = folder ? project.filesUnder(folder) : project.files();
   // What is used in a folder may well be defined outside it.
   const near = findSymbols(project, name, inFolder);
   const symbols = near.length > 0 ? near : findSymbols(project, name, project.files());

@@ -32,14 +32,14 @@ export function reviewFile(change: FileChange, diff: FileDiff, decision?: FileDe
 
   const before = diff.before ?? '';
   const proposed = decision.amended?.replaceAll('\r\n', '\n') ?? diff.after;
-  const text = skipHunks(before, proposed, decision.skippedHunks);
+  const text = skipHunks(decision.base ?? before, proposed, decision.skippedHunks);
   if (text === diff.after) return { change };
   if (text === before) return skipped;
 
   // Skipped lines must come back byte for byte, so an existing file is rewritten from its own bytes.
   const reviewed = { ...change, after: rewriteText(change.before ?? change.after, text) };
   if (isUnchanged(reviewed)) return skipped;
-  const total = plural(computeHunks(before, proposed).length, 'hunk');
+  const total = plural(computeHunks(decision.base ?? before, proposed).length, 'hunk');
   const deeds = [
     ...(proposed === diff.after ? [] : ['amended your text']),
     ...(decision.skippedHunks.length > 0 ? [`skipped ${decision.skippedHunks.length} of ${total}`] : []),

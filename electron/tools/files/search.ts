@@ -23,7 +23,7 @@ const input = z.object({
   include_ignored: z.boolean().optional(),
 });
 
-async function globsOfType(spelling: string): Promise<string[]> {
+export async function globsOfType(spelling: string): Promise<string[]> {
   const type = spelling.replace(/^(--|\*?\.)/, '');
   return (await findTypeGlobs(type.toLowerCase())) ?? [`*.${type}`];
 }

@@ -4,6 +4,7 @@ import { LatheError } from '../../../shared/errors.ts';
 import { abbreviate, plural } from '../../../shared/text.ts';
 import type { SymbolDefinition, SymbolUse } from '../../analysis/index/search-symbol.ts';
 import type { Analysis } from '../../analysis/jobs/analysis.ts';
+import type { JobOutput } from '../../analysis/jobs/registry.ts';
 import { isTestFile, lastPartOf } from '../../analysis/index/spelling.ts';
 import { defineTool, type Tool, type ToolContext, type ToolResult } from '../../contracts/tool.ts';
 import { matchGlobs } from '../../files/globs.ts';
@@ -75,7 +76,7 @@ function describeDefinition(
   return `${all.length > 1 ? `[${index + 1}] ` : ''}${kind} ${name} at ${file}:${line}${others ? ` (same method, by inheritance: ${others})` : ''}`;
 }
 
-function describeReference(
+export function describeReference(
   { file, line, context, kind, confidence, definition }: Reference,
   isAmbiguous: boolean,
 ): string {
@@ -84,17 +85,16 @@ function describeReference(
   return `${file}:${line} [${kind}${which}${doubt}] ${context}`;
 }
 
-async function search(analysis: Analysis, query: Query, context: ToolContext): Promise<ToolResult> {
-  const { name, folder, limit } = query;
-  const word = lastPartOf(name);
-  if (!word) throw new LatheError('Give the name of a symbol, such as total or Cart.total.');
-  const { definitions, uses, omitted, hint, extensions, ...gaps } = await analysis.run(
-    'searchSymbol',
-    { name, folder },
-    context,
-    { folder },
-  );
-  const resolved = uses.map(
+/** What the index knows of a name, under `folder` or in the whole workspace. */
+export async function resolveReferences(
+  analysis: Analysis,
+  name: string,
+  folder: string | undefined,
+  context: ToolContext,
+): Promise<Omit<JobOutput<'searchSymbol'>, 'uses'> & { references: Reference[] }> {
+  if (!lastPartOf(name)) throw new LatheError('Give the name of a symbol, such as total or Cart.total.');
+  const { uses, ...found } = await analysis.run('searchSymbol', { name, folder }, context, { folder });
+  const references = uses.map(
     ({ file, line, column, context: text, use, confidence, definition }): Reference => ({
       file,
       line,
@@ -106,8 +106,22 @@ async function search(analysis: Analysis, query: Query, context: ToolContext): P
       definition,
     }),
   );
+  return { ...found, references };
+}
+
+async function search(analysis: Analysis, query: Query, context: ToolContext): Promise<ToolResult> {
+  const { name, folder, limit } = query;
+  const word = lastPartOf(name);
+  const {
+    definitions,
+    references: resolved,
+    omitted,
+    hint,
+    extensions,
+    ...gaps
+  } = await resolveReferences(analysis, name, folder, context);
   const inText =
-    query.searchesText || uses.length === 0
+    query.searchesText || resolved.length === 0
       ? await searchOtherFiles(
           word,
           folder,

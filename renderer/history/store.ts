@@ -1,0 +1,23 @@
+import { create } from 'zustand';
+import { openView } from '../shell/tabs.ts';
+import { onProjectOpened } from '../workspace/store.ts';
+
+export interface Revision {
+  /** A commit or a range. Absent for the uncommitted changes. */
+  name?: string;
+  title: string;
+  /** Its message says that it is mechanical. */
+  tagged?: boolean;
+}
+
+/** `folder` is absent for the project's own repository, and `shown` while the list is. */
+export const useHistory = create<{ folder?: string; shown?: Revision }>(() => ({}));
+
+export const WORK_TREE: Revision = { title: 'Uncommitted changes' };
+
+export function showRevision(folder: string | undefined, shown: Revision): void {
+  useHistory.setState({ folder, shown });
+  openView('history');
+}
+
+onProjectOpened(() => useHistory.setState({}, true));
