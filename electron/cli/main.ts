@@ -13,6 +13,7 @@ import { addSafety } from './commands/safety.ts';
 import { addRewind } from './commands/rewind.ts';
 import { addServe } from './commands/serve.ts';
 import { addReview } from './commands/review.ts';
+import { addScan } from './commands/scan.ts';
 import { addSessions } from './commands/sessions.ts';
 import { addSetup } from './commands/setup.ts';
 import { addTools } from './commands/tools.ts';
@@ -30,6 +31,7 @@ const COMMANDS = [
   addRewind,
   addReview,
   addVerify,
+  addScan,
   addSessions,
   addSafety,
   addSetup,

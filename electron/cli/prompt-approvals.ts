@@ -14,6 +14,7 @@ function show({ subject, cautions }: ApprovalRequest): void {
   if (subject.kind === 'edits') {
     for (const line of subject.files.map(writePatch).join('\n\n').split('\n'))
       report(line, LINE_STYLES[line.charAt(0)] ?? 'bold');
+    for (const remark of subject.remarks ?? []) report(remark, 'yellow');
   } else if (subject.kind === 'command') {
     if (subject.output) report(subject.output);
     report(`${COMMAND_PLACES[subject.sandbox ?? 'none']}, in ${subject.cwd}`);

@@ -24,7 +24,7 @@ export const TRUSTED_PATHS = {
   skills: [...twins('skills'), '.claude/skills', '.agents/skills'],
   subagents: ['.lathe/agents', '.claude/agents', '.lathe/subagents.yaml', 'subagents.yaml'],
   plugins: ['.lathe/plugins'],
-  security: ['.lathe/security', '.lathe/policy.json'],
+  security: ['.lathe/security.yaml', '.lathe/policy.json'],
   memory: ['.agent-memory'],
 } satisfies Record<string, string[]>;
 

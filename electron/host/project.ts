@@ -10,6 +10,7 @@ import { createGuard } from '../safety/guard.ts';
 import { openMemories } from '../store/memories.ts';
 import { recallMemories } from '../tools/memory/recall.ts';
 import { createRegistry } from '../tools/registry.ts';
+import { listChangeReviewers } from './change-reviewers.ts';
 import { listKeyVariables } from './endpoints.ts';
 import { connectModel } from './models.ts';
 import { createModes } from './modes.ts';
@@ -61,7 +62,8 @@ export function createProject(root: string, app: AppServices): Project {
   cleanups.push(checkpoints.close);
   const maxBytes = (): number => settings().undoMegabytes * 1024 * 1024;
   const watchCommand = createCommandWatcher({ store, workspace, changes, checkpoints, maxBytes });
-  const gate = { workspace, changes, watchCommand, guard, getTool: registry.get };
+  const reviewers = listChangeReviewers(() => project);
+  const gate = { workspace, changes, watchCommand, guard, getTool: registry.get, reviewers };
   async function endSessions(sessionId?: string): Promise<void> {
     for (const text of await guard.endSessions(sessionId)) emit('app/notice', { level: 'warning', text });
   }

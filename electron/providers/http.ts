@@ -71,7 +71,7 @@ export async function readBody(response: IncomingMessage): Promise<string> {
 }
 
 /** Resolves once the headers have come, whatever the status. */
-async function sendRequest(
+export async function sendRequest(
   address: string,
   { headers, body, signal }: HttpRequest,
   env: NodeJS.ProcessEnv,

@@ -60,7 +60,7 @@ const DESCRIPTIONS: Record<TrustKind, Description> = {
   skills: { title: 'Skills' },
   subagents: { title: 'Subagents' },
   plugins: { title: 'Plugins' },
-  security: { title: 'Security models and policies' },
+  security: { title: 'Security models and policies, which run nothing and are used either way' },
   memory: { title: 'Memory and workspace folders to import' },
 };
 

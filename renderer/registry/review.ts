@@ -7,6 +7,7 @@ export const REVIEW_ADDONS: readonly ReviewAddon[] = [
     (await import('../structural/structural-review.tsx')).reviewStructure(subject, signal),
   async (subject, signal) =>
     (await import('../intel/complexity-review.tsx')).reviewComplexity(subject, signal),
+  async (subject, signal) => (await import('../security/change-review.tsx')).reviewSecurity(subject, signal),
 ];
 
 /** Beside Apply and Reject. */

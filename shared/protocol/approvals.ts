@@ -14,7 +14,7 @@ export interface FileDiff {
 }
 
 export type ApprovalSubject =
-  | { kind: 'edits'; files: FileDiff[] }
+  | { kind: 'edits'; files: FileDiff[]; /** What analyses of the change found. */ remarks?: string[] }
   | {
       kind: 'command';
       command: string;

@@ -12,6 +12,7 @@ import { providerCalls, type ProviderEvents } from './providers.ts';
 import { safetyCalls, type SafetyEvents } from './safety.ts';
 import { repositoryCalls } from './repositories.ts';
 import { reviewCalls } from './review.ts';
+import { securityCalls } from './security.ts';
 import { servingCalls } from './serving.ts';
 import { sessionCalls, type SessionEvents } from './sessions.ts';
 import { settingCalls, type SettingEvents } from './settings.ts';
@@ -31,6 +32,7 @@ export const calls = {
   ...safetyCalls,
   ...repositoryCalls,
   ...reviewCalls,
+  ...securityCalls,
   ...servingCalls,
   ...sessionCalls,
   ...settingCalls,

@@ -1,12 +1,11 @@
 // What a change does to security: the findings that it adds, and what it adds that would hide findings.
 import path from 'node:path';
-import type { ChangeScan, Gap, Suppression } from '../../../shared/security.ts';
+import { BASELINE, PROJECT_MODELS, type ChangeScan, type Gap, type Suppression } from '../../../shared/security.ts';
 import type { ProjectView } from '../index/project-view.ts';
 import { languageOf } from '../languages/index.ts';
 import type { Located } from './findings.ts';
-import { PROJECT_MODELS } from './models/load.ts';
 import { followData, listIncluded, loadProjectModels, toReport, type ScanOptions } from './scan.ts';
-import { BASELINE, isSuppressedByComment, listSuppressingComments, settingsPath } from './suppressions.ts';
+import { isSuppressedByComment, listSuppressingComments, settingsPath } from './suppressions.ts';
 
 type Texts = ReadonlyMap<string, string | null>;
 
@@ -134,9 +133,6 @@ function listNewSuppressions(before: ProjectView, after: ProjectView, changed: s
   return [...comments, ...settings];
 }
 
-export interface Comparison extends ChangeScan {
-  analyzed: number;
-}
 
 /** `before` and `after` are laid over the project. The models and the baseline are those from before the change. */
 export function findNewFindings(
@@ -144,7 +140,7 @@ export function findNewFindings(
   before: Texts,
   after: Texts,
   options: ScanOptions & { everywhere?: boolean } = {},
-): Comparison {
+): ChangeScan {
   const [oldView, newView] = [project.withFiles(before), project.withFiles(after)];
   const models = loadProjectModels(oldView);
   const touched = [...new Set([...before.keys(), ...after.keys()])].filter((file) => languageOf(file));
@@ -178,6 +174,6 @@ export function findNewFindings(
     suppressions: listNewSuppressions(oldView, newView, touched),
     skipped: current.skipped,
     limits: [...current.limits.filter(({ file }) => options.everywhere || labels.has(file)), ...cut],
-    analyzed: current.analyzed,
+    files_analyzed: current.analyzed,
   };
 }

@@ -1,11 +1,11 @@
 import picomatch from 'picomatch';
-import type { Gap, ScanReport } from '../../../shared/security.ts';
+import { BASELINE, PROJECT_MODELS, type Gap, type ScanReport } from '../../../shared/security.ts';
 import type { ProjectView } from '../index/project-view.ts';
 import { languageOf } from '../languages/index.ts';
 import { Interpreter } from './engine/interpreter.ts';
 import { listFindings, type Located } from './findings.ts';
-import { loadModels, PROJECT_MODELS, type ModelSet } from './models/load.ts';
-import { BASELINE, isSuppressedByComment, parseBaseline, settingsPath } from './suppressions.ts';
+import { loadModels, type ModelSet } from './models/load.ts';
+import { isSuppressedByComment, parseBaseline, settingsPath } from './suppressions.ts';
 
 const DEFAULT_THRESHOLD = 0.7;
 const DEFAULT_DEPTH = 12;

@@ -3,11 +3,10 @@ import path from 'node:path';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { z } from 'zod';
 import { LatheError } from '../../../shared/errors.ts';
-import type { Finding, Suppression } from '../../../shared/security.ts';
+import { BASELINE, type Suppression } from '../../../shared/security.ts';
 import type { ProjectView } from '../index/project-view.ts';
 import type { Located } from './findings.ts';
 
-export const BASELINE = '.lathe/security-baseline.json';
 const MARKER =
   /\b(?:lathe-ignore|nosec)\b(?!-)(?:[:[ ]+((?:(?:CWE-\d+|[a-z]+(?:_[a-z]+)+|xss|xxe|ssrf)\b[, ]*)+))?/i;
 
@@ -75,10 +74,4 @@ export function parseBaseline(text: string | undefined): string[] {
   throw new LatheError(
     `${BASELINE} cannot be read: ${cause}. Mend it, or delete it and run \`lathe scan --write-baseline\`.`,
   );
-}
-
-export function formatBaseline(findings: Finding[]): string {
-  const entries = findings.map(({ file, cwe, title, fingerprint }) => ({ file, cwe, title, fingerprint }));
-  entries.sort((a, b) => a.file.localeCompare(b.file) || a.fingerprint.localeCompare(b.fingerprint));
-  return `${JSON.stringify({ version: 1, findings: entries }, null, 2)}\n`;
 }

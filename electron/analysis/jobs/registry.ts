@@ -24,6 +24,13 @@ export const JOBS = {
   indexProject: async () => (await import('../index/index-job.ts')).indexProject,
   queryCallGraph: async () => (await import('../calls/graph-jobs.ts')).queryCallGraph,
   queryNeighborhood: async () => (await import('../calls/graph-jobs.ts')).queryNeighborhood,
+  checkPolicy: async () => (await import('../policy/check.ts')).checkPolicy,
+  readDependencies: async () => (await import('../dependencies/collect.ts')).readDependencies,
+  listSinks: async () => (await import('../flow/list-sinks.ts')).listSinks,
+  scanChange: async () => (await import('../flow/jobs.ts')).scanChange,
+  scanCode: async () => (await import('../flow/jobs.ts')).scanCode,
+  scanEvaporation: async () => (await import('../evaporation/pair.ts')).scanEvaporation,
+  scanProject: async () => (await import('../flow/jobs.ts')).scanProject,
 } satisfies Record<string, () => Promise<Job>>;
 
 export type JobName = keyof typeof JOBS;

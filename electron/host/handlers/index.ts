@@ -2,6 +2,7 @@ import type { Handlers } from '../../../shared/protocol/define.ts';
 import type { calls } from '../../../shared/protocol/index.ts';
 import { repositoryCalls } from '../../../shared/protocol/repositories.ts';
 import { reviewCalls } from '../../../shared/protocol/review.ts';
+import { securityCalls } from '../../../shared/protocol/security.ts';
 import type { HostServices } from '../services.ts';
 import { analysisHandlers } from './analysis.ts';
 import { appHandlers } from './app.ts';
@@ -35,6 +36,7 @@ export function createHandlers(host: HostServices): Handlers<typeof calls> {
       (await import('../repositories.ts')).answerRepositoryCalls(host),
     ),
     ...loadLazily(reviewCalls, async () => (await import('../reviews.ts')).answerReviewCalls(host)),
+    ...loadLazily(securityCalls, async () => (await import('../security.ts')).answerSecurityCalls(host)),
     ...servingHandlers(host),
     ...sessionHandlers(host),
     ...settingHandlers(host),

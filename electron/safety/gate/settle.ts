@@ -8,7 +8,7 @@ import type { Finding } from '../rules/ruling.ts';
 import { fromResult, planned, rejected } from './answers.ts';
 import { note, rule, seekApproval, type Passage } from './approval.ts';
 import { describeComments, reviewFile, writePatch } from './review.ts';
-import type { AdmittedCall, Answer, Caller, GateDependencies } from './types.ts';
+import type { AdmittedCall, Answer, Caller, ChangeReview, GateDependencies } from './types.ts';
 
 export interface StagedEdit {
   admitted: AdmittedCall;
@@ -72,6 +72,21 @@ function applyDecision(
   };
 }
 
+async function reviewChange(files: FileDiff[], { caller, dependencies }: Passage): Promise<ChangeReview> {
+  const reviews = await Promise.all((dependencies.reviewers ?? []).map((review) => review(files, caller.signal)));
+  return { remarks: reviews.flatMap((review) => review.remarks), cautions: reviews.flatMap((review) => review.cautions) };
+}
+
+/** Undefined when the user applies the change as it was proposed. */
+function listAltered(changeSet: Required<ChangeSet>, diffs: FileDiff[], decision: Decision, { workspace }: GateDependencies): FileDiff[] | undefined {
+  const kept = changeSet.files.map((change, index) => {
+    const diff = diffs[index];
+    return diff && reviewFile(change, diff, decision.files.find((file) => file.path === change.path)).change;
+  });
+  if (kept.every((change, index) => change === changeSet.files[index])) return undefined;
+  return kept.flatMap((change) => (change ? toFileDiff(change, workspace) : []));
+}
+
 export async function settleEdits(
   changeSet: Required<ChangeSet>,
   staged: readonly StagedEdit[],
@@ -89,9 +104,15 @@ export async function settleEdits(
 
   const calls = staged.map((edit) => edit.admitted);
   const findings = staged.flatMap((edit) => edit.findings);
-  const ruling = rule(findings, { changes: true, isReviewable: true }, caller);
+  const circumstances = { changes: true, isReviewable: true };
+  const isDenied = rule(findings, circumstances, caller).verdict === 'deny';
+  const { remarks, cautions } = await reviewChange(isDenied ? [] : diffs, passage);
+  findings.push(...cautions.map((reason): Finding => ({ verdict: 'ask', reason, isOutside: true })));
+  const ruling = rule(findings, circumstances, caller);
+  const tell = (told: string[]): void => void calls.at(-1)?.warnings.push(...told);
   if (ruling.verdict === 'plan') {
     note(calls, 'planned', ruling.reason);
+    tell(remarks);
     return (proposal) =>
       planned(
         diffs
@@ -100,7 +121,10 @@ export async function settleEdits(
           .join('\n'),
       );
   }
-  const { decision, refusal } = await seekApproval(calls, ruling, { kind: 'edits', files: diffs }, passage);
+  const subject = { kind: 'edits' as const, files: diffs, ...(remarks.length > 0 && { remarks }) };
+  const { decision, refusal } = await seekApproval(calls, ruling, subject, passage);
+  const altered = refusal ? undefined : listAltered(changeSet, diffs, decision, dependencies);
+  tell(altered ? (await reviewChange(altered, passage)).remarks : [...remarks, ...cautions]);
   if (!refusal) return applyDecision(changeSet, diffs, decision, caller, dependencies);
   if (!decision) return () => refusal;
   const comments = describeComments(decision, diffs);

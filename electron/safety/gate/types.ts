@@ -1,5 +1,5 @@
 import type { Mode } from '../../../shared/modes.ts';
-import type { ApprovalRequest, Decision } from '../../../shared/protocol/approvals.ts';
+import type { ApprovalRequest, Decision, FileDiff } from '../../../shared/protocol/approvals.ts';
 import type { AuditDecision } from '../../../shared/protocol/safety.ts';
 import type { ToolRow, ToolStatus } from '../../../shared/transcript.ts';
 import type { Tool, Touches } from '../../contracts/tool.ts';
@@ -78,7 +78,18 @@ export interface AdmittedCall {
   trace: { decision: AuditDecision; reason: string; subject: string; mode: string };
 }
 
+export interface ChangeReview {
+  /** For the model, and for whoever is asked to approve. */
+  remarks: string[];
+  /** Reasons why the user should see the change before it is applied. */
+  cautions: string[];
+}
+
+/** Looks at a change set before it is approved, and again if the user alters it. It must not fail. */
+export type ChangeReviewer = (files: readonly FileDiff[], signal: AbortSignal) => Promise<ChangeReview>;
+
 export interface GateDependencies {
+  reviewers?: readonly ChangeReviewer[];
   guard: Guard;
   workspace: Workspace;
   changes: ChangeLog;

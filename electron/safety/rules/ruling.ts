@@ -8,7 +8,7 @@ export interface Finding {
   reason: string;
   /** How the user can allow it for good. */
   remedy?: string;
-  /** It leaves the workspace, so it is shown as a caution, and no client can confirm it. */
+  /** It leaves the workspace or weakens a check, so it is shown as a caution, and no client can confirm it. */
   isOutside?: boolean;
   /** The rule that "Always allow" would save. */
   suggestion?: PermissionRule;

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import type { z } from 'zod';
 import { LatheError } from '../../../../shared/errors.ts';
+import { PROJECT_MODELS } from '../../../../shared/security.ts';
 import { installPath } from '../../../config/install.ts';
 import type { LanguageFamily } from '../../languages/language.ts';
 import { kindsFile, modelFile, type Catalog, type LanguageModels, type ModelFile } from './schema.ts';
@@ -163,7 +164,6 @@ export interface ModelSet {
   of(this: void, language: LanguageFamily): Models;
 }
 
-export const PROJECT_MODELS = '.lathe/security.yaml';
 
 let latest: { text: string; set: ModelSet } | undefined;
 

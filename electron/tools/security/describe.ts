@@ -1,0 +1,51 @@
+import { describeFinding, describeFlow, describeGaps, type Finding, type ScanReport } from '../../../shared/security.ts';
+import { plural } from '../../../shared/text.ts';
+import type { ToolContext, ToolResult } from '../../contracts/tool.ts';
+import { listRows } from '../intel/inputs.ts';
+
+const MAX_WARNINGS = 5;
+const MAX_DRAWN = 30;
+
+export function listFindingRows(findings: Finding[], limit: number): string[] {
+  const rows = findings.map((finding) => `${describeFinding(finding)}${finding.flow.length > 2 ? `\n  Flow: ${describeFlow(finding)}` : ''}\n  Fix: ${finding.fix}`);
+  return listRows('', rows, limit);
+}
+
+export function warnOfUnchecked(report: Pick<ScanReport, 'skipped' | 'limits'>, { warn }: ToolContext): void {
+  const gaps = describeGaps(report);
+  for (const gap of gaps.slice(0, MAX_WARNINGS)) warn(`Not checked in full: ${gap}.`);
+  if (gaps.length > MAX_WARNINGS) warn(`${gaps.length - MAX_WARNINGS} more gaps are listed under skipped and limits.`);
+}
+
+export function presentReport(report: ScanReport, context: ToolContext, more: object = {}): ToolResult {
+  const { vulnerabilities, suppressed, files_analyzed: analyzed } = report;
+  warnOfUnchecked(report, context);
+  if (analyzed === 0) context.warn('No Python, JavaScript, TypeScript, Java or Go file was scanned.');
+  const isWhole = analyzed > 0 && describeGaps(report).length === 0;
+  const outcome = plural(vulnerabilities.length, 'finding');
+  const heading = `${outcome} in ${plural(analyzed, 'file')}${suppressed.length > 0 ? `, and ${suppressed.length} suppressed` : ''}.`;
+  return {
+    text: [heading, ...listFindingRows(vulnerabilities, 40)].join('\n'),
+    data: {
+      has_vulnerabilities: vulnerabilities.length > 0,
+      vulnerability_count: vulnerabilities.length,
+      risk_level: vulnerabilities[0]?.severity ?? (isWhole ? 'none' : 'unknown'),
+      ...report,
+      ...more,
+    },
+    outcome,
+  };
+}
+
+export function drawFlows(findings: Finding[]): string {
+  const ids = new Map<string, string>();
+  const nodeOf = ({ file, line }: Finding['flow'][number]): string => {
+    const label = `${file}:${line}`;
+    if (!ids.has(label)) ids.set(label, `n${ids.size}`);
+    return `${ids.get(label)}["${label.replace(/[^\w./: -]/gu, (character) => `#${character.codePointAt(0)};`)}"]`;
+  };
+  const edges = findings.slice(0, MAX_DRAWN).flatMap(({ flow, cwe }) =>
+    flow.slice(1).map((step, index) => `  ${nodeOf(flow[index] ?? step)} -->${index === flow.length - 2 ? `|${cwe}|` : ''} ${nodeOf(step)}`),
+  );
+  return ['graph LR', ...new Set(edges)].join('\n');
+}

@@ -1,0 +1,93 @@
+import { Check, EyeOff, ShieldAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { describeError } from '../../shared/errors.ts';
+import type { FileDiff } from '../../shared/protocol/approvals.ts';
+import { describeGaps, isAtLeast, type ChangeScan, type Finding } from '../../shared/security.ts';
+import { plural } from '../../shared/text.ts';
+import type { DiffSlots } from '../diff/types.ts';
+import { openFile } from '../editor/files.ts';
+import { host } from '../host/client.ts';
+import { showGaps } from '../intel/gaps.tsx';
+import type { ReviewAddon } from '../registry/types.ts';
+import { attempt, Button, Chip } from '../ui/index.ts';
+import { FlowSteps, requestFix, SeverityLabel } from './finding-parts.tsx';
+
+function NewFinding({ finding, onSendBack }: { finding: Finding; onSendBack: () => void }): ReactNode {
+  const { title, cwe, severity, description, fix, flow } = finding;
+  return (
+    <div className={`security-note ${severity}`} role="group" aria-label={`New finding: ${title}`}>
+      <div className="row">
+        <SeverityLabel severity={severity} />
+        <strong>{title}</strong>
+        <span className="muted grow">{cwe}</span>
+        <Button small title="Turns the change down, and gives the agent this finding as the reason" onClick={onSendBack}>
+          Send back to agent
+        </Button>
+      </div>
+      <p>
+        {description} <span className="muted">{fix}</span>
+      </p>
+      <FlowSteps finding={finding} onChoose={(index) => openFile(flow[index]?.file ?? finding.file, flow[index]?.line)} />
+    </div>
+  );
+}
+
+function Verdict({ scan }: { scan: ChangeScan }): ReactNode {
+  const { findings } = scan;
+  const gaps = describeGaps(scan);
+  const tone = findings.some(({ severity }) => isAtLeast(severity, 'high')) ? 'danger' : 'warning';
+  return (
+    <>
+      {findings.length > 0 && (
+        <Chip icon={ShieldAlert} tone={tone}>
+          {plural(findings.length, 'new security finding')}
+        </Chip>
+      )}
+      {gaps.length > 0 && <NotScanned label="security scan incomplete" gaps={gaps} />}
+      {findings.length + gaps.length + scan.suppressions.length === 0 && scan.files_analyzed > 0 && (
+        <Chip icon={Check} tone="success">
+          no new security findings
+        </Chip>
+      )}
+    </>
+  );
+}
+
+function NotScanned({ label, gaps }: { label: string; gaps: string[] }): ReactNode {
+  return (
+    <Chip icon={ShieldAlert} tone="warning" onClick={() => showGaps(gaps)}>
+      {label}
+    </Chip>
+  );
+}
+
+export const reviewSecurity: ReviewAddon = async ({ request, files }, signal): Promise<DiffSlots> => {
+  const texts = files.filter(({ opaque }) => !opaque).map(({ path, before, after }) => ({ path, before, after }));
+  const scan = await host.call('security/review', { files: texts }, signal).catch((error: unknown) => describeError(error));
+  if (typeof scan === 'string') return { chips: <NotScanned label="not scanned for security" gaps={[scan]} /> };
+  // A finding stands under the last changed file on its path; failing that, under the first file.
+  const homeOf = ({ flow }: Finding): string | undefined =>
+    flow.findLast((step) => files.some(({ label }) => label === step.file))?.file ?? files[0]?.label;
+  const sendBack = (finding: Finding): void =>
+    attempt(host.call('approvals/decide', { id: request.id, decision: { verdict: 'reject', reason: requestFix(finding) } }));
+  return {
+    chips: <Verdict scan={scan} />,
+    renderNotes: ({ label }: FileDiff) => (
+      <>
+        {scan.findings
+          .filter((finding) => homeOf(finding) === label)
+          .map((finding, index) => (
+            <NewFinding key={index} finding={finding} onSendBack={() => sendBack(finding)} />
+          ))}
+        {scan.suppressions
+          .filter(({ file }) => file === label)
+          .map(({ line, text }) => (
+            <div key={line} className="security-note row" role="group" aria-label="New suppression">
+              <EyeOff className="tone-warning" />
+              Line {line} hides security findings: <code className="truncate">{text}</code>
+            </div>
+          ))}
+      </>
+    ),
+  };
+};

@@ -1,0 +1,31 @@
+import type { ReactNode } from 'react';
+import { describeFinding, describeFlow, type Finding, type Severity } from '../../shared/security.ts';
+import './security.css';
+
+export function SeverityLabel({ severity }: { severity: Severity | 'unknown' }): ReactNode {
+  return <span className={`security-severity ${severity}`}>{severity}</span>;
+}
+
+export function requestFix(finding: Finding): string {
+  return `Fix this security finding.\n${describeFinding(finding)}\nFlow: ${describeFlow(finding)}\n${finding.fix}`;
+}
+
+/** Each step opens its line. `current` is the one being looked at. */
+export function FlowSteps({ finding, current, onChoose }: { finding: Finding; current?: number; onChoose: (index: number) => void }): ReactNode {
+  return (
+    <ol className="security-steps" aria-label="Path from source to sink">
+      {finding.flow.map(({ file, line, note, code }, index) => (
+        <li key={index}>
+          <button type="button" aria-current={index === current ? 'step' : undefined} title={`${file}:${line}`} onClick={() => onChoose(index)}>
+            <span className="security-step-number">{index + 1}</span>
+            <code className="truncate">{code}</code>
+            <span className="muted truncate">{note}</span>
+            <span className="muted">
+              {file.slice(file.lastIndexOf('/') + 1)}:{line}
+            </span>
+          </button>
+        </li>
+      ))}
+    </ol>
+  );
+}
