@@ -103,7 +103,9 @@ export function describeFinding({ file, line, severity, title, cwe, description 
 
 /** The lines that the data passes, naming a file only where it changes. */
 export function describeFlow({ flow }: Finding): string {
-  return flow.map(({ file, line }, index) => (file === flow[index - 1]?.file ? line : `${file}:${line}`)).join(' → ');
+  return flow
+    .map(({ file, line }, index) => (file === flow[index - 1]?.file ? line : `${file}:${line}`))
+    .join(' → ');
 }
 
 export function describeGaps({ skipped, limits }: Pick<ScanReport, 'skipped' | 'limits'>): string[] {

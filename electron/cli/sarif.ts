@@ -8,14 +8,21 @@ const LEVELS: Record<Severity, string> = { critical: 'error', high: 'error', med
 const SCORES: Record<Severity, string> = { critical: '9.5', high: '8.0', medium: '5.5', low: '3.0' };
 
 /** Braces would be read as placeholders, and square brackets as links. */
-const toMessage = (text: string): object => ({ text: text.replace(/[[\]]/g, '\\$&').replace(/[{}]/g, '$&$&') });
+const toMessage = (text: string): object => ({
+  text: text.replace(/[[\]]/g, '\\$&').replace(/[{}]/g, '$&$&'),
+});
 
 function toArtifact(file: string): object {
   return { uri: file.split('/').map(encodeURIComponent).join('/'), uriBaseId: 'SRCROOT' };
 }
 
 function toLocation({ file, line, column }: Pick<FlowStep, 'file' | 'line' | 'column'>): object {
-  return { physicalLocation: { artifactLocation: toArtifact(file), region: { startLine: line, startColumn: column } } };
+  return {
+    physicalLocation: {
+      artifactLocation: toArtifact(file),
+      region: { startLine: line, startColumn: column },
+    },
+  };
 }
 
 function toRule({ type, title, cwe, severity, fix }: Finding): object {
@@ -26,12 +33,25 @@ function toRule({ type, title, cwe, severity, fix }: Finding): object {
     help: { text: fix },
     helpUri: `https://cwe.mitre.org/data/definitions/${cwe.slice('CWE-'.length)}.html`,
     defaultConfiguration: { level: LEVELS[severity] },
-    properties: { tags: ['security', `external/cwe/${cwe.toLowerCase()}`], 'security-severity': SCORES[severity] },
+    properties: {
+      tags: ['security', `external/cwe/${cwe.toLowerCase()}`],
+      'security-severity': SCORES[severity],
+    },
   };
 }
 
 function toResult(finding: Finding & { suppressed_by?: string }, ruleIndex: number): object {
-  const { type, severity, description, fix, flow, fingerprint, confidence, cwe, suppressed_by: suppressor } = finding;
+  const {
+    type,
+    severity,
+    description,
+    fix,
+    flow,
+    fingerprint,
+    confidence,
+    cwe,
+    suppressed_by: suppressor,
+  } = finding;
   const steps = flow.map((step) => ({ location: { ...toLocation(step), message: toMessage(step.note) } }));
   return {
     ruleId: type,
@@ -48,7 +68,9 @@ function toResult(finding: Finding & { suppressed_by?: string }, ruleIndex: numb
 
 export function toSarif({ vulnerabilities, suppressed, skipped, limits }: ScanReport, root: string): object {
   const findings = [...vulnerabilities, ...suppressed];
-  const examples = findings.filter((finding, index) => findings.findIndex(({ type }) => type === finding.type) === index);
+  const examples = findings.filter(
+    (finding, index) => findings.findIndex(({ type }) => type === finding.type) === index,
+  );
   const notifications = [...skipped, ...limits].map(({ file, reason }) => ({
     level: 'warning',
     message: toMessage(`Not checked in full: ${reason}`),
@@ -63,7 +85,12 @@ export function toSarif({ vulnerabilities, suppressed, skipped, limits }: ScanRe
         originalUriBaseIds: { SRCROOT: { uri: pathToFileURL(root).href.replace(/\/?$/, '/') } },
         columnKind: 'utf16CodeUnits',
         invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],
-        results: findings.map((finding) => toResult(finding, examples.findIndex(({ type }) => type === finding.type))),
+        results: findings.map((finding) =>
+          toResult(
+            finding,
+            examples.findIndex(({ type }) => type === finding.type),
+          ),
+        ),
       },
     ],
   };

@@ -36,9 +36,13 @@ function printText(scan: ScanReport, isComparison: boolean): void {
   vulnerabilities.forEach(printFinding);
   for (const { file, line, text } of added) print(`New suppression at ${file}:${line}: ${text}`);
   for (const gap of describeGaps(scan)) print(`Not checked in full: ${gap}`);
-  const counts = SEVERITIES.map((severity) => `${vulnerabilities.filter((one) => one.severity === severity).length} ${severity}`).filter((count) => !count.startsWith('0'));
+  const counts = SEVERITIES.map(
+    (severity) => `${vulnerabilities.filter((one) => one.severity === severity).length} ${severity}`,
+  ).filter((count) => !count.startsWith('0'));
   const found = plural(vulnerabilities.length, isComparison ? 'new finding' : 'finding');
-  print(`${found}${counts.length > 0 ? ` (${counts.join(', ')})` : ''} in ${plural(analyzed, 'file')}${suppressed.length > 0 ? `; ${suppressed.length} suppressed` : ''}.`);
+  print(
+    `${found}${counts.length > 0 ? ` (${counts.join(', ')})` : ''} in ${plural(analyzed, 'file')}${suppressed.length > 0 ? `; ${suppressed.length} suppressed` : ''}.`,
+  );
 }
 
 function writeBaseline(root: string, { vulnerabilities, suppressed }: ScanReport): void {
@@ -46,7 +50,10 @@ function writeBaseline(root: string, { vulnerabilities, suppressed }: ScanReport
     .map(({ file, cwe, title, fingerprint }) => ({ file, cwe, title, fingerprint }))
     .sort((a, b) => a.file.localeCompare(b.file) || a.fingerprint.localeCompare(b.fingerprint));
   mkdirSync(path.dirname(path.join(root, BASELINE)), { recursive: true });
-  writeFileSafely(path.join(root, BASELINE), Buffer.from(`${JSON.stringify({ version: 1, findings }, null, 2)}\n`));
+  writeFileSafely(
+    path.join(root, BASELINE),
+    Buffer.from(`${JSON.stringify({ version: 1, findings }, null, 2)}\n`),
+  );
   report(`${BASELINE} now accepts ${plural(findings.length, 'finding')}.`);
 }
 
@@ -63,12 +70,19 @@ export async function runScan(spelling: string, flags: ScanFlags): Promise<void>
   const confidence = Number(flags.confidence);
   if (!(confidence >= 0 && confidence <= 1)) throw new LatheError('--confidence takes a number from 0 to 1.');
   const { root, target } = findProject(spelling);
-  if (flags.writeBaseline && root !== target) throw new LatheError('--write-baseline takes a whole project, not one file.');
-  const scan = await withProject({}, (client, signal) => client.call('security/scan', { path: target, since, confidence }, signal), root);
-  if (scan.files_analyzed === 0) report('No Python, JavaScript, TypeScript, Java or Go file was scanned.', 'yellow');
+  if (flags.writeBaseline && root !== target)
+    throw new LatheError('--write-baseline takes a whole project, not one file.');
+  const scan = await withProject(
+    {},
+    (client, signal) => client.call('security/scan', { path: target, since, confidence }, signal),
+    root,
+  );
+  if (scan.files_analyzed === 0)
+    report('No Python, JavaScript, TypeScript, Java or Go file was scanned.', 'yellow');
   if (flags.writeBaseline) return writeBaseline(root, scan);
   if (flags.format === 'sarif') printJson(toSarif(scan, root));
   else if (flags.format === 'json' || flags.json) printJson(scan);
   else printText(scan, since !== undefined);
-  if (failOn && scan.vulnerabilities.some(({ severity }) => isAtLeast(severity, failOn))) process.exitCode = 1;
+  if (failOn && scan.vulnerabilities.some(({ severity }) => isAtLeast(severity, failOn)))
+    process.exitCode = 1;
 }

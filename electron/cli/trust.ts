@@ -8,7 +8,9 @@ const MAX_SHOWN_FILES = 20;
 
 export async function warnOfUntrusted(client: Client): Promise<void> {
   const { items } = await client.call('trust/status', {});
-  const kinds = items.filter((item) => item.state !== 'trusted' && !item.fault && item.kind !== 'security').map((item) => item.kind);
+  const kinds = items
+    .filter((item) => item.state !== 'trusted' && !item.fault && item.kind !== 'security')
+    .map((item) => item.kind);
   if (kinds.length > 0)
     report(
       `Not trusted, so ignored: this project's ${kinds.join(', ')}. \`lathe trust\` shows them.`,

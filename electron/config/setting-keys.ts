@@ -210,6 +210,13 @@ export const SETTINGS = {
     z.number().min(0).default(300),
   ),
 
+  osvUrl: setting(
+    'Security',
+    'The OSV service that is asked about dependencies. It is sent their names and versions.',
+    address.default('https://api.osv.dev'),
+    { sensitive: true, variable: 'LATHE_OSV_URL' },
+  ),
+
   logLevel: setting(
     'Terminal',
     'The least serious message that the command line prints.',

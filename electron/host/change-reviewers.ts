@@ -5,7 +5,10 @@ import type { Project } from './services.ts';
 export function listChangeReviewers(project: () => Project): ChangeReviewer[] {
   return [
     async (files, signal) => {
-      const [{ callerFor }, { reviewSecurity }] = await Promise.all([import('./security.ts'), import('../tools/security/review.ts')]);
+      const [{ callerFor }, { reviewSecurity }] = await Promise.all([
+        import('./security.ts'),
+        import('../tools/security/review.ts'),
+      ]);
       return reviewSecurity(project().analysis, files, await callerFor(project(), signal));
     },
   ];

@@ -40,9 +40,15 @@ async function readChangesSince(root: string, revision: string, signal: AbortSig
   const { top } = await openRepository(root, signal);
   const changes = await readChanges(top, await requireCommit(root, revision), 'work tree', signal);
   const toText = (version?: Version): string | null =>
-    version?.bytes && version.mode.startsWith('100') && !isBinary(version.bytes) ? decodeText(version.bytes).text : null;
+    version?.bytes && version.mode.startsWith('100') && !isBinary(version.bytes)
+      ? decodeText(version.bytes).text
+      : null;
   return changes
-    .map(({ name, before, after }) => ({ path: path.join(top, name), before: toText(before), after: toText(after) }))
+    .map(({ name, before, after }) => ({
+      path: path.join(top, name),
+      before: toText(before),
+      after: toText(after),
+    }))
     .filter((change) => isInside(root, change.path));
 }
 
@@ -60,9 +66,18 @@ export function answerSecurityCalls({ project, events }: HostServices): Handlers
         onProgress: (progress) => events.emit('analysis/progress', progress),
       };
       if (since === undefined) return analysis.run('scanProject', { target, threshold }, caller, options);
-      const files = (await readChangesSince(workspace.root, since, signal)).filter((file) => caller.files?.mayRead(file.path));
-      const { findings, suppressions, ...rest } = await analysis.run('scanChange', { files, threshold, everywhere: true }, caller, options);
-      const vulnerabilities = findings.filter(({ flow }) => !target || flow.some(({ file }) => isInside(target, workspace.resolve(file))));
+      const files = (await readChangesSince(workspace.root, since, signal)).filter((file) =>
+        caller.files?.mayRead(file.path),
+      );
+      const { findings, suppressions, ...rest } = await analysis.run(
+        'scanChange',
+        { files, threshold, everywhere: true },
+        caller,
+        options,
+      );
+      const vulnerabilities = findings.filter(
+        ({ flow }) => !target || flow.some(({ file }) => isInside(target, workspace.resolve(file))),
+      );
       return { vulnerabilities, suppressed: [], ...rest, new_suppressions: suppressions };
     },
     async 'security/review'({ files }, signal) {

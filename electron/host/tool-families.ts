@@ -77,7 +77,12 @@ export function listToolFamilies(app: AppServices, project: () => Project): Tool
       summary: 'security scans of code and dependencies',
       load: async () => {
         const { analysis, registry, settings } = project();
-                return (await import('../tools/security/index.ts')).securityTools({ analysis, registry, home: app.home, openOsv: async () => (await import('./security.ts')).connectOsv(settings().osvUrl, app) });
+        return (await import('../tools/security/index.ts')).securityTools({
+          analysis,
+          registry,
+          home: app.home,
+          openOsv: async () => (await import('./security.ts')).connectOsv(settings().osvUrl, app),
+        });
       },
     },
     { name: 'custom', summary: '', load: async () => app.customTools },

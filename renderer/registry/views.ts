@@ -10,7 +10,12 @@ export const VIEWS: readonly View[] = [
     component: lazy(() => import('../review/changes-view.tsx')),
   },
   { id: 'health', title: 'Health', pinned: true, component: lazy(() => import('../health/health-view.tsx')) },
-  { id: 'security', title: 'Security', pinned: true, component: lazy(() => import('../security/security-view.tsx')) },
+  {
+    id: 'security',
+    title: 'Security',
+    pinned: true,
+    component: lazy(() => import('../security/security-view.tsx')),
+  },
   { id: 'graph', title: 'Graph', pinned: true, component: lazy(() => import('../graph/graph-view.tsx')) },
   {
     id: 'history',

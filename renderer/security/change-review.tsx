@@ -20,14 +20,21 @@ function NewFinding({ finding, onSendBack }: { finding: Finding; onSendBack: () 
         <SeverityLabel severity={severity} />
         <strong>{title}</strong>
         <span className="muted grow">{cwe}</span>
-        <Button small title="Turns the change down, and gives the agent this finding as the reason" onClick={onSendBack}>
+        <Button
+          small
+          title="Turns the change down, and gives the agent this finding as the reason"
+          onClick={onSendBack}
+        >
           Send back to agent
         </Button>
       </div>
       <p>
         {description} <span className="muted">{fix}</span>
       </p>
-      <FlowSteps finding={finding} onChoose={(index) => openFile(flow[index]?.file ?? finding.file, flow[index]?.line)} />
+      <FlowSteps
+        finding={finding}
+        onChoose={(index) => openFile(flow[index]?.file ?? finding.file, flow[index]?.line)}
+      />
     </div>
   );
 }
@@ -62,14 +69,24 @@ function NotScanned({ label, gaps }: { label: string; gaps: string[] }): ReactNo
 }
 
 export const reviewSecurity: ReviewAddon = async ({ request, files }, signal): Promise<DiffSlots> => {
-  const texts = files.filter(({ opaque }) => !opaque).map(({ path, before, after }) => ({ path, before, after }));
-  const scan = await host.call('security/review', { files: texts }, signal).catch((error: unknown) => describeError(error));
-  if (typeof scan === 'string') return { chips: <NotScanned label="not scanned for security" gaps={[scan]} /> };
+  const texts = files
+    .filter(({ opaque }) => !opaque)
+    .map(({ path, before, after }) => ({ path, before, after }));
+  const scan = await host
+    .call('security/review', { files: texts }, signal)
+    .catch((error: unknown) => describeError(error));
+  if (typeof scan === 'string')
+    return { chips: <NotScanned label="not scanned for security" gaps={[scan]} /> };
   // A finding stands under the last changed file on its path; failing that, under the first file.
   const homeOf = ({ flow }: Finding): string | undefined =>
     flow.findLast((step) => files.some(({ label }) => label === step.file))?.file ?? files[0]?.label;
   const sendBack = (finding: Finding): void =>
-    attempt(host.call('approvals/decide', { id: request.id, decision: { verdict: 'reject', reason: requestFix(finding) } }));
+    attempt(
+      host.call('approvals/decide', {
+        id: request.id,
+        decision: { verdict: 'reject', reason: requestFix(finding) },
+      }),
+    );
   return {
     chips: <Verdict scan={scan} />,
     renderNotes: ({ label }: FileDiff) => (

@@ -37,14 +37,28 @@ export function FindingDetail({ finding }: { finding: Finding }): ReactNode {
         </span>
         {flow.length > 1 && (
           <>
-            <IconButton icon={ChevronLeft} label="Previous step" disabled={index === 0} onClick={() => setChosen(index - 1)} />
+            <IconButton
+              icon={ChevronLeft}
+              label="Previous step"
+              disabled={index === 0}
+              onClick={() => setChosen(index - 1)}
+            />
             <span className="muted" role="status">
               Step {index + 1} of {flow.length}
             </span>
-            <IconButton icon={ChevronRight} label="Next step" disabled={index === flow.length - 1} onClick={() => setChosen(index + 1)} />
+            <IconButton
+              icon={ChevronRight}
+              label="Next step"
+              disabled={index === flow.length - 1}
+              onClick={() => setChosen(index + 1)}
+            />
           </>
         )}
-        <IconButton icon={ExternalLink} label="Open this line" onClick={() => openFile(step.file, step.line, step.column)} />
+        <IconButton
+          icon={ExternalLink}
+          label="Open this line"
+          onClick={() => openFile(step.file, step.line, step.column)}
+        />
       </div>
       <Suspense>
         <FlowEditor flow={flow} step={step} />

@@ -13,7 +13,10 @@ export default function FlowEditor({ flow, step }: { flow: FlowStep[]; step: Flo
     step.file,
     async (signal) => {
       const language = findLanguage(step.file);
-      const [{ text }] = await Promise.all([host.call('files/read', { path: step.file }, signal), loadGrammar(language)]);
+      const [{ text }] = await Promise.all([
+        host.call('files/read', { path: step.file }, signal),
+        loadGrammar(language),
+      ]);
       return { file: step.file, text: text ?? '', language };
     },
     { refreshOn: ['files/changed'] },
@@ -22,7 +25,14 @@ export default function FlowEditor({ flow, step }: { flow: FlowStep[]; step: Flo
   useEffect(() => {
     if (!element.current || !data) return undefined;
     const { text: value, language } = data;
-    const editor = monaco.editor.create(element.current, { ...EDITOR_OPTIONS, value, language, readOnly: true, renderLineHighlight: 'none', ariaLabel: data.file });
+    const editor = monaco.editor.create(element.current, {
+      ...EDITOR_OPTIONS,
+      value,
+      language,
+      readOnly: true,
+      renderLineHighlight: 'none',
+      ariaLabel: data.file,
+    });
     editorRef.current = editor;
     return () => editor.dispose();
   }, [data]);
@@ -32,10 +42,14 @@ export default function FlowEditor({ flow, step }: { flow: FlowStep[]; step: Flo
     if (!editor || data?.file !== step.file) return undefined;
     const marks = flow.flatMap((one, index) => {
       if (one.file !== step.file) return [];
-      const end = editor.getModel()?.getLineMaxColumn(Math.min(one.line, editor.getModel()?.getLineCount() ?? 1)) ?? 1;
+      const end =
+        editor.getModel()?.getLineMaxColumn(Math.min(one.line, editor.getModel()?.getLineCount() ?? 1)) ?? 1;
       const after = { content: `   ${index + 1}. ${one.note}`, inlineClassName: 'security-line-note' };
       const className = one === step ? 'security-line current' : 'security-line';
-      return { range: new monaco.Range(one.line, 1, one.line, end), options: { isWholeLine: true, className, after } };
+      return {
+        range: new monaco.Range(one.line, 1, one.line, end),
+        options: { isWholeLine: true, className, after },
+      };
     });
     const collection = editor.createDecorationsCollection(marks);
     editor.layout();
@@ -43,5 +57,9 @@ export default function FlowEditor({ flow, step }: { flow: FlowStep[]; step: Flo
     return () => collection.clear();
   }, [data, flow, step]);
 
-  return error ? <ErrorState error={error} onRetry={reload} /> : <div ref={element} className="security-editor grow" />;
+  return error ? (
+    <ErrorState error={error} onRetry={reload} />
+  ) : (
+    <div ref={element} className="security-editor grow" />
+  );
 }

@@ -20,7 +20,10 @@ const keyOf = ({ fingerprint, line }: Finding): string => `${fingerprint} ${line
 function Findings({ findings }: { findings: Finding[] }): ReactNode {
   const [chosen, setChosen] = useState<string>();
   const list = useRef<VListHandle>(null);
-  const position = Math.max(0, findings.findIndex((finding) => keyOf(finding) === chosen));
+  const position = Math.max(
+    0,
+    findings.findIndex((finding) => keyOf(finding) === chosen),
+  );
   const selected = findings[position];
 
   function move(event: KeyboardEvent): void {
@@ -34,10 +37,24 @@ function Findings({ findings }: { findings: Finding[] }): ReactNode {
 
   return (
     <>
-      <div className="security-list" role="listbox" aria-label="Security findings" tabIndex={0} onKeyDown={move} style={{ height: Math.min(findings.length, VISIBLE_ROWS + 0.5) * ROW_HEIGHT }}>
+      <div
+        className="security-list"
+        role="listbox"
+        aria-label="Security findings"
+        tabIndex={0}
+        onKeyDown={move}
+        style={{ height: Math.min(findings.length, VISIBLE_ROWS + 0.5) * ROW_HEIGHT }}
+      >
         <VList ref={list} data={findings}>
           {(finding, index) => (
-            <div key={index} role="option" aria-selected={finding === selected} className="security-row" style={{ height: ROW_HEIGHT }} onClick={() => setChosen(keyOf(finding))}>
+            <div
+              key={index}
+              role="option"
+              aria-selected={finding === selected}
+              className="security-row"
+              style={{ height: ROW_HEIGHT }}
+              onClick={() => setChosen(keyOf(finding))}
+            >
               <SeverityLabel severity={finding.severity} />
               <span className="truncate">{finding.title}</span>
               <span className="muted truncate">
@@ -56,14 +73,24 @@ function Report({ report, part }: { report: ScanReport; part: Part }): ReactNode
   const findings = part === 'suppressed' ? report.suppressed : report.vulnerabilities;
   if (findings.length > 0) return <Findings key={part} findings={findings} />;
   if (part === 'suppressed') {
-    return <EmptyState icon={ShieldCheck} title="Nothing is suppressed">A lathe-ignore comment, or the baseline, moves a finding here.</EmptyState>;
+    return (
+      <EmptyState icon={ShieldCheck} title="Nothing is suppressed">
+        A lathe-ignore comment, or the baseline, moves a finding here.
+      </EmptyState>
+    );
   }
   if (report.files_analyzed === 0) {
-    return <EmptyState icon={ShieldQuestion} title="No code was scanned">Open a folder with Python, JavaScript, TypeScript, Java or Go in it.</EmptyState>;
+    return (
+      <EmptyState icon={ShieldQuestion} title="No code was scanned">
+        Open a folder with Python, JavaScript, TypeScript, Java or Go in it.
+      </EmptyState>
+    );
   }
   return (
     <EmptyState icon={ShieldCheck} title={`No findings in ${plural(report.files_analyzed, 'file')}`}>
-      {describeGaps(report).length > 0 ? 'Some code was not checked in full: see the gaps above.' : 'Each change is scanned again before you approve it.'}
+      {describeGaps(report).length > 0
+        ? 'Some code was not checked in full: see the gaps above.'
+        : 'Each change is scanned again before you approve it.'}
     </EmptyState>
   );
 }
@@ -93,11 +120,23 @@ export default function SecurityView(): ReactNode {
           <>
             <span className="muted">{plural(data.files_analyzed, 'file')}</span>
             <GapsChip gaps={describeGaps(data)} />
-            {task.loading ? <span className="icon-button"><Spinner /></span> : <IconButton icon={RefreshCw} label="Scan again" onClick={task.reload} />}
+            {task.loading ? (
+              <span className="icon-button">
+                <Spinner />
+              </span>
+            ) : (
+              <IconButton icon={RefreshCw} label="Scan again" onClick={task.reload} />
+            )}
           </>
         )}
       </div>
-      {part === 'dependencies' ? <Dependencies /> : <Loaded task={task} label={label}>{(report) => <Report report={report} part={part} />}</Loaded>}
+      {part === 'dependencies' ? (
+        <Dependencies />
+      ) : (
+        <Loaded task={task} label={label}>
+          {(report) => <Report report={report} part={part} />}
+        </Loaded>
+      )}
     </>
   );
 }

@@ -36,7 +36,10 @@ export interface Dependency extends Declared {
 }
 
 /** `target` is a folder or one manifest. A lock file gives the versions for the manifests beside and below it. */
-export function readDependencies({ target }: { target: string }, { project }: JobContext): { dependencies: Dependency[]; manifests: string[]; skipped: Gap[] } {
+export function readDependencies(
+  { target }: { target: string },
+  { project }: JobContext,
+): { dependencies: Dependency[]; manifests: string[]; skipped: Gap[] } {
   const skipped: Gap[] = [];
   const read = project.allFiles().flatMap((file) => {
     const format = FORMATS.find(([pattern]) => pattern.test(file.replaceAll(path.sep, '/')));
@@ -47,7 +50,17 @@ export function readDependencies({ target }: { target: string }, { project }: Jo
       const text = project.text(file);
       if (text === undefined) throw new Error(project.whySkipped(file) ?? 'it could not be read');
       const declared = reader(text, (name) => project.text(path.resolve(folder, name)));
-      return { file, folder, ecosystem, isLock, isWanted, declared: declared.map((one) => ({ ...one, isDev: one.isDev || DEVELOPMENT_FILE.test(path.basename(file)) })) };
+      return {
+        file,
+        folder,
+        ecosystem,
+        isLock,
+        isWanted,
+        declared: declared.map((one) => ({
+          ...one,
+          isDev: one.isDev || DEVELOPMENT_FILE.test(path.basename(file)),
+        })),
+      };
     } catch (error) {
       skipped.push({ file: project.label(file), reason: describeError(error).split('\n')[0] ?? '' });
       return [];
@@ -55,16 +68,33 @@ export function readDependencies({ target }: { target: string }, { project }: Jo
   });
   const all = new Map<string, Dependency>();
   for (const { file, ecosystem, isLock, declared } of read.filter(({ isWanted }) => isWanted)) {
-    const locks = isLock ? [] : read.filter((other) => other.isLock && other.ecosystem === ecosystem && isInside(other.folder, file));
+    const locks = isLock
+      ? []
+      : read.filter((other) => other.isLock && other.ecosystem === ecosystem && isInside(other.folder, file));
     for (const one of declared) {
-      const locked = one.version ? [] : locks.flatMap((lock) => lock.declared.filter(({ name }) => name === one.name).map((entry) => ({ ...entry, isDev: lock.isWanted ? entry.isDev : one.isDev })));
+      const locked = one.version
+        ? []
+        : locks.flatMap((lock) =>
+            lock.declared
+              .filter(({ name }) => name === one.name)
+              .map((entry) => ({ ...entry, isDev: lock.isWanted ? entry.isDev : one.isDev })),
+          );
       for (const entry of locked.length > 0 ? locked : [one]) {
         const key = `${ecosystem} ${entry.name} ${entry.version ?? entry.range}`;
         const known = all.get(key);
-        all.set(key, { ...entry, ecosystem, isDev: entry.isDev && (known?.isDev ?? true), files: [...new Set([...(known?.files ?? []), project.label(file)])] });
+        all.set(key, {
+          ...entry,
+          ecosystem,
+          isDev: entry.isDev && (known?.isDev ?? true),
+          files: [...new Set([...(known?.files ?? []), project.label(file)])],
+        });
       }
     }
   }
   const dependencies = [...all].sort(([a], [b]) => a.localeCompare(b)).map(([, dependency]) => dependency);
-  return { dependencies, manifests: read.filter(({ isWanted }) => isWanted).map(({ file }) => project.label(file)), skipped };
+  return {
+    dependencies,
+    manifests: read.filter(({ isWanted }) => isWanted).map(({ file }) => project.label(file)),
+    skipped,
+  };
 }

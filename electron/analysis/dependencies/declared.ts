@@ -15,8 +15,10 @@ export type Reader = (text: string, beside: (name: string) => string | undefined
 
 export type Table = Record<string, unknown>;
 
-export const asTable = (value: unknown): Table => (typeof value === 'object' && value !== null ? (value as Table) : {});
-export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : value === undefined ? [] : [value]);
+export const asTable = (value: unknown): Table =>
+  typeof value === 'object' && value !== null ? (value as Table) : {};
+export const asList = (value: unknown): unknown[] =>
+  Array.isArray(value) ? value : value === undefined ? [] : [value];
 export const asText = (value: unknown): string => (typeof value === 'string' ? value : '');
 
 /** `exact` captures the version from a requirement that allows only one. */

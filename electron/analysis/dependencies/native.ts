@@ -14,8 +14,12 @@ function listDirectives(text: string, kind: string): string[][] {
 export const readGoMod: Reader = (text) => {
   const replacements = listDirectives(text, 'replace');
   return listDirectives(text, 'require').flatMap(([required = '', wanted = '']) => {
-    const replacement = replacements.find(([name, next]) => name === required && (next === '=>' || next === wanted));
-    const [name = '', version] = replacement ? replacement.slice(replacement.indexOf('=>') + 1) : [required, wanted];
+    const replacement = replacements.find(
+      ([name, next]) => name === required && (next === '=>' || next === wanted),
+    );
+    const [name = '', version] = replacement
+      ? replacement.slice(replacement.indexOf('=>') + 1)
+      : [required, wanted];
     // OSV spells Go's versions without the `v`. A replacement with no version is a local folder.
     return version ? { name, version: version.replace(/^v/, ''), isDev: false } : [];
   });
@@ -29,7 +33,12 @@ export const readCargoToml: Reader = (text) => {
       Object.entries(asTable(holder[section])).flatMap(([name, value]) => {
         const entry = asTable(value);
         if (entry.path ?? entry.workspace) return [];
-        return declare(asText(entry.package) || name, asText(value) || asText(entry.version), /^=\s*(\d+\.\d+\.\d+\S*)$/, section === 'dev-dependencies');
+        return declare(
+          asText(entry.package) || name,
+          asText(value) || asText(entry.version),
+          /^=\s*(\d+\.\d+\.\d+\S*)$/,
+          section === 'dev-dependencies',
+        );
       }),
     ),
   );

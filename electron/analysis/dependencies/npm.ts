@@ -28,14 +28,19 @@ function declarePackage(name: string, requirement: string, isDev: boolean): Decl
 export const readPackageJson: Reader = (text) => {
   const manifest = readJson(text);
   return ['dependencies', 'optionalDependencies', 'devDependencies'].flatMap((section) =>
-    Object.entries(asTable(manifest[section])).flatMap(([name, range]) => declarePackage(name, asText(range), section === 'devDependencies')),
+    Object.entries(asTable(manifest[section])).flatMap(([name, range]) =>
+      declarePackage(name, asText(range), section === 'devDependencies'),
+    ),
   );
 };
 
 function readNested(dependencies: unknown): Declared[] {
   return Object.entries(asTable(dependencies)).flatMap(([name, value]) => {
     const entry = asTable(value);
-    return [...declarePackage(name, asText(entry.version), entry.dev === true), ...readNested(entry.dependencies)];
+    return [
+      ...declarePackage(name, asText(entry.version), entry.dev === true),
+      ...readNested(entry.dependencies),
+    ];
   });
 }
 
@@ -46,19 +51,30 @@ export const readPackageLock: Reader = (text) => {
     const entry = asTable(value);
     const at = place.lastIndexOf('node_modules/');
     if (at < 0 || entry.link) return [];
-    return declarePackage(asText(entry.name) || place.slice(at + 'node_modules/'.length), asText(entry.version), entry.dev === true);
+    return declarePackage(
+      asText(entry.name) || place.slice(at + 'node_modules/'.length),
+      asText(entry.version),
+      entry.dev === true,
+    );
   });
 };
 
 /** Marks as development dependencies those that cannot be reached from `roots`. */
-function markUnreached(nodes: Map<string, { declared: Declared[]; needs: string[] }>, roots: string[]): Declared[] {
+function markUnreached(
+  nodes: Map<string, { declared: Declared[]; needs: string[] }>,
+  roots: string[],
+): Declared[] {
   const reached = new Set(roots);
   for (const key of reached) for (const next of nodes.get(key)?.needs ?? []) reached.add(next);
-  return [...nodes].flatMap(([key, { declared }]) => declared.map((one) => ({ ...one, isDev: !reached.has(key) })));
+  return [...nodes].flatMap(([key, { declared }]) =>
+    declared.map((one) => ({ ...one, isDev: !reached.has(key) })),
+  );
 }
 
 const listNeeds = (holder: unknown): [string, unknown][] =>
-  ['dependencies', 'optionalDependencies'].flatMap((section) => Object.entries(asTable(asTable(holder)[section])));
+  ['dependencies', 'optionalDependencies'].flatMap((section) =>
+    Object.entries(asTable(asTable(holder)[section])),
+  );
 
 export const readPnpmLock: Reader = (text) => {
   const lock = asTable(parseYaml(text, { schema: 'failsafe', uniqueKeys: false }));
@@ -67,13 +83,16 @@ export const readPnpmLock: Reader = (text) => {
     const [, name = '', version = ''] = /^\/?((?:@[^/]+\/)?[^/@]+)[@/]([^(_]*)/.exec(key) ?? [];
     return declarePackage(asText(entry.name) || name, asText(entry.version) || version, entry.dev === 'true');
   };
-  if (!lock.snapshots) return Object.entries(asTable(lock.packages)).flatMap(([key, entry]) => read(key, asTable(entry)));
+  if (!lock.snapshots)
+    return Object.entries(asTable(lock.packages)).flatMap(([key, entry]) => read(key, asTable(entry)));
   const listKeys = (holder: unknown): string[] =>
     listNeeds(holder).map(([name, value]) => {
       const version = asText(value) || asText(asTable(value).version);
       return /^\d/.test(version) ? `${name}@${version}` : version;
     });
-  const nodes = Object.entries(asTable(lock.snapshots)).map(([key, entry]) => [key, { declared: read(key, {}), needs: listKeys(entry) }] as const);
+  const nodes = Object.entries(asTable(lock.snapshots)).map(
+    ([key, entry]) => [key, { declared: read(key, {}), needs: listKeys(entry) }] as const,
+  );
   return markUnreached(new Map(nodes), Object.values(asTable(lock.importers)).flatMap(listKeys));
 };
 
@@ -83,16 +102,30 @@ export const readYarnLock: Reader = (text, beside) => {
   const keyOf = (name: string, range: string): string => `${name}@${range.replace(/^npm:(?!@?[^@]+@)/, '')}`;
   for (const block of text.split(/\n(?=[^\s#])/)) {
     const version = /^ {2}version:? "?([^"\s]+)/m.exec(block)?.[1];
-    const spellings = (/^[^\s#].*(?=:$)/m.exec(block)?.[0] ?? '').split(', ').map((one) => splitName(one.replaceAll('"', '')));
+    const spellings = (/^[^\s#].*(?=:$)/m.exec(block)?.[0] ?? '')
+      .split(', ')
+      .map((one) => splitName(one.replaceAll('"', '')));
     const [name = '', range = ''] = spellings[0] ?? [];
     if (!version || name === '__metadata' || LOCAL.test(range)) continue;
     const real = /^npm:@?[^@]+@/.test(range) ? splitName(range.slice(4))[0] : name;
-    const needs = [...block.matchAll(/^ {4}"?(@?[^\s":]+)"?:? "?([^"\n]+)/gm)].map(([, needed = '', wanted = '']) => keyOf(needed, wanted));
+    const needs = [...block.matchAll(/^ {4}"?(@?[^\s":]+)"?:? "?([^"\n]+)/gm)].map(
+      ([, needed = '', wanted = '']) => keyOf(needed, wanted),
+    );
     const keys = spellings.map((spelling) => keyOf(...spelling));
     // Each spelling leads to the first, which holds the package.
-    keys.forEach((key, index) => nodes.set(key, index === 0 ? { declared: [declare(real, version, EXACT)], needs } : { declared: [], needs: keys.slice(0, 1) }));
+    keys.forEach((key, index) =>
+      nodes.set(
+        key,
+        index === 0
+          ? { declared: [declare(real, version, EXACT)], needs }
+          : { declared: [], needs: keys.slice(0, 1) },
+      ),
+    );
   }
   const manifest = readJson(beside('package.json') ?? '{}');
   const isWhole = manifest.devDependencies !== undefined && manifest.workspaces === undefined;
-  return markUnreached(nodes, isWhole ? listNeeds(manifest).map(([name, range]) => keyOf(name, asText(range))) : [...nodes.keys()]);
+  return markUnreached(
+    nodes,
+    isWhole ? listNeeds(manifest).map(([name, range]) => keyOf(name, asText(range))) : [...nodes.keys()],
+  );
 };

@@ -18,22 +18,34 @@ export interface Route {
 }
 
 function findTrustedBody(handler: FunctionIr, initializers: Map<number, Expression>): Span | undefined {
-  const loose = handler.parameters.filter(({ type }) => type?.kind === 'named' && LOOSE_TYPES.test(type.name));
+  const loose = handler.parameters.filter(
+    ({ type }) => type?.kind === 'named' && LOOSE_TYPES.test(type.name),
+  );
   const isBody = (expression: Expression, depth = 0): boolean => {
     if (BODY.test(spellChain(expression))) return true;
     if (expression.kind === 'member' || expression.kind === 'index') return isBody(expression.object, depth);
-    if (expression.kind === 'call') return expression.callee.kind === 'member' && isBody(expression.callee, depth);
+    if (expression.kind === 'call')
+      return expression.callee.kind === 'member' && isBody(expression.callee, depth);
     if (expression.kind !== 'name' || depth > 4) return false;
     const initializer = initializers.get(expression.binding);
-    return initializer ? isBody(initializer, depth + 1) : loose.some(({ target }) => target.kind === 'name' && target.binding === expression.binding);
+    return initializer
+      ? isBody(initializer, depth + 1)
+      : loose.some(({ target }) => target.kind === 'name' && target.binding === expression.binding);
   };
   const reads: Span[] = [...loose];
-  walk(handler.body, (node) => void (node.kind === 'member' && BODY.test(spellChain(node)) && reads.push(node)));
-  const isGuarded = handler.decorators.some((decorator) => /validat|schema|expect/i.test(spellChain(decorator)));
+  walk(
+    handler.body,
+    (node) => { if (node.kind === 'member' && BODY.test(spellChain(node))) reads.push(node); });
+  const isGuarded = handler.decorators.some((decorator) =>
+    /validat|schema|expect/i.test(spellChain(decorator)),
+  );
   return isGuarded || examines(handler.body, isBody) ? undefined : reads.sort((a, b) => a.start - b.start)[0];
 }
 
-function readRoute(call: Call, initializers: Map<number, Expression>): Pick<Route, 'methods' | 'path'> | undefined {
+function readRoute(
+  call: Call,
+  initializers: Map<number, Expression>,
+): Pick<Route, 'methods' | 'path'> | undefined {
   const verb = ROUTE.exec(spellChain(call.callee))?.[1];
   const path = call.arguments[0] ? spellText(call.arguments[0].value, initializers) : '/';
   if (!verb || !path.startsWith('/')) return undefined;
@@ -48,7 +60,13 @@ export function listRoutes(module: ModuleIr): Route[] {
   const routes: Route[] = [];
   const add = (call: Call, handler: FunctionIr, isChecked = false): void => {
     const route = readRoute(call, initializers);
-    if (route) routes.push({ ...route, at: call, handler, trustedAt: isChecked ? undefined : findTrustedBody(handler, initializers) });
+    if (route)
+      routes.push({
+        ...route,
+        at: call,
+        handler,
+        trustedAt: isChecked ? undefined : findTrustedBody(handler, initializers),
+      });
   };
   for (const handler of module.functions) {
     for (const decorator of handler.decorators) if (decorator.kind === 'call') add(decorator, handler);
@@ -57,7 +75,11 @@ export function listRoutes(module: ModuleIr): Route[] {
     const values = call.arguments.slice(1).map(({ value }) => value);
     const last = values.at(-1);
     const handler = last?.kind === 'name' ? initializers.get(last.binding) : last;
-    const hasValidator = values.slice(0, -1).some((value) => value.kind === 'record' || /validat|schema|celebrate|check|body/i.test(spellChain(value)));
+    const hasValidator = values
+      .slice(0, -1)
+      .some(
+        (value) => value.kind === 'record' || /validat|schema|celebrate|check|body/i.test(spellChain(value)),
+      );
     if (handler?.kind === 'function') add(call, handler.function, hasValidator);
   }
   return routes;

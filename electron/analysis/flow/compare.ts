@@ -1,6 +1,12 @@
 // What a change does to security: the findings that it adds, and what it adds that would hide findings.
 import path from 'node:path';
-import { BASELINE, PROJECT_MODELS, type ChangeScan, type Gap, type Suppression } from '../../../shared/security.ts';
+import {
+  BASELINE,
+  PROJECT_MODELS,
+  type ChangeScan,
+  type Gap,
+  type Suppression,
+} from '../../../shared/security.ts';
 import type { ProjectView } from '../index/project-view.ts';
 import { languageOf } from '../languages/index.ts';
 import type { Located } from './findings.ts';
@@ -132,7 +138,6 @@ function listNewSuppressions(before: ProjectView, after: ProjectView, changed: s
   });
   return [...comments, ...settings];
 }
-
 
 /** `before` and `after` are laid over the project. The models and the baseline are those from before the change. */
 export function findNewFindings(

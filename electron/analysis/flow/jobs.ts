@@ -18,26 +18,45 @@ export interface ProjectScan {
   maxFiles?: number;
 }
 
-function keepFlowsThrough(project: ProjectView, report: ScanReport, entryPoints: NonNullable<ProjectScan['entryPoints']>): ScanReport {
+function keepFlowsThrough(
+  project: ProjectView,
+  report: ScanReport,
+  entryPoints: NonNullable<ProjectScan['entryPoints']>,
+): ScanReport {
   const spans = entryPoints.flatMap(({ file, name }) => {
-    if (!project.has(file)) throw new LatheError(`The entry point ${project.label(file)} is not a source file of the project.`);
+    if (!project.has(file))
+      throw new LatheError(`The entry point ${project.label(file)} is not a source file of the project.`);
     if (name === undefined) return { file: project.label(file), line: 1, endLine: Infinity };
-    const found = project.facts(file)?.definitions.filter((one) => one.qualifiedName === name || one.name === name) ?? [];
+    const found =
+      project.facts(file)?.definitions.filter((one) => one.qualifiedName === name || one.name === name) ?? [];
     if (found.length === 0) throw new LatheError(`${project.label(file)} defines no ${name}.`);
     return found.map(({ line, endLine }) => ({ file: project.label(file), line, endLine }));
   });
   const vulnerabilities = report.vulnerabilities.filter(({ flow }) =>
-    flow.some((step) => spans.some(({ file, line, endLine }) => step.file === file && step.line >= line && step.line <= endLine)),
+    flow.some((step) =>
+      spans.some(
+        ({ file, line, endLine }) => step.file === file && step.line >= line && step.line <= endLine,
+      ),
+    ),
   );
   return { ...report, vulnerabilities };
 }
 
-export function scanProject({ target, entryPoints = [], maxFiles = Infinity, ...options }: ProjectScan, job: JobContext): ScanReport {
+export function scanProject(
+  { target, entryPoints = [], maxFiles = Infinity, ...options }: ProjectScan,
+  job: JobContext,
+): ScanReport {
   const { project } = job;
   const all = target ? project.filesUnder(target) : project.files();
-  const files = entryPoints.length > 0 ? [...new Set(entryPoints.map(({ file }) => file))].filter(project.has) : all;
-  const report = scanFiles(project, files.slice(0, maxFiles), { ...options, isOutOfTime: job.isOutOfTime, progress: job.progress });
-  for (const file of files.slice(maxFiles)) report.skipped.push({ file: project.label(file), reason: `past the limit of ${maxFiles} files` });
+  const files =
+    entryPoints.length > 0 ? [...new Set(entryPoints.map(({ file }) => file))].filter(project.has) : all;
+  const report = scanFiles(project, files.slice(0, maxFiles), {
+    ...options,
+    isOutOfTime: job.isOutOfTime,
+    progress: job.progress,
+  });
+  for (const file of files.slice(maxFiles))
+    report.skipped.push({ file: project.label(file), reason: `past the limit of ${maxFiles} files` });
   return entryPoints.length > 0 ? keepFlowsThrough(project, report, entryPoints) : report;
 }
 
@@ -45,7 +64,10 @@ export function scanProject({ target, entryPoints = [], maxFiles = Infinity, ...
 export function openFragment(job: JobContext, source: CodeInput): { project: ProjectView; path: string } {
   const opened = openCode(job.project, source);
   const language = languageOf(opened.path);
-  if (!language) throw new LatheError(`${job.project.label(opened.path)} is not in a language that Lathe parses: ${SUPPORTED_LANGUAGES}.`);
+  if (!language)
+    throw new LatheError(
+      `${job.project.label(opened.path)} is not in a language that Lathe parses: ${SUPPORTED_LANGUAGES}.`,
+    );
   const top = opened.project.tree(opened.path)?.rootNode.namedChildren ?? [];
   const method = top.find(({ type }) => type === 'method_declaration');
   if (!('code' in source) || language.family !== 'java' || !method) return opened;
@@ -55,7 +77,10 @@ export function openFragment(job: JobContext, source: CodeInput): { project: Pro
 }
 
 /** One file, even if the project's settings exclude it. */
-export function scanCode({ source, threshold }: { source: CodeInput; threshold?: number }, job: JobContext): ScanReport {
+export function scanCode(
+  { source, threshold }: { source: CodeInput; threshold?: number },
+  job: JobContext,
+): ScanReport {
   const { project, path } = openFragment(job, source);
   return toReport(project, followData(project, [path], loadProjectModels(project), { threshold }));
 }
@@ -66,8 +91,18 @@ export interface ChangedText {
   after: string | null;
 }
 
-export function scanChange({ files, everywhere, threshold }: { files: ChangedText[]; everywhere?: boolean; threshold?: number }, job: JobContext): ChangeScan {
-  const [before, after] = (['before', 'after'] as const).map((side) => new Map(files.map((file) => [file.path, file[side]])));
-  const options = { everywhere, threshold, isOutOfTime: job.isOutOfTime, progress: everywhere ? job.progress : undefined };
+export function scanChange(
+  { files, everywhere, threshold }: { files: ChangedText[]; everywhere?: boolean; threshold?: number },
+  job: JobContext,
+): ChangeScan {
+  const [before, after] = (['before', 'after'] as const).map(
+    (side) => new Map(files.map((file) => [file.path, file[side]])),
+  );
+  const options = {
+    everywhere,
+    threshold,
+    isOutOfTime: job.isOutOfTime,
+    progress: everywhere ? job.progress : undefined,
+  };
   return findNewFindings(job.project, before ?? new Map(), after ?? new Map(), options);
 }

@@ -32,42 +32,73 @@ function findRustSinks(project: ProjectView, file: string): Hit[] {
     if (expression.kind === 'member') return `${spell(expression.object) ?? '?'}.${expression.name}`;
     if (expression.kind !== 'name') return undefined;
     const [used] = (expression.binding >= 0 && lowered?.imports.get(expression.binding)) || [];
-    return used ? [used.module, used.name ?? []].flat().filter(Boolean).join('.').replaceAll('::', '.') : expression.name;
+    return used
+      ? [used.module, used.name ?? []].flat().filter(Boolean).join('.').replaceAll('::', '.')
+      : expression.name;
   };
   const hits: Hit[] = [];
   walk(lowered?.ir.main.body ?? [], (node) => {
     const name = node.kind === 'call' ? spell(node.callee) : undefined;
     if (name === undefined) return;
     // A fragment may leave out its `use`.
-    const full = models.rules.has(name) ? name : [...models.rules.keys()].find((known) => name.includes('.') && known.endsWith(`.${name}`));
+    const full = models.rules.has(name)
+      ? name
+      : [...models.rules.keys()].find((known) => name.includes('.') && known.endsWith(`.${name}`));
     const method = name.slice(name.lastIndexOf('.') + 1);
     const rules = findRules(models, full, name.includes('.') ? method : undefined);
     for (const { kind, confidence = 0.95 } of [...(rules?.sinks ?? []), ...(rules?.flaws ?? [])]) {
-      hits.push({ kind, confidence, name: full?.replaceAll('.', '::') ?? method, site: { ...node, file, owner: '' } });
+      hits.push({
+        kind,
+        confidence,
+        name: full?.replaceAll('.', '::') ?? method,
+        site: { ...node, file, owner: '' },
+      });
     }
   });
   return hits;
 }
 
 function findInterpretedSinks(project: ProjectView, file: string): Hit[] {
-  const interpreter = new Interpreter(project, loadModels(), { maxDepth: 4, distrustsParameters: false, listsSinks: true });
+  const interpreter = new Interpreter(project, loadModels(), {
+    maxDepth: 4,
+    distrustsParameters: false,
+    listsSinks: true,
+  });
   interpreter.scanFile(file);
   return [...interpreter.hits.values()];
 }
 
-export function listSinks({ source, threshold }: { source: CodeInput; threshold: number }, job: JobContext): { language: string; sinks: Sink[]; limits: Gap[] } {
+export function listSinks(
+  { source, threshold }: { source: CodeInput; threshold: number },
+  job: JobContext,
+): { language: string; sinks: Sink[]; limits: Gap[] } {
   const { project, path } = openFragment(job, source);
   const language = languageOf(path);
-  const hits = language?.family === 'rust' ? findRustSinks(project, path) : findInterpretedSinks(project, path);
+  const hits =
+    language?.family === 'rust' ? findRustSinks(project, path) : findInterpretedSinks(project, path);
   const sinks = new Map<string, Sink>();
   for (const { kind, site, name, confidence } of hits.sort((a, b) => a.site.start - b.site.start)) {
     const { type, cwe, owasp } = loadCatalog().kinds[kind];
     const key = `${kind} ${site.start} ${site.end}`;
     if (confidence < threshold || sinks.has(key)) continue;
     const column = project.source(path)?.columnAt(site.start) ?? 1;
-    sinks.set(key, { pattern: showName(name), sink_type: type, confidence, line: site.line, column, cwe_id: `CWE-${cwe}`, owasp_category: owasp });
+    sinks.set(key, {
+      pattern: showName(name),
+      sink_type: type,
+      confidence,
+      line: site.line,
+      column,
+      cwe_id: `CWE-${cwe}`,
+      owasp_category: owasp,
+    });
   }
   const [line] = project.facts(path)?.errorLines ?? [];
-  const reason = project.whySkipped(path) ?? (line && `syntax error at line ${line}; the code around it may have been missed`);
-  return { language: language?.name ?? '', sinks: [...sinks.values()], limits: reason ? [{ file: project.label(path), reason }] : [] };
+  const reason =
+    project.whySkipped(path) ??
+    (line && `syntax error at line ${line}; the code around it may have been missed`);
+  return {
+    language: language?.name ?? '',
+    sinks: [...sinks.values()],
+    limits: reason ? [{ file: project.label(path), reason }] : [],
+  };
 }

@@ -18,11 +18,20 @@ export const policySchema = z.strictObject({
   $schema: z.string().optional(),
   banned_calls: z.array(ban).default([]),
   banned_imports: z.array(ban).default([]),
-  limits: z.strictObject({ complexity: limit, function_lines: limit, parameters: limit, file_lines: limit }).default({}),
+  limits: z
+    .strictObject({ complexity: limit, function_lines: limit, parameters: limit, file_lines: limit })
+    .default({}),
 });
 export type Policy = z.output<typeof policySchema>;
 
-export const POLICY_RULES = ['banned_calls', 'banned_imports', 'complexity', 'function_lines', 'parameters', 'file_lines'] as const;
+export const POLICY_RULES = [
+  'banned_calls',
+  'banned_imports',
+  'complexity',
+  'function_lines',
+  'parameters',
+  'file_lines',
+] as const;
 export type PolicyRule = (typeof POLICY_RULES)[number];
 
 /** For a project that has no policy. */

@@ -7,11 +7,22 @@ export function addScan(program: Command): void {
     .command('scan')
     .description('follow untrusted data through the code, and report security findings')
     .argument('[path]', 'a folder or a file', '.')
-    .addOption(new Option('--format <format>', 'how to print the findings').choices(['text', 'json', 'sarif']).default('text'))
-    .addOption(new Option('--fail-on <severity>', 'exit 1 if a finding is this severe or worse').choices(SEVERITIES))
+    .addOption(
+      new Option('--format <format>', 'how to print the findings')
+        .choices(['text', 'json', 'sarif'])
+        .default('text'),
+    )
+    .addOption(
+      new Option('--fail-on <severity>', 'exit 1 if a finding is this severe or worse').choices(SEVERITIES),
+    )
     .option('--since <revision>', 'report only the findings that this revision does not have')
     .option('--confidence <number>', 'the least confidence to report, from 0 to 1', '0.7')
-    .addOption(new Option('--write-baseline', 'accept the present findings, so that later scans leave them out').conflicts('since'))
+    .addOption(
+      new Option(
+        '--write-baseline',
+        'accept the present findings, so that later scans leave them out',
+      ).conflicts('since'),
+    )
     .action(async (target: string, _options: unknown, command: Command) =>
       (await import('../scan.ts')).runScan(target, command.optsWithGlobals<ScanFlags>()),
     );

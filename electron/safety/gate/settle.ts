@@ -73,15 +73,32 @@ function applyDecision(
 }
 
 async function reviewChange(files: FileDiff[], { caller, dependencies }: Passage): Promise<ChangeReview> {
-  const reviews = await Promise.all((dependencies.reviewers ?? []).map((review) => review(files, caller.signal)));
-  return { remarks: reviews.flatMap((review) => review.remarks), cautions: reviews.flatMap((review) => review.cautions) };
+  const reviews = await Promise.all(
+    (dependencies.reviewers ?? []).map((review) => review(files, caller.signal)),
+  );
+  return {
+    remarks: reviews.flatMap((review) => review.remarks),
+    cautions: reviews.flatMap((review) => review.cautions),
+  };
 }
 
 /** Undefined when the user applies the change as it was proposed. */
-function listAltered(changeSet: Required<ChangeSet>, diffs: FileDiff[], decision: Decision, { workspace }: GateDependencies): FileDiff[] | undefined {
+function listAltered(
+  changeSet: Required<ChangeSet>,
+  diffs: FileDiff[],
+  decision: Decision,
+  { workspace }: GateDependencies,
+): FileDiff[] | undefined {
   const kept = changeSet.files.map((change, index) => {
     const diff = diffs[index];
-    return diff && reviewFile(change, diff, decision.files.find((file) => file.path === change.path)).change;
+    return (
+      diff &&
+      reviewFile(
+        change,
+        diff,
+        decision.files.find((file) => file.path === change.path),
+      ).change
+    );
   });
   if (kept.every((change, index) => change === changeSet.files[index])) return undefined;
   return kept.flatMap((change) => (change ? toFileDiff(change, workspace) : []));

@@ -20,7 +20,8 @@ export function scoreVector(vector: string): number | undefined {
   const harm = 1 - (1 - weigh('C')) * (1 - weigh('I')) * (1 - weigh('A'));
   const impact = isAcrossScope ? 7.52 * (harm - 0.029) - 3.25 * (harm - 0.02) ** 15 : 6.42 * harm;
   const privileges = isAcrossScope ? (PRIVILEGES_ACROSS_SCOPE[metrics.get('PR') ?? ''] ?? NaN) : weigh('PR');
-  const total = (isAcrossScope ? 1.08 : 1) * (impact + 8.22 * weigh('AV') * weigh('AC') * privileges * weigh('UI'));
+  const total =
+    (isAcrossScope ? 1.08 : 1) * (impact + 8.22 * weigh('AV') * weigh('AC') * privileges * weigh('UI'));
   if (!vector.startsWith('CVSS:3') || Number.isNaN(total)) return undefined;
   return impact <= 0 ? 0 : Math.ceil(Math.round(Math.min(total, 10) * 100_000) / 10_000) / 10;
 }

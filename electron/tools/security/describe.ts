@@ -1,4 +1,10 @@
-import { describeFinding, describeFlow, describeGaps, type Finding, type ScanReport } from '../../../shared/security.ts';
+import {
+  describeFinding,
+  describeFlow,
+  describeGaps,
+  type Finding,
+  type ScanReport,
+} from '../../../shared/security.ts';
 import { plural } from '../../../shared/text.ts';
 import type { ToolContext, ToolResult } from '../../contracts/tool.ts';
 import { listRows } from '../intel/inputs.ts';
@@ -7,14 +13,18 @@ const MAX_WARNINGS = 5;
 const MAX_DRAWN = 30;
 
 export function listFindingRows(findings: Finding[], limit: number): string[] {
-  const rows = findings.map((finding) => `${describeFinding(finding)}${finding.flow.length > 2 ? `\n  Flow: ${describeFlow(finding)}` : ''}\n  Fix: ${finding.fix}`);
+  const rows = findings.map(
+    (finding) =>
+      `${describeFinding(finding)}${finding.flow.length > 2 ? `\n  Flow: ${describeFlow(finding)}` : ''}\n  Fix: ${finding.fix}`,
+  );
   return listRows('', rows, limit);
 }
 
 export function warnOfUnchecked(report: Pick<ScanReport, 'skipped' | 'limits'>, { warn }: ToolContext): void {
   const gaps = describeGaps(report);
   for (const gap of gaps.slice(0, MAX_WARNINGS)) warn(`Not checked in full: ${gap}.`);
-  if (gaps.length > MAX_WARNINGS) warn(`${gaps.length - MAX_WARNINGS} more gaps are listed under skipped and limits.`);
+  if (gaps.length > MAX_WARNINGS)
+    warn(`${gaps.length - MAX_WARNINGS} more gaps are listed under skipped and limits.`);
 }
 
 export function presentReport(report: ScanReport, context: ToolContext, more: object = {}): ToolResult {
@@ -44,8 +54,15 @@ export function drawFlows(findings: Finding[]): string {
     if (!ids.has(label)) ids.set(label, `n${ids.size}`);
     return `${ids.get(label)}["${label.replace(/[^\w./: -]/gu, (character) => `#${character.codePointAt(0)};`)}"]`;
   };
-  const edges = findings.slice(0, MAX_DRAWN).flatMap(({ flow, cwe }) =>
-    flow.slice(1).map((step, index) => `  ${nodeOf(flow[index] ?? step)} -->${index === flow.length - 2 ? `|${cwe}|` : ''} ${nodeOf(step)}`),
-  );
+  const edges = findings
+    .slice(0, MAX_DRAWN)
+    .flatMap(({ flow, cwe }) =>
+      flow
+        .slice(1)
+        .map(
+          (step, index) =>
+            `  ${nodeOf(flow[index] ?? step)} -->${index === flow.length - 2 ? `|${cwe}|` : ''} ${nodeOf(step)}`,
+        ),
+    );
   return ['graph LR', ...new Set(edges)].join('\n');
 }

@@ -22,13 +22,23 @@ function defineCapabilities(registry: ToolRegistry): Tool {
   return defineTool({
     name: 'get_capabilities',
     verb: 'Capabilities',
-    description: 'What this installation can do: its tools, languages and kinds of security finding, or one tool with its arguments.',
-    input: z.object({ tier: z.string().nullish().describe('Has no effect'), tool_name: z.string().nullish() }),
+    description:
+      'What this installation can do: its tools, languages and kinds of security finding, or one tool with its arguments.',
+    input: z.object({
+      tier: z.string().nullish().describe('Has no effect'),
+      tool_name: z.string().nullish(),
+    }),
     touches: () => ({}),
     async run({ tier, tool_name }, { warn }) {
       if (tier) warn('tier was ignored: Lathe has no tiers, and every tool is available.');
-      const tools = (tool_name ? [await registry.get(tool_name)] : await registry.list()).map(toInfo);
-      const findings = Object.values(loadCatalog().kinds).map(({ type, title, cwe, severity }) => ({ type, title, cwe: `CWE-${cwe}`, severity }));
+      const wanted = tool_name ? await registry.get(tool_name) : undefined;
+ const tools = (await registry.list()).filter(({ tool }) => !wanted || tool === wanted).map(toInfo);
+      const findings = Object.values(loadCatalog().kinds).map(({ type, title, cwe, severity }) => ({
+        type,
+        title,
+        cwe: `CWE-${cwe}`,
+        severity,
+      }));
       const languages = { parsed: [...FOLLOWED, 'rust'], data_flow: FOLLOWED };
       const overview = [
         `Tools: ${tools.map(({ name }) => name).join(', ')}`,
@@ -37,7 +47,12 @@ function defineCapabilities(registry: ToolRegistry): Tool {
       ];
       return {
         text: tool_name ? JSON.stringify(tools[0]) : overview.join('\n'),
-        data: { tool_count: tools.length, tools: tool_name ? tools : tools.map(({ name, description }) => ({ name, description })), languages, security_findings: findings },
+        data: {
+          tool_count: tools.length,
+          tools: tool_name ? tools : tools.map(({ name, description }) => ({ name, description })),
+          languages,
+          security_findings: findings,
+        },
         outcome: plural(tools.length, 'tool'),
       };
     },

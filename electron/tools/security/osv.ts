@@ -18,7 +18,10 @@ const batchReply = z.object({
 const ratings = z.array(z.object({ score: z.string() })).default([]);
 const advisory = listed.extend({
   summary: z.string().optional(),
-  details: z.string().transform((text) => text.slice(0, 300)).optional(),
+  details: z
+    .string()
+    .transform((text) => text.slice(0, 300))
+    .optional(),
   withdrawn: z.string().optional(),
   aliases: z.array(z.string()).default([]),
   severity: ratings,
@@ -27,7 +30,9 @@ const advisory = listed.extend({
     .array(
       z.object({
         package: z.object({ name: z.string() }).optional(),
-        ranges: z.array(z.object({ type: z.string(), events: z.array(z.object({ fixed: z.string().optional() })) })).default([]),
+        ranges: z
+          .array(z.object({ type: z.string(), events: z.array(z.object({ fixed: z.string().optional() })) }))
+          .default([]),
       }),
     )
     .default([]),
@@ -50,7 +55,12 @@ export interface Osv {
   url: string;
   cacheFolder: string;
   /** A POST when there is a body. */
-  send(this: void, url: string, body: string | undefined, signal: AbortSignal): Promise<{ status: number; text: string }>;
+  send(
+    this: void,
+    url: string,
+    body: string | undefined,
+    signal: AbortSignal,
+  ): Promise<{ status: number; text: string }>;
 }
 
 export interface OsvAnswers {
@@ -63,21 +73,40 @@ export interface OsvAnswers {
 const keyOf = ({ ecosystem, name, version }: Query): string => `${ecosystem} ${name} ${version}`;
 
 async function request(osv: Osv, route: string, signal: AbortSignal, body?: object): Promise<unknown> {
-  const { status, text } = await osv.send(`${osv.url.replace(/\/+$/, '')}/v1/${route}`, body && JSON.stringify(body), signal);
+  const { status, text } = await osv.send(
+    `${osv.url.replace(/\/+$/, '')}/v1/${route}`,
+    body && JSON.stringify(body),
+    signal,
+  );
   if (status !== 200) throw new Error(`it answered with HTTP ${status}`);
   return JSON.parse(text);
 }
 
 /** Each query has pages of its own, and its answer is stored only once the last has come. */
 async function askBatch(osv: Osv, queries: Query[], cache: Cache, signal: AbortSignal): Promise<void> {
-  let open = queries.map((query) => ({ query, token: undefined as string | undefined, vulns: [] as z.output<typeof listed>[] }));
+  let open = queries.map((query) => ({
+    query,
+    token: undefined as string | undefined,
+    vulns: [] as z.output<typeof listed>[],
+  }));
   for (let page = 0; open.length > 0; page++) {
     if (page === MAX_PAGES) throw new Error(`it sent more than ${MAX_PAGES} pages`);
-    const body = { queries: open.map(({ query: { name, ecosystem, version }, token }) => ({ package: { name, ecosystem }, version, page_token: token })) };
+    const body = {
+      queries: open.map(({ query: { name, ecosystem, version }, token }) => ({
+        package: { name, ecosystem },
+        version,
+        page_token: token,
+      })),
+    };
     const { results } = batchReply.parse(await request(osv, 'querybatch', signal, body));
     if (results.length !== open.length) throw new Error('it did not answer every query');
-    open = open.map(({ query, vulns }, index) => ({ query, token: results[index]?.next_page_token, vulns: [...vulns, ...(results[index]?.vulns ?? [])] }));
-    for (const { query, vulns, token } of open) if (!token) cache.answers[keyOf(query)] = { time: Date.now(), vulns };
+    open = open.map(({ query, vulns }, index) => ({
+      query,
+      token: results[index]?.next_page_token,
+      vulns: [...vulns, ...(results[index]?.vulns ?? [])],
+    }));
+    for (const { query, vulns, token } of open)
+      if (!token) cache.answers[keyOf(query)] = { time: Date.now(), vulns };
     open = open.filter(({ token }) => token);
   }
 }
@@ -86,25 +115,36 @@ async function readCache(file: string): Promise<Cache> {
   const cache = await readFile(file, 'utf8')
     .then((text) => cacheFile.parse(JSON.parse(text)))
     .catch((): Cache => ({ answers: {}, advisories: {} }));
-  const answers = Object.entries(cache.answers).filter(([, { time }]) => Date.now() - time < FRESH_MILLISECONDS);
+  const answers = Object.entries(cache.answers).filter(
+    ([, { time }]) => Date.now() - time < FRESH_MILLISECONDS,
+  );
   return { ...cache, answers: Object.fromEntries(answers) };
 }
 
 function describeFailure(error: unknown): string {
-  if (error instanceof z.ZodError || error instanceof SyntaxError) return 'its answer was not in the documented format';
+  if (error instanceof z.ZodError || error instanceof SyntaxError)
+    return 'its answer was not in the documented format';
   return describeError(error instanceof Error && error.cause ? error.cause : error);
 }
 
 export async function askOsv(osv: Osv, queries: Query[], signal: AbortSignal): Promise<OsvAnswers> {
-  const file = path.join(osv.cacheFolder, `osv-${createHash('sha256').update(osv.url).digest('hex').slice(0, 12)}.json`);
+  const file = path.join(
+    osv.cacheFolder,
+    `osv-${createHash('sha256').update(osv.url).digest('hex').slice(0, 12)}.json`,
+  );
   const cache = await readCache(file);
   let failure: string | undefined;
-  const noteFailure = (error: unknown): void => void (failure ??= signal.aborted ? 'the time ran out' : describeFailure(error));
+  const noteFailure = (error: unknown): void =>
+    void (failure ??= signal.aborted ? 'the time ran out' : describeFailure(error));
   const unanswered = queries.filter((query) => !cache.answers[keyOf(query)]);
   for (let from = 0; from < unanswered.length && !failure; from += BATCH_SIZE) {
     await askBatch(osv, unanswered.slice(from, from + BATCH_SIZE), cache, signal).catch(noteFailure);
   }
-  const found = new Map(queries.flatMap((query) => cache.answers[keyOf(query)]?.vulns ?? []).map(({ id, modified }) => [id, modified]));
+  const found = new Map(
+    queries
+      .flatMap((query) => cache.answers[keyOf(query)]?.vulns ?? [])
+      .map(({ id, modified }) => [id, modified]),
+  );
   const outdated = [...found].filter(([id, modified]) => cache.advisories[id]?.modified !== modified);
   const isCached = queries.length > 0 && unanswered.length + outdated.length === 0;
   const fetchDetails = async (): Promise<void> => {
@@ -118,9 +158,15 @@ export async function askOsv(osv: Osv, queries: Query[], signal: AbortSignal): P
   await Promise.all(Array.from({ length: PARALLEL_REQUESTS }, fetchDetails));
   if (!isCached) {
     // A cache that cannot be written costs only time.
-    await mkdir(osv.cacheFolder, { recursive: true }).then(() => writeFileSafely(file, Buffer.from(JSON.stringify(cache)))).catch(() => {});
+    await mkdir(osv.cacheFolder, { recursive: true })
+      .then(() => writeFileSafely(file, Buffer.from(JSON.stringify(cache))))
+      .catch(() => {});
   }
   // An advisory whose details did not come still affects the package.
-  const advisories = queries.map((query) => cache.answers[keyOf(query)]?.vulns.map(({ id }) => cache.advisories[id] ?? advisory.parse({ id })).filter(({ withdrawn }) => !withdrawn));
+  const advisories = queries.map((query) =>
+    cache.answers[keyOf(query)]?.vulns
+      .map(({ id }) => cache.advisories[id] ?? advisory.parse({ id }))
+      .filter(({ withdrawn }) => !withdrawn),
+  );
   return { advisories, failure, isCached };
 }

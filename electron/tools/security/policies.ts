@@ -31,11 +31,21 @@ export function definePolicyCheck(analysis: Analysis): Tool {
       const own = readJsonFile([path.join(workspace.root, POLICY_FILE)], policySchema)?.value;
       if (!own) warn(`There is no ${POLICY_FILE}, so the default policy was used.`);
       const paths = input.paths.map(workspace.resolve);
-      const missing = paths.find((one) => !statSync(one, { throwIfNoEntry: false }) && !context.files.pending.get(one));
+      const missing = paths.find(
+        (one) => !statSync(one, { throwIfNoEntry: false }) && !context.files.pending.get(one),
+      );
       if (missing) throw new LatheError(`${workspace.label(missing)} does not exist.`, { code: 'not-found' });
       const folders = paths.filter((one) => statSync(one, { throwIfNoEntry: false })?.isDirectory());
-      const view = { include: paths.filter((one) => !folders.includes(one)), folder: folders.find((one) => !workspace.rootOf(one)) ?? folders[0] };
-      const found = await analysis.run('checkPolicy', { paths, policy: own ?? DEFAULT_POLICY }, context, view);
+      const view = {
+        include: paths.filter((one) => !folders.includes(one)),
+        folder: folders.find((one) => !workspace.rootOf(one)) ?? folders[0],
+      };
+      const found = await analysis.run(
+        'checkPolicy',
+        { paths, policy: own ?? DEFAULT_POLICY },
+        context,
+        view,
+      );
       warnOfUnchecked({ skipped: found.skipped, limits: [] }, context);
       if (found.files_checked === 0) warn('No source file was checked.');
       const violations = found.violations.filter(({ rule }) => !rules?.length || rules.includes(rule));
@@ -50,7 +60,9 @@ export function definePolicyCheck(analysis: Analysis): Tool {
           policy: own ? POLICY_FILE : 'default',
           violation_count: violations.length,
           violations,
-          ...(input.generate_report && { report: ['# Policy check', '', heading, '', ...rows.map((row) => `- ${row}`)].join('\n') }),
+          ...(input.generate_report && {
+            report: ['# Policy check', '', heading, '', ...rows.map((row) => `- ${row}`)].join('\n'),
+          }),
         },
         outcome,
       };
@@ -62,7 +74,8 @@ export function defineIntegrityCheck(home: string): Tool {
   return defineTool({
     name: 'verify_policy_integrity',
     verb: 'Policy',
-    description: "Says whether the project's rules, hooks, policies and other settings are byte for byte what the user trusted.",
+    description:
+      "Says whether the project's rules, hooks, policies and other settings are byte for byte what the user trusted.",
     input: z.object({
       policy_dir: z.string().nullish().describe('Only the files in this folder of the project'),
       manifest_source: z.string().default('file').describe('Has no effect'),
@@ -70,7 +83,8 @@ export function defineIntegrityCheck(home: string): Tool {
     touches: ({ policy_dir }) => ({ reads: [policy_dir ?? '.'] }),
     run({ policy_dir, manifest_source }, { workspace, warn }) {
       const { root } = workspace;
-      if (manifest_source !== 'file') warn('manifest_source was ignored: the hashes are those that `lathe trust` recorded.');
+      if (manifest_source !== 'file')
+        warn('manifest_source was ignored: the hashes are those that `lathe trust` recorded.');
       const folder = workspace.resolve(policy_dir ?? '.');
       if (!isInside(root, folder)) throw new LatheError('policy_dir must be inside the project.');
       const record = readTrustRecord(home, root);
@@ -78,12 +92,25 @@ export function defineIntegrityCheck(home: string): Tool {
         const [current, trusted = {}] = [takeFingerprint(root, kind), record?.kinds[kind]];
         const differing = new Set(listDifferences(current, trusted));
         return Object.keys({ ...trusted, ...current }).map((file) => {
-          const state = !differing.has(file) ? 'trusted' : !current[file] ? 'removed' : trusted[file] ? 'changed' : 'new';
+          const state = !differing.has(file)
+            ? 'trusted'
+            : !current[file]
+              ? 'removed'
+              : trusted[file]
+                ? 'changed'
+                : 'new';
           return { file, kind, state };
         });
       }).filter(({ file }) => isInside(folder, path.join(root, file)));
       const differences = files.filter(({ state }) => state !== 'trusted');
-      const status = files.length === 0 ? 'no policies' : differences.length === 0 ? 'verified' : record ? 'changed' : 'never trusted';
+      const status =
+        files.length === 0
+          ? 'no policies'
+          : differences.length === 0
+            ? 'verified'
+            : record
+              ? 'changed'
+              : 'never trusted';
       const text = {
         'no policies': 'There are no rules, hooks or policies to verify.',
         verified: `All ${plural(files.length, 'file')} are as they were trusted.`,
@@ -91,8 +118,21 @@ export function defineIntegrityCheck(home: string): Tool {
         'never trusted': 'These have never been trusted. `lathe trust` shows them to the user.',
       }[status];
       return Promise.resolve({
-        text: [text, ...listRows('', differences.map(({ file, state }) => `${file}: ${state}`), 60)].join('\n'),
-        data: { verified: differences.length === 0, status, policies_verified: files.length - differences.length, trusted_at: record ? new Date(record.trustedAt).toISOString() : null, files },
+        text: [
+          text,
+          ...listRows(
+            '',
+            differences.map(({ file, state }) => `${file}: ${state}`),
+            60,
+          ),
+        ].join('\n'),
+        data: {
+          verified: differences.length === 0,
+          status,
+          policies_verified: files.length - differences.length,
+          trusted_at: record ? new Date(record.trustedAt).toISOString() : null,
+          files,
+        },
         outcome: status,
       });
     },

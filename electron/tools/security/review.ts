@@ -1,6 +1,13 @@
 // The scan that every change set gets before it is approved.
 import { describeError } from '../../../shared/errors.ts';
-import { BASELINE, describeFinding, describeFlow, describeGaps, PROJECT_MODELS, type ChangeScan } from '../../../shared/security.ts';
+import {
+  BASELINE,
+  describeFinding,
+  describeFlow,
+  describeGaps,
+  PROJECT_MODELS,
+  type ChangeScan,
+} from '../../../shared/security.ts';
 import type { ChangedText } from '../../analysis/flow/jobs.ts';
 import type { Analysis, Caller } from '../../analysis/jobs/analysis.ts';
 import type { ChangeReview } from '../../safety/gate/types.ts';
@@ -9,28 +16,53 @@ const SECONDS = 15;
 const MAX_REMARKS = 10;
 const FOLLOWED = /\.(pyw?|[cm]?[jt]s|[jt]sx|java|go)$/;
 
-const isSetting = (file: string): boolean => [BASELINE, PROJECT_MODELS].some((name) => file.replaceAll('\\', '/').endsWith(`/${name}`));
+const isSetting = (file: string): boolean =>
+  [BASELINE, PROJECT_MODELS].some((name) => file.replaceAll('\\', '/').endsWith(`/${name}`));
 
-export async function scanEdits(analysis: Analysis, edits: readonly ChangedText[], caller: Caller): Promise<ChangeScan> {
-  const files = edits.filter(({ path }) => FOLLOWED.test(path) || isSetting(path)).map(({ path, before, after }) => ({ path, before, after }));
-  if (files.length === 0) return { findings: [], suppressions: [], files_analyzed: 0, skipped: [], limits: [] };
+export async function scanEdits(
+  analysis: Analysis,
+  edits: readonly ChangedText[],
+  caller: Caller,
+): Promise<ChangeScan> {
+  const files = edits
+    .filter(({ path }) => FOLLOWED.test(path) || isSetting(path))
+    .map(({ path, before, after }) => ({ path, before, after }));
+  if (files.length === 0)
+    return { findings: [], suppressions: [], files_analyzed: 0, skipped: [], limits: [] };
   return analysis.run('scanChange', { files }, caller, { seconds: SECONDS });
 }
 
 /** A scan that fails does not stop the edit, and is not taken for a clean one. */
-export async function reviewSecurity(analysis: Analysis, edits: readonly ChangedText[], caller: Caller): Promise<ChangeReview> {
+export async function reviewSecurity(
+  analysis: Analysis,
+  edits: readonly ChangedText[],
+  caller: Caller,
+): Promise<ChangeReview> {
   try {
     const scan = await scanEdits(analysis, edits, caller);
-    const findings = scan.findings.map((finding) => `New security finding: ${describeFinding(finding)}${finding.flow.length > 2 ? ` Flow: ${describeFlow(finding)}.` : ''} Fix: ${finding.fix}`);
-    const more = findings.length > MAX_REMARKS ? [`${findings.length - MAX_REMARKS} more new security findings; security_scan lists them.`] : [];
-    const gaps = describeGaps(scan).slice(0, 3).map((gap) => `The security scan did not check all of ${gap}.`);
+    const findings = scan.findings.map(
+      (finding) =>
+        `New security finding: ${describeFinding(finding)}${finding.flow.length > 2 ? ` Flow: ${describeFlow(finding)}.` : ''} Fix: ${finding.fix}`,
+    );
+    const more =
+      findings.length > MAX_REMARKS
+        ? [`${findings.length - MAX_REMARKS} more new security findings; security_scan lists them.`]
+        : [];
+    const gaps = describeGaps(scan)
+      .slice(0, 3)
+      .map((gap) => `The security scan did not check all of ${gap}.`);
     return {
       remarks: [...findings.slice(0, MAX_REMARKS), ...more, ...gaps],
       cautions: scan.suppressions.map(({ file, line }) => `Suppresses security findings at ${file}:${line}`),
     };
   } catch (error) {
     caller.signal.throwIfAborted();
-    const settings = edits.filter(({ path }) => isSetting(path)).map(() => 'Changes the settings of the security scan');
-    return { remarks: [`This change was not scanned for security: ${describeError(error)}`], cautions: settings };
+    const settings = edits
+      .filter(({ path }) => isSetting(path))
+      .map(() => 'Changes the settings of the security scan');
+    return {
+      remarks: [`This change was not scanned for security: ${describeError(error)}`],
+      cautions: settings,
+    };
   }
 }

@@ -164,7 +164,6 @@ export interface ModelSet {
   of(this: void, language: LanguageFamily): Models;
 }
 
-
 let latest: { text: string; set: ModelSet } | undefined;
 
 /** Lathe's models, with those in the text of a project's file. */
