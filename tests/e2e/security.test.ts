@@ -25,20 +25,17 @@ test('a flow is stepped through and sent to the agent, whose new hole shows besi
   await button(detail, 'Next step').click();
   await button(detail, 'Next step').click();
   await expectText(detail.locator('.view-lines'), /def find\(name\):\s+3\. Passed to find/);
-  await page.screenshot({ path: '/tmp/taint-1.png' });
 
   await page.getByText('Dependencies', { exact: true }).click();
   expect(osv.requests).toEqual([]);
   await button(page, 'Check dependencies').click();
   await expectText(page.getByRole('group', { name: 'flask' }), /GHSA-1 Leaks cookies/);
-  await page.screenshot({ path: '/tmp/taint-2.png' });
 
   await page.getByText('Findings 2').click();
   await button(detail, 'Send to agent').click();
   const note = page.getByRole('group', { name: /^New finding/ });
   await expectText(note, /Command injection/);
   await page.getByText('1 new security finding').waitFor();
-  await page.screenshot({ path: '/tmp/taint-3.png' });
   await button(note, 'Send back to agent').click();
   await expectText(conversation(page), /list of arguments\.$/m);
   expect(JSON.stringify(model.requests.at(-1))).toContain('Fix this security finding.\\napp.py:16 critical');

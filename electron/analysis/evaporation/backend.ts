@@ -33,9 +33,9 @@ function findTrustedBody(handler: FunctionIr, initializers: Map<number, Expressi
       : loose.some(({ target }) => target.kind === 'name' && target.binding === expression.binding);
   };
   const reads: Span[] = [...loose];
-  walk(
-    handler.body,
-    (node) => { if (node.kind === 'member' && BODY.test(spellChain(node))) reads.push(node); });
+  walk(handler.body, (node) => {
+    if (node.kind === 'member' && BODY.test(spellChain(node))) reads.push(node);
+  });
   const isGuarded = handler.decorators.some((decorator) =>
     /validat|schema|expect/i.test(spellChain(decorator)),
   );

@@ -33,7 +33,9 @@ export function findFunctionAt(module: ModuleIr, at: Span): FunctionIr {
 
 export function listCalls(root: IrNode[] | IrNode): Call[] {
   const calls: Call[] = [];
-  walk(root, (node) => { if (node.kind === 'call') calls.push(node); });
+  walk(root, (node) => {
+    if (node.kind === 'call') calls.push(node);
+  });
   return calls;
 }
 

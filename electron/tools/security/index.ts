@@ -32,7 +32,7 @@ function defineCapabilities(registry: ToolRegistry): Tool {
     async run({ tier, tool_name }, { warn }) {
       if (tier) warn('tier was ignored: Lathe has no tiers, and every tool is available.');
       const wanted = tool_name ? await registry.get(tool_name) : undefined;
- const tools = (await registry.list()).filter(({ tool }) => !wanted || tool === wanted).map(toInfo);
+      const tools = (await registry.list()).filter(({ tool }) => !wanted || tool === wanted).map(toInfo);
       const findings = Object.values(loadCatalog().kinds).map(({ type, title, cwe, severity }) => ({
         type,
         title,

@@ -186,6 +186,9 @@ export function checkCall(machine: Machine, call: LibraryCall, rules: Rules): bo
 /** A handler's result is sent as it is if it is a text, or the first item of a tuple. */
 export function checkResult(machine: Machine, kind: Kind, value: Value, at: Span): void {
   const body = listItems(machine, value)?.[0] ?? value;
-  const texts = findOwnTaints(body).filter((taint) => findSafety(taint) & BIT.text);
+  // What a function with no model returns is more likely a response than a text.
+  const texts = findOwnTaints(body).filter(
+    (taint) => findSafety(taint) & BIT.text && (body.text ?? taint.confidence === 1),
+  );
   reportTaints(machine, kind, texts, 'the response', at, 0.9);
 }
