@@ -4,6 +4,7 @@ import { describeError } from '../../shared/errors.ts';
 import type { FileDiff } from '../../shared/protocol/approvals.ts';
 import { describeGaps, isAtLeast, type ChangeScan, type Finding } from '../../shared/security.ts';
 import { plural } from '../../shared/text.ts';
+import { sendToAgent } from '../chat/store.ts';
 import type { DiffSlots } from '../diff/types.ts';
 import { openFile } from '../editor/files.ts';
 import { host } from '../host/client.ts';
@@ -12,7 +13,8 @@ import type { ReviewAddon } from '../registry/types.ts';
 import { attempt, Button, Chip } from '../ui/index.ts';
 import { FlowSteps, requestFix, SeverityLabel } from './finding-parts.tsx';
 
-function NewFinding({ finding, onSendBack }: { finding: Finding; onSendBack: () => void }): ReactNode {
+function NewFinding({ finding, approvalId: id }: { finding: Finding; approvalId?: string }): ReactNode {
+  const reason = requestFix(finding);
   const { title, cwe, severity, description, fix, flow } = finding;
   return (
     <div className={`security-note ${severity}`} role="group" aria-label={`New finding: ${title}`}>
@@ -20,13 +22,21 @@ function NewFinding({ finding, onSendBack }: { finding: Finding; onSendBack: () 
         <SeverityLabel severity={severity} />
         <strong>{title}</strong>
         <span className="muted grow">{cwe}</span>
-        <Button
-          small
-          title="Turns the change down, and gives the agent this finding as the reason"
-          onClick={onSendBack}
-        >
-          Send back to agent
-        </Button>
+        {id === undefined ? (
+          <Button small onClick={() => sendToAgent(reason)}>
+            Send to agent
+          </Button>
+        ) : (
+          <Button
+            small
+            title="Turns the change down, and gives the agent this finding as the reason"
+            onClick={() =>
+              attempt(host.call('approvals/decide', { id, decision: { verdict: 'reject', reason } }))
+            }
+          >
+            Send back to agent
+          </Button>
+        )}
       </div>
       <p>
         {description} <span className="muted">{fix}</span>
@@ -68,7 +78,12 @@ function NotScanned({ label, gaps }: { label: string; gaps: string[] }): ReactNo
   );
 }
 
-export const reviewSecurity: ReviewAddon = async ({ request, files }, signal): Promise<DiffSlots> => {
+export const reviewSecurity: ReviewAddon = async (
+  { request, files, verified },
+  signal,
+): Promise<DiffSlots> => {
+  // A past commit would be judged against the rest of the project as it is today.
+  if (verified && !request) return {};
   const texts = files
     .filter(({ opaque }) => !opaque)
     .map(({ path, before, after }) => ({ path, before, after }));
@@ -80,13 +95,7 @@ export const reviewSecurity: ReviewAddon = async ({ request, files }, signal): P
   // A finding stands under the last changed file on its path; failing that, under the first file.
   const homeOf = ({ flow }: Finding): string | undefined =>
     flow.findLast((step) => files.some(({ label }) => label === step.file))?.file ?? files[0]?.label;
-  const sendBack = (finding: Finding): void =>
-    attempt(
-      host.call('approvals/decide', {
-        id: request.id,
-        decision: { verdict: 'reject', reason: requestFix(finding) },
-      }),
-    );
+
   return {
     chips: <Verdict scan={scan} />,
     renderNotes: ({ label }: FileDiff) => (
@@ -94,7 +103,7 @@ export const reviewSecurity: ReviewAddon = async ({ request, files }, signal): P
         {scan.findings
           .filter((finding) => homeOf(finding) === label)
           .map((finding, index) => (
-            <NewFinding key={index} finding={finding} onSendBack={() => sendBack(finding)} />
+            <NewFinding key={index} finding={finding} approvalId={request?.id} />
           ))}
         {scan.suppressions
           .filter(({ file }) => file === label)
