@@ -18,17 +18,20 @@ export async function warnOfUntrusted(client: Client): Promise<void> {
     );
 }
 
-function printItem({ title, state, effects, files, fault }: TrustItem): void {
+export function describeTrustItem({ title, state, effects, files, fault }: TrustItem): string[] {
   const rest = files.length - MAX_SHOWN_FILES;
-  print(`${title} (${state})`);
-  for (const line of [...files.slice(0, MAX_SHOWN_FILES), ...(rest > 0 ? [`and ${rest} more`] : [])])
-    print(`  ${line}`);
-  for (const line of fault ? [fault] : effects) print(`    ${line.replaceAll('\n', '\n      ')}`);
+  return [
+    `${title} (${state})`,
+    ...[...files.slice(0, MAX_SHOWN_FILES), ...(rest > 0 ? [`and ${rest} more`] : [])].map(
+      (line) => `  ${line}`,
+    ),
+    ...(fault ? [fault] : effects).map((line) => `    ${line.replaceAll('\n', '\n      ')}`),
+  ];
 }
 
 export async function reviewTrust(client: Client, isConfirmed: boolean, signal: AbortSignal): Promise<void> {
   const { root, items, digest } = await client.call('trust/status', {});
-  items.forEach(printItem);
+  items.flatMap(describeTrustItem).forEach(print);
   if (items.length === 0) print('This project has no settings that need trust.');
   const isWaiting = items.some((item) => item.state !== 'trusted');
   if (isWaiting && !isConfirmed && !(await askYes(`Trust these in ${root}?`, signal)))

@@ -16,13 +16,16 @@ export interface SettingFlags {
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-function toSettings({ yolo, plan, reviewAfter, provider, model }: SettingFlags): Partial<Settings> {
+export function toSettings({ yolo, plan, reviewAfter, provider, model }: SettingFlags): Partial<Settings> {
   return { yolo, planMode: plan, reviewAfter, provider, model };
 }
 
-/** Runs `work` against the project in `folder`. Ctrl+C aborts `signal`; a second one ends the process. */
+/**
+ * Runs `work` against the project in `folder`. Ctrl+C aborts `signal`; a second one ends the process.
+ * With `showsNotices`, `work` shows the host's notices itself.
+ */
 export async function withHost<Result>(
-  options: HostOptions,
+  options: HostOptions & { showsNotices?: boolean },
   folder: string | undefined,
   work: (host: Host, signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
@@ -33,8 +36,9 @@ export async function withHost<Result>(
   for (const name of STOP_SIGNALS) process.once(name, abort);
   try {
     (await client.call('app/info', {})).notices.forEach(reportNotice);
-    client.on('app/notice', reportNotice);
+    const stopReporting = client.on('app/notice', reportNotice);
     await client.call('workspace/open', { path: folder ?? process.cwd() });
+    if (options.showsNotices) stopReporting();
     return await work(host, controller.signal);
   } finally {
     for (const name of STOP_SIGNALS) process.off(name, abort);

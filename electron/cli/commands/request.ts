@@ -1,4 +1,6 @@
+import { isatty } from 'node:tty';
 import type { Command } from 'commander';
+import { LatheError } from '../../../shared/errors.ts';
 import type { Client } from '../../../shared/protocol/index.ts';
 import type { SessionUsage, TurnOutcome } from '../../../shared/protocol/sessions.ts';
 import { textOf, type Message, type ToolMessage } from '../../../shared/transcript.ts';
@@ -7,7 +9,7 @@ import { findSession } from '../find-session.ts';
 import { neutralise, printJson, report, reportNotice } from '../output.ts';
 import { askYes } from '../prompt-approvals.ts';
 import { warnOfUntrusted } from '../trust.ts';
-import { withProject, type SettingFlags } from '../with-project.ts';
+import { toSettings, withHost, withProject, type SettingFlags } from '../with-project.ts';
 
 const EXIT_CODES: Record<TurnOutcome, number> = { done: 0, error: 1, blocked: 1, limit: 2, stopped: 130 };
 
@@ -135,9 +137,24 @@ async function runRequest(
   process.exitCode = EXIT_CODES[outcome];
 }
 
+async function openTerminal(flags: RequestFlags): Promise<void> {
+  if (flags.json) throw new LatheError('--json needs a request: lathe --json "request"');
+  if (!isatty(0) || !isatty(1) || process.env.TERM === 'dumb')
+    throw new LatheError(
+      'With no request, lathe is interactive and needs a terminal. For one turn, run lathe "request". `lathe --help` lists the other commands.',
+    );
+  const { runTerminal } = await import('../terminal/index.ts');
+  await withHost({ flags: toSettings(flags), showsNotices: true }, undefined, ({ client }, signal) =>
+    runTerminal(client, signal, flags.resume),
+  );
+}
+
 export function addRequest(program: Command): void {
   program
-    .argument('[request...]', 'what you want done, as one turn in this folder')
+    .argument(
+      '[request...]',
+      'what you want done, as one turn in this folder; with none, the terminal UI opens',
+    )
     .option('--yolo', 'do not ask before edits and commands in the workspace')
     .option('--review-after', 'let edits and sandboxed commands go ahead, to review or undo afterwards')
     .option('--plan', 'describe changes instead of making them')
@@ -147,7 +164,7 @@ export function addRequest(program: Command): void {
     .option('--json', 'print one JSON object when the turn ends')
     .action(async (words: string[], flags: RequestFlags) => {
       const text = words.join(' ').trim();
-      if (text === '') program.help({ error: true });
+      if (text === '') return openTerminal(flags);
       await withProject(flags, (client, signal) => runRequest(text, flags, client, signal));
     });
 }
