@@ -14,6 +14,11 @@ export default defineConfig({
     // The content security policy allows fonts from files only.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
+    license: { fileName: 'NOTICES.md' },
+    // A dependency's "use no memo" is meant for React's compiler, which is not used.
+    rolldownOptions: {
+      onwarn: (warning, warn) => warning.code === 'MODULE_LEVEL_DIRECTIVE' || warn(warning),
+    },
     reportCompressedSize: false,
     // Monaco is one large chunk, loaded on first use.
     chunkSizeWarningLimit: 5000,

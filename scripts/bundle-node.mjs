@@ -3,6 +3,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'rolldown';
+import { gatherNotices } from './notices.mjs';
 import { ROOT } from './setup/run.mjs';
 
 const DIST = path.join(ROOT, 'dist');
@@ -79,6 +80,10 @@ export async function bundleNode() {
     bundles.flatMap(({ output }) => output.map(({ fileName, code }) => [fileName, code])),
   );
   files.set('cli.js', CLI_LAUNCHER);
+  files.set(
+    'NOTICES.md',
+    gatherNotices(bundles.flatMap(({ output }) => output.flatMap((chunk) => chunk.moduleIds ?? []))),
+  );
   for (const [name, code] of files) replaceFile(name, code);
   for (const folder of ['chunks', 'workers'].filter((name) => existsSync(path.join(DIST, name)))) {
     for (const name of readdirSync(path.join(DIST, folder))) {

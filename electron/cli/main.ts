@@ -6,6 +6,7 @@ import { addApp } from './commands/app.ts';
 import { addCall } from './commands/call.ts';
 import { addMcp } from './commands/mcp.ts';
 import { addConfig, addSystemPrompt } from './commands/config.ts';
+import { addDoctor } from './commands/doctor.ts';
 import { addMemory } from './commands/memory.ts';
 import { addProviders } from './commands/providers.ts';
 import { addRequest } from './commands/request.ts';
@@ -40,6 +41,7 @@ const COMMANDS = [
   addSystemPrompt,
   addMemory,
   addMcp,
+  addDoctor,
 ];
 
 // A reader such as `head` may go away before the output ends, and the work should still finish.

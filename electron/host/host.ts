@@ -98,7 +98,7 @@ export async function createHost(options: HostOptions = {}): Promise<Host> {
   const cleanups: Cleanup[] = [];
   const services = createServices(options, cleanups);
   const { events, store } = services;
-  const handlers = createHandlers(services);
+  const handlers = createHandlers(services, (...given) => client.call(...given));
 
   async function dispatch(method: string, params: unknown, signal: AbortSignal): Promise<unknown> {
     if (!Object.hasOwn(calls, method))

@@ -32,5 +32,6 @@ export const VIEWS: readonly View[] = [
     title: 'Permissions',
     component: lazy(() => import('../safety/permissions-view.tsx')),
   },
+  { id: 'doctor', title: 'Doctor', component: lazy(() => import('../doctor/doctor-view.tsx')) },
   { id: 'settings', title: 'Settings', component: lazy(() => import('../settings/settings-view.tsx')) },
 ];

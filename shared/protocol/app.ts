@@ -13,7 +13,16 @@ export interface AppInfo {
   notices: AppNotice[];
 }
 
+/** With a `warning` Lathe works, but lacks something. */
+export interface Finding {
+  name: string;
+  state: 'ok' | 'warning' | 'fault';
+  detail: string;
+  remedy?: string;
+}
+
 export const appCalls = {
+  'app/doctor': call(z.object({})).returns<Finding[]>(),
   'app/info': call(z.object({})).returns<AppInfo>(),
 };
 

@@ -13,6 +13,8 @@ export interface LaunchOptions {
   env?: Record<string, string>;
   /** The `LATHE_HOME` of an earlier launch, to restart with its data. */
   home?: string;
+  /** The executable of a packaged app, to run instead of the checkout. */
+  packaged?: string;
 }
 
 export interface LaunchedApp {
@@ -34,13 +36,23 @@ async function provideDisplay(): Promise<Record<string, string>> {
 }
 
 /** The command that starts the app, for tests that run it without Playwright. */
-export async function prepareLaunch({ folders = [], env = {}, home = makeFolder() }: LaunchOptions = {}) {
-  const executablePath: string | undefined = findElectron();
+export async function prepareLaunch({
+  folders = [],
+  env = {},
+  home = makeFolder(),
+  packaged,
+}: LaunchOptions = {}) {
+  const executablePath: string | undefined = packaged ?? findElectron();
   if (!executablePath) throw new Error('Electron is not installed. Run `npm run electron:path` first.');
   await bundleRenderer();
   return {
     executablePath,
-    args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...QUIET_FLAGS, installPath(), ...folders],
+    args: [
+      ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+      ...QUIET_FLAGS,
+      ...(packaged ? [] : [installPath()]),
+      ...folders,
+    ],
     env: {
       ...(process.env as Record<string, string>),
       ...(await provideDisplay()),

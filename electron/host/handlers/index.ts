@@ -1,5 +1,5 @@
 import type { Handlers } from '../../../shared/protocol/define.ts';
-import type { calls } from '../../../shared/protocol/index.ts';
+import type { calls, Client } from '../../../shared/protocol/index.ts';
 import { repositoryCalls } from '../../../shared/protocol/repositories.ts';
 import { reviewCalls } from '../../../shared/protocol/review.ts';
 import { securityCalls } from '../../../shared/protocol/security.ts';
@@ -21,10 +21,10 @@ import { terminalHandlers } from './terminals.ts';
 import { toolHandlers } from './tools.ts';
 import { workspaceHandlers } from './workspace.ts';
 
-export function createHandlers(host: HostServices): Handlers<typeof calls> {
+export function createHandlers(host: HostServices, call: Client['call']): Handlers<typeof calls> {
   return {
     ...analysisHandlers(host),
-    ...appHandlers(host),
+    ...appHandlers(host, call),
     ...approvalHandlers(host),
     ...changeHandlers(host),
     ...fileHandlers(host),
