@@ -133,7 +133,7 @@ async function load(): Promise<Props[]> { return []; }
     },
     'impl blocks in other files, and default methods of traits': {
       'src/lib.rs':
-        'mod b;\npub struct A;\npub trait T { fn §go(&self) {} }\nfn f(a: Option<A>) { A::new().¶go(); a.unwrap().¶go(); }\n',
+        'mod b;\npub struct A;\npub trait T { fn §go(&self) {} }\nfn f(a: Option<A>) { A::new().¶go(); a.unwrap().¶go(); m!(|b| b.¿go()); }\n',
       'src/b.rs':
         'use crate::{A, T};\nimpl A { pub fn new() -> Self { A } fn h(&self) { self.¶go() } }\nimpl T for A {}\n',
     },

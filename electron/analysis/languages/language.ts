@@ -107,6 +107,8 @@ export interface ModuleRules {
   declaresChild?(this: void, imported: Import): boolean;
   /** How a file is named after these lower-case words. Without this, they are joined by underscores. */
   nameFile?(this: void, words: string[]): string;
+  /** A macro's arguments can declare variables, so one that no scope holds may still be of the project's types. */
+  macrosDeclareVariables?: true;
   /** A type implements an interface by having its methods, without saying so. */
   impliesInterfaces?: true;
   /** The method that calling a class runs. */

@@ -120,6 +120,11 @@ function isOwnImport(unit: Unit, { binding, offset, use }: Reference): boolean {
   );
 }
 
+function describeOutside({ rules }: Unit, { name, space }: Reference): Hit {
+  const mayBeVariable = rules.macrosDeclareVariables && space & Space.value;
+  return mayBeVariable ? { ...externalHit(name), things: () => [] } : externalHit(name);
+}
+
 function resolveName(engine: Engine, unit: Unit, reference: Reference): Answer {
   const { name, space, receiver, use } = reference;
   const certain = (hits: Hit[]): Answer => ({
@@ -138,7 +143,7 @@ function resolveName(engine: Engine, unit: Unit, reference: Reference): Answer {
     if (hits.length > 0) return certain(hits);
   } else if (bound) return certain(findBound(engine, unit, reference));
   const free = findFree(engine, unit, reference);
-  return certain(free.length > 0 ? free : [externalHit(name)]);
+  return certain(free.length > 0 ? free : [describeOutside(unit, reference)]);
 }
 
 function isStatic(thing: Thing): boolean {

@@ -79,6 +79,7 @@ export const modules: ModuleRules = {
   locate,
   locateGlobal: (name, _from, host) => listCrates(host).get(name),
   declaresChild: ({ module }) => module.startsWith('./') || module.endsWith('.rs'),
+  macrosDeclareVariables: true,
   extensionsIn: 'project',
   exports: 'top-level',
 };
