@@ -18,4 +18,6 @@ for (const file of project.files()) {
   if (verdict === 'mechanical') recognised++;
   else console.log(`  ${verdict} ${residual[0]?.file}:${residual[0]?.line} ${residual[0]?.reason}`);
 }
-console.log(`${recognised} of ${changed} reformatted files recognised (${((100 * recognised) / changed).toFixed(1)}%)`);
+console.log(
+  `${recognised} of ${changed} reformatted files recognised (${((100 * recognised) / changed).toFixed(1)}%)`,
+);

@@ -28,7 +28,9 @@ function run(files: Files, command: string) {
   return { works: status === 0, output: status === 0 ? stdout + stderr : 'failed' };
 }
 
-for (const [language, cases] of Object.entries(CASES).filter(([name]) => name === (process.argv[2] ?? name))) {
+for (const [language, cases] of Object.entries(CASES).filter(
+  ([name]) => name === (process.argv[2] ?? name),
+)) {
   let [confirmed, runnable] = [0, 0];
   for (const { name, mechanical, before, after } of cases) {
     const command = Object.entries(COMMANDS).find(([main]) => main in before)?.[1];
@@ -38,6 +40,8 @@ for (const [language, cases] of Object.entries(CASES).filter(([name]) => name ==
     if (old.works && (old.output === current.output) === mechanical) confirmed++;
     else console.log(`  not confirmed: ${name}: ${JSON.stringify([old.output, current.output])}`);
   }
-  console.log(`${language}: ${confirmed} of ${runnable} labels confirmed; ${cases.length - runnable} cases cannot be run`);
+  console.log(
+    `${language}: ${confirmed} of ${runnable} labels confirmed; ${cases.length - runnable} cases cannot be run`,
+  );
   if (confirmed < runnable) process.exitCode = 1;
 }

@@ -1,9 +1,12 @@
 /** What is true of a file as a whole: its directives, its name and place, and what reads its text. */
 import path from 'node:path';
+import { findReferenceAt, NONE } from '../languages/facts.ts';
 import type { Shape } from '../languages/shapes.ts';
+import type { SyntaxNode } from '../languages/syntax.ts';
+import { changesSetting } from './check-moves.ts';
 import { logic, report, unknown, type Comparison, type Objection } from './comparison.ts';
 import { escapePattern, findMention, findReflection, listCodeWith, stemOf } from './mentions.ts';
-import type { FilePair, StatementPair } from './pairing.ts';
+import { hasNewPath, type FilePair, type StatementPair } from './pairing.ts';
 import { effectOf, type SourceFile, type Statement } from './source-file.ts';
 
 const tradesCode = (comparison: Comparison, file: SourceFile): boolean =>
@@ -68,6 +71,26 @@ function judgePlace(comparison: Comparison, { before, after }: FilePair): Object
   return fault ? logic(fault) : undefined;
 }
 
+function findSourceReader({ view, path: file, facts, rules }: SourceFile): string | undefined {
+  const { source, functionSource } = rules.naming.reflection;
+  const isFunction = ({ startIndex }: SyntaxNode): boolean =>
+    /^(function|class)$/.test(
+      facts.bindings[facts.references[findReferenceAt(facts, startIndex)]?.binding ?? NONE]?.kind ?? '',
+    );
+  return findReflection(view, [file], source) ?? findReflection(view, [file], functionSource, isFunction);
+}
+
+/** A script that gains its first import becomes a module, and strict. */
+function changesKind(comparison: Comparison, after: SourceFile): boolean {
+  if (!comparison.unsettled.has(after) || comparison.findings.some(({ file }) => file === after.path))
+    return false;
+  const stayed = comparison.pairs.find(
+    (pair) =>
+      pair.after.file === after && !hasNewPath(pair) && pair.before.node.text === pair.after.node.text,
+  );
+  return stayed !== undefined && changesSetting(stayed);
+}
+
 function judgeFile(comparison: Comparison, pair: FilePair): Objection | undefined {
   const { before, after } = pair;
   const sides = [before ?? [], after ?? []].flat();
@@ -78,11 +101,10 @@ function judgeFile(comparison: Comparison, pair: FilePair): Objection | undefine
     !sides.some((file) => tradesCode(comparison, file) || marksPackage(comparison, file))
   )
     return logic(after ? 'new file' : 'file deleted');
-  const reader = sides
-    .map(({ view, path: file, rules }) => findReflection(view, [file], rules.naming.reflection.source))
-    .find(Boolean);
+  const reader = sides.map(findSourceReader).find(Boolean);
   if (reader && before?.source.text !== after?.source.text)
     return unknown(`${reader} reads the program's own text or line numbers`);
+  if (after && changesKind(comparison, after)) return unknown('its imports make it another kind of module');
   return judgePlace(comparison, pair);
 }
 

@@ -193,6 +193,28 @@ function isNameless(entry: Entry): boolean {
   );
 }
 
+/** The name is still there, so its uses prove nothing: it lost a `pub`, say, or was one of several `import a.b`. */
+function isOnlyAltered(comparison: Comparison, entry: Entry): boolean {
+  const { imported, local, flavour, statement } = entry;
+  const twin = comparison.twins.get(statement.file);
+  const isPart = imported && imported.name === undefined && imported.module.startsWith(`${local}.`);
+  if (
+    isPart &&
+    statement.file.view === comparison.before &&
+    twin?.source.text.includes(`${imported.module}.`)
+  )
+    return true;
+  return Boolean(
+    twin?.entries.some(
+      (other) =>
+        other.local === local &&
+        other.imported?.module === imported?.module &&
+        other.flavour !== flavour &&
+        !comparison.entryPairs.has(other),
+    ),
+  );
+}
+
 function isExplained(comparison: Comparison, entry: Entry, used: Set<number>): boolean {
   const { imported, exported, statement } = entry;
   const { file } = statement;
@@ -201,13 +223,15 @@ function isExplained(comparison: Comparison, entry: Entry, used: Set<number>): b
   const hasTwin = (other: SourceFile | undefined): boolean =>
     other?.entries.some((each) => identify(comparison, each) === key) ?? false;
   const targets = listTargets(entry);
-  const isForeign = targets.length === 0 || isOutside({ targets });
+  const isForeign = targets.every(({ kind }) => kind === 'external');
   if (!isOld && isForeign && !comparison.files.some(({ before }) => hasTwin(before))) return false;
   const moved = findMovedTarget(comparison, entry);
   if (exported) return Boolean(moved) || (!isOld && isImportedAnew(comparison, targets));
   const twin = comparison.twins.get(file);
   if (used.has(imported?.binding ?? NONE) || (moved && (isOld || moved.before.file === twin))) return true;
-  if (isNameless(entry) && listPartners(comparison, file).some(hasTwin)) return true;
+  const isOwnStar = imported?.name === '*' && !isForeign && !file.rules.naming.dynamic;
+  if (isNameless(entry) && listPartners(comparison, file).some((other) => isOwnStar || hasTwin(other)))
+    return true;
   return isScaffolding(comparison, entry) || (isOld && hasTwin(twin));
 }
 
@@ -257,7 +281,10 @@ function checkFile(comparison: Comparison, file: SourceFile): void {
     const partner = comparison.entryPairs.get(entry);
     if (partner && (isOld || spellEntry(partner) === spellEntry(entry))) continue;
     const name = entry.local ?? entry.imported?.module;
-    const isFine = partner ?? isExplained(comparison, entry, (used ??= listUsedBindings(comparison, file)));
+    const isFine =
+      partner ??
+      (!isOnlyAltered(comparison, entry) &&
+        isExplained(comparison, entry, (used ??= listUsedBindings(comparison, file))));
     const unexplained = logic(
       `${entry.exported ? 'export' : 'import'} of ${name} ${isOld ? 'removed' : 'added'}`,
     );

@@ -61,7 +61,7 @@ function findSpread(
     const token = reference && reference.use !== 'declare' && findToken(view, use.file, reference.offset);
     if (token && rules.naming.spreadsKeywords?.(token)) return placeOf(view, use);
   }
-  return escapes ? findMention(view, parameter, { rules, beside: undefined, onlyText: true }) : undefined;
+  return escapes ? findMention(view, parameter, { rules, onlyText: true }) : undefined;
 }
 
 /** A keyword that kept its spelling, in a call that could reach the function unseen. */

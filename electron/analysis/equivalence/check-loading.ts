@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { ProjectView } from '../index/project-view.ts';
 import { resolverOf } from '../index/resolver.ts';
-import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
+import type { EquivalenceRules, LoadEffect } from '../languages/equivalence-rules.ts';
 import { NONE, type Import } from '../languages/facts.ts';
 import { logic, report, unknown, type Comparison } from './comparison.ts';
 import { followModule } from './meanings.ts';
@@ -15,7 +15,7 @@ interface Happening {
   description: string;
 }
 
-type Step = { offset: number } & ({ loads: string } | { happening: Happening; isMain?: boolean });
+type Step = { offset: number } & ({ loads: string } | { happening: Happening; effect?: LoadEffect });
 
 interface Side {
   comparison: Comparison;
@@ -80,7 +80,7 @@ function listOwnSteps(side: Side, file: string): Step[] {
       'file' in statement ? comparison.pairOf.get(statement as StatementPair['before']) : undefined;
     // What was added, removed or put out of order has been reported already.
     if (
-      (effect !== 'runs' && effect !== 'main') ||
+      !/^(runs|main|reads)$/.test(effect) ||
       ('file' in statement && (!pair || comparison.rejected.pairs.has(pair)))
     )
       return [];
@@ -88,7 +88,7 @@ function listOwnSteps(side: Side, file: string): Step[] {
     return [
       {
         offset: node.startIndex,
-        isMain: effect === 'main',
+        effect,
         happening: { key, description: `${view.label(file)}:${node.line}` },
       },
     ];
@@ -146,7 +146,14 @@ function describeProgress(side: Side, module: string, offset: number): string {
     .join(' ');
 }
 
-function trace(side: Side, root: string, first: string[]): Happening[] {
+interface Trace {
+  happenings: Happening[];
+  /** For each statement that only reads, how much had happened by then. */
+  readings: Map<string, Happening & { after: number }>;
+}
+
+function trace(side: Side, root: string, first: string[]): Trace {
+  const readings: Trace['readings'] = new Map();
   const happenings = new Map<string, Happening>();
   const loaded = new Set<string>();
   const loading = new Map<string, number>();
@@ -163,12 +170,14 @@ function trace(side: Side, root: string, first: string[]): Happening[] {
     for (const step of listSteps(side, module)) {
       loading.set(module, step.offset);
       if ('loads' in step) load(step.loads, module);
-      else if (!step.isMain || module === root) happenings.set(step.happening.key, step.happening);
+      else if (step.effect === 'reads')
+        readings.set(step.happening.key, { ...step.happening, after: happenings.size });
+      else if (step.effect !== 'main' || module === root) happenings.set(step.happening.key, step.happening);
     }
     loading.delete(module);
   };
   for (const module of [...first, root]) load(module);
-  return [...happenings.values()];
+  return { happenings: [...happenings.values()], readings };
 }
 
 function compareTraces(
@@ -177,12 +186,26 @@ function compareTraces(
   before: SourceFile,
   after: SourceFile,
 ): void {
-  const [old = [], current = []] = [before, after].map(({ view, rules, path: file }) => {
+  const traces = [before, after].map(({ view, rules, path: file }) => {
     const root = rules.layout.initialisation === 'folder' ? path.dirname(file) : file;
     return trace({ comparison, view, rules, numbers }, root, rules.layout.listEnclosing?.(file, view) ?? []);
   });
+  const [old = [], current = []] = traces.map(({ happenings }) => happenings);
   const at = [...old, undefined].findIndex((happening, index) => happening?.key !== current[index]?.key);
-  if (at < 0) return;
+  const offset = after.entries[0]?.node.startIndex ?? 0;
+  if (at < 0) {
+    const shifted = [...(traces[1]?.readings.values() ?? [])].find(
+      ({ key, after: count }) => (traces[0]?.readings.get(key)?.after ?? count) !== count,
+    );
+    if (shifted)
+      report(
+        comparison,
+        unknown(`${shifted.description} now reads its value at another point in loading`),
+        after,
+        offset,
+      );
+    return;
+  }
   const gained = current.find(({ key }) => !old.some((other) => other.key === key));
   const lost = old.find(({ key }) => !current.some((other) => other.key === key));
   const file = after.view.label(after.path);
@@ -194,7 +217,7 @@ function compareTraces(
             : `loading ${file} no longer involves ${lost?.description}`,
         )
       : logic(`loading ${file} now runs ${current[at]?.description} before ${old[at]?.description}`);
-  report(comparison, objection, after, after.entries[0]?.node.startIndex ?? 0);
+  report(comparison, objection, after, offset);
 }
 
 export function checkLoading(comparison: Comparison): void {

@@ -12,6 +12,8 @@ import { locate, type Comparison, type Declared, type Rename } from './compariso
 import { findDeclared, isMember, isOutside, readMeaning, type Meaning } from './meanings.ts';
 import { findReflection, listCode, listCodeWith, listOccurrences } from './mentions.ts';
 
+import { couldBeOneOf } from './receivers.ts';
+
 const MAX_KIN = 500;
 
 interface Kin {
@@ -241,7 +243,12 @@ export function checkMethod(
   const users = new Set([...near, ...kin.definitions.flatMap(({ name }) => listCodeWith(view, name, rules))]);
   const reflection =
     !(naming.compiled && sealed) &&
-    findReflection(view, naming.compiled ? listCode(view, rules) : [...users], naming.reflection.members);
+    findReflection(
+      view,
+      naming.compiled ? listCode(view, rules) : [...users],
+      naming.reflection.members,
+      (token, file) => couldBeOneOf(view, file, token, kin.classes),
+    );
   if (reflection) return `${reflection} reaches members by a computed name`;
   return (
     (sealed ? undefined : checkOutsiders(view, rename, kin, near, rules)) ??

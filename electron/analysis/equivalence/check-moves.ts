@@ -97,7 +97,7 @@ function judgeDynamicMove(comparison: Comparison, pair: StatementPair): Objectio
   );
   const earlier =
     readsState &&
-    effectOf(pair.before) === 'binds' &&
+    /^(binds|reads)$/.test(effectOf(pair.before)) &&
     file.statements.find(
       (other) =>
         other.position < pair.before.position &&
@@ -158,14 +158,18 @@ function findHiddenMember(comparison: Comparison, pair: StatementPair): string |
   return hidden && locate(view, hidden.file, hidden.facts.references[hidden.index]?.offset ?? 0);
 }
 
+export function changesSetting({ before, after }: StatementPair): boolean {
+  const [old, current] = [before, after].map(({ node, file }) =>
+    file.rules.layout.describeSetting(node, file, file.view),
+  );
+  return old !== current;
+}
+
 function judgeMove(comparison: Comparison, pair: StatementPair): Objection | undefined {
   const { before, after } = pair;
   const { rules } = before.file;
   const name = describeStatement(after);
-  if (
-    rules.layout.describeSetting(before.node, before.file) !==
-    rules.layout.describeSetting(after.node, after.file)
-  ) {
+  if (changesSetting(pair)) {
     return effectOf(before) === 'preamble'
       ? undefined
       : unknown(`${name} depends on the name, place or settings of its file`);

@@ -12,6 +12,7 @@ import {
   type Objection,
 } from './comparison.ts';
 import { isOutside } from './meanings.ts';
+import { listOccurrences } from './mentions.ts';
 import type { StatementPair } from './pairing.ts';
 import { effectOf, listReferences, type Entry, type SourceFile, type Statement } from './source-file.ts';
 
@@ -85,13 +86,19 @@ function areOrdered(first: Statement, second: Statement): boolean {
   if (effects.includes('none') || first.linkage?.hoisted || second.linkage?.hoisted) return false;
   if (isStar(first) || isStar(second) || overlap(one.sets, other.reads) || overlap(other.sets, one.reads))
     return true;
-  if (!one.runs && !other.runs) return false;
+  const { bindings } = first.file.facts;
+  // Even reading an object can run its code, as a getter does.
+  if (!one.runs && !other.runs)
+    return [...one.reads].some(
+      (binding) => other.reads.has(binding) && bindings[binding]?.kind === 'variable',
+    );
   const [quiet, statement, loud] = one.runs ? [other, second, one] : [one, first, other];
   // What runs can change what the other reads, or where its import is looked for.
-  const { bindings } = statement.file.facts;
   const isExposed = (binding: number): boolean =>
     bindings[binding]?.kind === 'variable' || loud.reads.has(binding);
-  return quiet.runs || Boolean(statement.linkage) || [...quiet.reads].some(isExposed);
+  return (
+    quiet.runs || effects.includes('reads') || Boolean(statement.linkage) || [...quiet.reads].some(isExposed)
+  );
 }
 
 interface Placed {
@@ -118,13 +125,33 @@ function areForeignLoads(first: Placed, second: Placed): boolean {
   return isForeign(first) && isForeign(second) && packageOf(first) !== packageOf(second);
 }
 
+/** `from module import name` copies a value, so it matters whether whatever sets that name has run yet. */
+function isSnapshot({ entry, before: { file, linkage } }: Placed): boolean {
+  const name = entry?.imported?.name;
+  if (!name || linkage?.hoisted) return false;
+  return listOccurrences(file.view, name, file.rules).some(({ facts, index }) => {
+    const { use, form, binding = NONE, receiver } = facts.references[index] ?? {};
+    const owner =
+      receiver?.kind === 'reference'
+        ? facts.bindings[facts.references[receiver.reference]?.binding ?? NONE]
+        : undefined;
+    return form === 'member'
+      ? use !== 'read' && use !== 'call' && owner?.kind === 'import'
+      : use === 'write' && facts.bindings[binding]?.scope === 0;
+  });
+}
+
 function judgeSwap(lifted: Placed, other: Placed): Objection | undefined {
   if (areForeignLoads(lifted, other)) {
     return unknown(
       `${lifted.entry?.imported?.module} and ${other.entry?.imported?.module} are now loaded in another order`,
     );
   }
-  if (lifted.before === other.before || !areOrdered(lifted.before, other.before)) return undefined;
+  if (
+    lifted.before === other.before ||
+    !(areOrdered(lifted.before, other.before) || isSnapshot(lifted) || isSnapshot(other))
+  )
+    return undefined;
   const isOnePackage =
     lifted.entry &&
     other.entry &&

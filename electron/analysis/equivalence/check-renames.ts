@@ -1,4 +1,5 @@
 /** A rename that every reference follows can still be seen: by reflection, a string, a framework or a library. */
+import path from 'node:path';
 import type { ProjectView } from '../index/project-view.ts';
 import { targetKey } from '../index/resolve/meanings.ts';
 import { findAncestor, type EquivalenceRules } from '../languages/equivalence-rules.ts';
@@ -26,6 +27,7 @@ import {
   listOccurrences,
   stemOf,
 } from './mentions.ts';
+import { couldBeOneOf } from './receivers.ts';
 import { rulesOf } from './source-file.ts';
 import { findEscape, findHeldModule, findNamingDecorator } from './uses.ts';
 
@@ -42,6 +44,24 @@ const checkConvention: Check = (_comparison, { before, after }, { naming }) => {
   return matters && old !== current
     ? 'the language or its tools treat one of the names specially'
     : undefined;
+};
+
+const checkLegality: Check = (_comparison, { after }, { naming }) => {
+  const { facts, binding } = after;
+  if (naming.reserved.has(binding.name) && !(naming.dynamic && !naming.keywords && isMember(after)))
+    return 'the new name is reserved';
+  if (!naming.forbidsShadowing || !isLocal(after)) return undefined;
+  const isWithin = (inner: number, outer: number): boolean => {
+    const scope = facts.scopes[inner];
+    return (
+      scope !== undefined && scope.kind !== 'class' && (inner === outer || isWithin(scope.parent, outer))
+    );
+  };
+  const clash = facts.bindings.find((other) => {
+    const [first, second] = other.offset < binding.offset ? [other, binding] : [binding, other];
+    return other !== binding && other.name === binding.name && isWithin(second.scope, first.scope);
+  });
+  return clash && 'another local variable in view has the new name';
 };
 
 const checkExposure: Check = (comparison, { before, uses }, { naming }) => {
@@ -114,24 +134,6 @@ const checkLeftovers: Check = ({ after: view }, { before }, rules) => {
   return held && `${held} uses its module as a value`;
 };
 
-/** `type(self).__name__` tells only of the class that it is in, and of that class's relations. */
-function couldRead(view: ProjectView, token: SyntaxNode, file: string, kin: () => Set<string>): boolean {
-  const before = token.source.text.slice(Math.max(0, token.startIndex - 20), token.startIndex);
-  if (
-    !/(\b(self\.__class__|type\(self\)|cls)|\bthis\.|\bsuper\.|(^|[^.\w])(this\.)?getClass\(\))$/.test(
-      before,
-    ) &&
-    !/^(new|getClass)$/.test(token.text)
-  )
-    return true;
-  if (token.text === 'getClass' && /(?<!this)\.$/.test(before)) return true;
-  const scopes = view.facts(file)?.scopes ?? [];
-  return scopes.some(
-    ({ kind, start, end }, at) =>
-      kind === 'class' && start <= token.startIndex && token.startIndex < end && kin().has(`${file}#${at}`),
-  );
-}
-
 const scopeOf = ({ facts, binding }: Declared): number =>
   facts.definitions[binding.definition]?.scope ?? NONE;
 
@@ -144,17 +146,64 @@ const checkReflection: Check = ({ before: view }, { before }, rules) => {
   const escapes = (isFunction || isType(before)) && findEscape(view, before, rules);
   if (!isType(before) && !escapes) return undefined;
   const near = new Set(listNear(view, before, rules));
-  const kin = (): Set<string> =>
-    isFunction ? new Set() : listKin(view, before.file, scopeOf(before), rules).classes;
+  const kin = (): Set<string> => listKin(view, before.file, scopeOf(before), rules).classes;
   // The wording of an error far from the name is no more behaviour than a stack trace is.
-  const accept = (token: SyntaxNode, file: string): boolean =>
-    (near.has(file) || !findAncestor(token, naming.isRaising)) && couldRead(view, token, file, kin);
-  const { className, functionName, anyName = functionName } = naming.reflection;
+  const accept =
+    (isOfInstance: boolean) =>
+    (token: SyntaxNode, file: string): boolean =>
+      (near.has(file) || !findAncestor(token, naming.isRaising)) &&
+      (!isOfInstance || couldBeOneOf(view, file, token, kin()));
+  const { className, functionName, anyName } = naming.reflection;
   const files = [...near, ...listCode(view, rules).filter((file) => !near.has(file))];
+  const isBare = (token: SyntaxNode, file: string): boolean =>
+    accept(false)(token, file) &&
+    !(naming.dynamic && /^(type\(|\w+\.__class__)/.test(token.parent?.text ?? ''));
   const place =
-    findReflection(view, files, isFunction ? functionName : className, accept) ??
-    (escapes && findReflection(view, [...near], anyName, accept));
+    (isFunction ? undefined : findReflection(view, files, className, accept(true))) ??
+    (escapes &&
+      (findReflection(view, files, functionName, isBare) ??
+        findReflection(view, [...near], anyName, isBare)));
   return place ? `${place} reads names by reflection` : undefined;
+};
+
+const checkIndirectSpellings: Check = ({ before: view }, { before }, rules) => {
+  const { stack, derivedFrom } = rules.naming.reflection;
+  const { kind, name } = before.binding;
+  const code = listCode(view, rules);
+  const reader = /^(function|method)$/.test(kind) && findReflection(view, code, stack);
+  if (reader) return `${reader} reads the names of running functions`;
+  const mangled =
+    (kind === 'class' || name.startsWith('__')) && findReflection(view, code, derivedFrom?.(name));
+  return mangled ? `${mangled} spells a name that is made from it` : undefined;
+};
+
+/** In Go a key is a field or a variable, by the type of its literal; and a package's names clash with any file's imports. */
+const checkPackageNames: Check = ({ after: view }, { before, after }, { layout }) => {
+  if (layout.initialisation !== 'folder' || isMember(after)) return undefined;
+  const { start = 0, end = Infinity } = after.facts.scopes[after.binding.scope] ?? {};
+  const key = after.facts.references.find(
+    ({ name, form, use, offset }, index) =>
+      [before, after].some(({ binding }) => binding.name === name) &&
+      form === 'member' &&
+      use === 'write' &&
+      start <= offset &&
+      offset < end &&
+      view.text(after.file)?.charAt(offset + name.length) === ':' &&
+      readMeaning(view, after.file, index).targets.length === 0,
+  );
+  if (key) return `the key at ${locate(view, after.file, key.offset)} may mean it`;
+  const clash =
+    !isLocal(after) &&
+    view
+      .filesIn(path.dirname(after.file))
+      ?.find((file) =>
+        view
+          .facts(file)
+          ?.bindings.some(
+            ({ kind, name, scope }) => kind === 'import' && scope === 0 && name === after.binding.name,
+          ),
+      );
+  return clash ? `${view.label(clash)} imports a package of the new name` : undefined;
 };
 
 /** A library's base class, such as an enum or an exception, prints the name of whatever extends it. */
@@ -163,7 +212,11 @@ const checkBases: Check = ({ before: view }, { before }, rules) => {
     return undefined;
   const { foreignBase } = listKin(view, before.file, scopeOf(before), rules);
   if (foreignBase) return `its base ${foreignBase} can read its name`;
-  const place = findReflection(view, listNear(view, before, rules), /\brepr\(|!r\}/g);
+  const place = findReflection(
+    view,
+    listNear(view, before, rules),
+    /\brepr\(|!r\}|%r|\bprint\([[({]|\b(print|format)_exc/g,
+  );
   return place && `${place} may print its name`;
 };
 
@@ -177,6 +230,7 @@ function isField(view: ProjectView, declared: Declared): boolean {
 }
 
 const CHECKS = [
+  checkLegality,
   checkConvention,
   checkDecorators,
   checkExposure,
@@ -184,6 +238,8 @@ const CHECKS = [
   checkMentions,
   checkLeftovers,
   checkReflection,
+  checkIndirectSpellings,
+  checkPackageNames,
   checkBases,
 ];
 

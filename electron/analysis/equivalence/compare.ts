@@ -11,6 +11,7 @@ import { checkMoves } from './check-moves.ts';
 import { checkLinks, checkUnchangedFiles, matchDeclarations } from './check-names.ts';
 import { checkOrder } from './check-order.ts';
 import { checkRenames } from './check-renames.ts';
+import { checkStarImports } from './check-stars.ts';
 import { logic, report, unknown, type Comparison, type Finding } from './comparison.ts';
 import { isLocal } from './meanings.ts';
 import { pairUp, type FilePair, type StatementPair } from './pairing.ts';
@@ -153,6 +154,7 @@ export async function compare(old: Texts, current: Texts, surroundings: Surround
   pairEntries(comparison);
   checkLinks(comparison);
   checkUnchangedFiles(comparison);
+  checkStarImports(comparison);
   checkRenames(comparison);
   checkMoves(comparison);
   comparison.reordered = checkOrder(comparison);

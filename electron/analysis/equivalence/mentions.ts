@@ -61,12 +61,19 @@ const findEnclosing = (node: SyntaxNode, accept: (node: SyntaxNode) => boolean):
 
 /** Whether a string is only ever shown to someone. */
 function isMessage(string: SyntaxNode, { naming }: EquivalenceRules): boolean {
+  // In a test such as `'name' in object` it is the answer that is shown, and not the string.
+  const operator = string.parent?.childForFieldName('operator')?.type;
+  if (
+    (operator && operator !== '+' && operator !== '%') ||
+    /^(subscript|comparison)/.test(string.parent?.type ?? '')
+  )
+    return false;
   const holders = [string, string.parent, string.parent?.parent];
   const isArgument = /^(binary|keyword|concatenated)/.test(string.parent?.type ?? '');
   if (isArgument) holders.push(string.parent?.parent?.parent);
   return (
     holders.some((node) => node && (naming.isPrinting(node) || naming.isRaising(node))) ||
-    Boolean(findAncestor(string, naming.isRaising))
+    Boolean(findAncestor(string, naming.isRaising) && /\s/.test(string.text))
   );
 }
 

@@ -38,12 +38,11 @@ export function findEscape(
 ): Occurrence | undefined {
   return listUses(view, declared, rules).find((use) => {
     const reference = use.facts.references[use.index];
+    if (reference?.use !== 'read' || reference.space === Space.type) return false;
     // Under an alias it can go anywhere unseen.
-    return (
-      reference?.use === 'read' &&
-      reference.space !== Space.type &&
-      (!isLinkage(use) || reference.form === 'imported')
-    );
+    if (isLinkage(use)) return reference.form === 'imported';
+    const token = findToken(view, use.file, reference.offset);
+    return !token || !rules.naming.isPlainUse?.(token);
   });
 }
 

@@ -19,10 +19,11 @@ export interface Linkage {
 
 /**
  * What a top-level statement does when its file is loaded. `none`: its place never matters. `binds`: it only
- * gives names their values. `runs`: it may do anything; `main`: likewise, but not when the file is imported.
+ * gives names their values; `reads`: from state that other code can change.
+ * `runs`: it may do anything; `main`: likewise, but not when the file is imported.
  * `fence`: it changes how the rest of the file is read. `preamble`: it says what kind of file this is.
  */
-export type LoadEffect = 'none' | 'binds' | 'runs' | 'main' | 'fence' | 'preamble';
+export type LoadEffect = 'none' | 'binds' | 'reads' | 'runs' | 'main' | 'fence' | 'preamble';
 
 export interface FileContext {
   /** Absolute. */
@@ -38,7 +39,7 @@ export interface LayoutRules {
   /** True for a member or inner statement that can change places with its siblings. */
   mayReorder(this: void, node: SyntaxNode): boolean;
   /** All that the statement's meaning takes from the file that it is in, besides names. */
-  describeSetting(this: void, statement: SyntaxNode, file: FileContext): string;
+  describeSetting(this: void, statement: SyntaxNode, file: FileContext, host: ModuleHost): string;
   /** How far a top-level statement is visible: a higher number is further. Its shape leaves this out. */
   readVisibility?(this: void, statement: SyntaxNode): number;
   /** Whether code in `from` may name something that `file` does not export. */
@@ -91,6 +92,12 @@ export interface NamingRules {
     className?: RegExp;
     functionName?: RegExp;
     parameterName?: RegExp;
+    /** Reads the name of whichever function is running. */
+    stack?: RegExp;
+    /** Matches a name whose text, if it is a function, is read. */
+    functionSource?: RegExp;
+    /** Matches what the language spells from this name. */
+    derivedFrom?(this: void, name: string): RegExp;
     /** May read a name; too common to count except beside a function or class that is passed around. */
     anyName?: RegExp;
     docstring?: RegExp;
@@ -101,6 +108,14 @@ export interface NamingRules {
   };
   /** Why the program can see how the name at this token is spelt, if it can. */
   findExposure?(this: void, token: SyntaxNode, kind: Binding['kind']): string | undefined;
+  /** What the reflection that matched at this token is applied to, if that can be told. */
+  findSubject?(this: void, token: SyntaxNode): SyntaxNode | 'own class' | undefined;
+  /** True where a class or function is named without being handed to anything, as in a type test. */
+  isPlainUse?(this: void, token: SyntaxNode): boolean;
+  /** Words that the grammar takes for names, and the language does not. */
+  reserved: ReadonlySet<string>;
+  /** A local variable may not have the name of another that is in view. */
+  forbidsShadowing?: true;
   isString(this: void, node: SyntaxNode): boolean;
   /** True for a call that only prints its arguments, and for a statement that raises an error. */
   isPrinting(this: void, node: SyntaxNode): boolean;

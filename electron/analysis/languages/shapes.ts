@@ -275,7 +275,11 @@ export function buildShape(tree: SyntaxTree, facts: Facts, rules: FormRules): Fi
     if (reach === 'file') header.push(text);
     if (reach !== 'statement') continue;
     const trails = source.text.slice(source.offsetAt(comment.line), comment.startIndex).trim() !== '';
-    const governed = findGoverned(root, comment.startIndex, trails, root);
+    // Where semicolons are left out, one can open the next line and still end the statement above.
+    const next =
+      comment.endIndex +
+      (/^\s*;/.exec(source.text.slice(comment.endIndex, comment.endIndex + 200))?.[0].length ?? 0);
+    const governed = findGoverned(root, trails ? comment.startIndex : next, trails, root);
     // Formatters put a space after `#`, and no tool minds.
     const token = builder.token(text.replace(/^#\s*/, '#'), comment);
     if (governed === root) header.push(token.text);

@@ -78,6 +78,9 @@ const layout: LayoutRules = {
 
 const naming: NamingRules = {
   compiled: true,
+  reserved: words(`
+    break case chan const continue default defer else fallthrough for func go goto if import interface map package range
+    return select struct switch type var nil true false iota`),
   readConvention(name, isMember) {
     if (/^(main|init|TestMain|_)$|^Example/.test(name)) return name;
     return (
@@ -97,7 +100,7 @@ const naming: NamingRules = {
   reflection: {
     members: /\.(MethodByName|NumMethod)\(|\brpc\.Register/g,
     className: /%T|%#v|\breflect\.Type(Of|For)\b|\bgob\.Register\b|\bxml\.Marshal/g,
-    functionName: /\bFuncForPC\(/g,
+    stack: /\b(FuncForPC|CallersFrames)\(/g,
     modulePath: /%T|%#v|\breflect\.Type(Of|For)\b|\bgob\.Register\b|\bFuncForPC\(/g,
     source: /\bruntime\.Callers?\(/g,
   },

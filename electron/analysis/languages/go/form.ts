@@ -2,6 +2,7 @@ import {
   findAncestor,
   findAtLineBreak,
   findBracketed,
+  holds,
   isTrailingComma,
   nextToken,
   rankOperators,
@@ -32,7 +33,8 @@ function rank(node: SyntaxNode): number {
 
 function required(outer: SyntaxNode, parent: SyntaxNode, inside: SyntaxNode): number {
   // A literal's brace would be taken for the statement's.
-  if (inside.text.includes('{') && parent.type !== 'argument_list') return Infinity;
+  if (holds(inside, ({ type }) => type === 'composite_literal') && parent.type !== 'argument_list')
+    return Infinity;
   if (parent.type === 'binary_expression') return rank(parent) + (outer.field === 'left' ? 0 : 1);
   if (parent.type === 'go_statement' || parent.type === 'defer_statement') return Infinity;
   return DELIMITED.has(parent.type) || outer.field === 'index' ? 0 : ATOM;
@@ -59,7 +61,7 @@ function isExampleOutput(comment: SyntaxNode): boolean {
 }
 
 const readNumber: Rewrite = (node, builder) =>
-  builder.token(node.text.toLowerCase().replace(/^0+(?=\d+i$)/, ''), node);
+  builder.token(node.text.toLowerCase().replace(/^[0_]+(?=\d[\d_]*i$)/, ''), node);
 
 export const form: FormRules = {
   lists: words('source_file statement_list'),

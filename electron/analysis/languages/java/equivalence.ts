@@ -54,6 +54,18 @@ const layout: LayoutRules = {
 };
 
 const naming: NamingRules = {
+  forbidsShadowing: true,
+  reserved: words(`
+    _ abstract assert boolean break byte case catch char class const continue default do double else enum extends false
+    final finally float for goto if implements import instanceof int interface long native new null package private
+    protected public return short static strictfp super switch synchronized this throw throws transient true try void
+    volatile while`),
+  findSubject(token) {
+    const call = token.text === 'getClass' ? token.parent : token.parent?.childForFieldName('object');
+    if (call?.childForFieldName('name')?.text !== 'getClass') return undefined;
+    const subject = call.childForFieldName('object');
+    return !subject || subject.type === 'this' ? 'own class' : subject;
+  },
   readConvention: (name, isMember) =>
     name === 'main' ? name : (isMember ? /^test/ : /^Test|Tests?$/).exec(name)?.[0],
   builtinMembers: words(
@@ -73,6 +85,7 @@ const naming: NamingRules = {
     parameterName: /\.getParameters\(\)/g,
     modulePath:
       /\.get(Canonical|Type|Package)Name\(|([cC]lass|getClass\(\))\.get(Name|Package)\(|\bObjectInputStream\b|getClass\(\)\s*\)\s*;/g,
+    stack: /\.get(MethodName|EnclosingMethod)\(/g,
     source: /\.getStackTrace\(\)\[|\bStackWalker\b/g,
   },
   findExposure({ parent, field }, kind) {

@@ -39,6 +39,24 @@ function isShown(expression: SyntaxNode): boolean {
 
 const naming: NamingRules = {
   dynamic: true,
+  findSubject(token) {
+    if (token.type === 'this' || token.type === 'new' || /^this\.constructor$/.test(token.parent?.text ?? ''))
+      return 'own class';
+    if (token.text === 'constructor') return token.parent?.childForFieldName('object') ?? undefined;
+    return token.parent?.type === 'subscript_expression' && token.field === 'object' ? token : undefined;
+  },
+  isPlainUse({ parent, field }) {
+    if (field === 'object')
+      return !/^(bind|prototype)$/.test(parent?.childForFieldName('property')?.text ?? '');
+    return (
+      /^(class_heritage|extends_clause|jsx_closing_element|type_query)$/.test(parent?.type ?? '') ||
+      parent?.childOfType('instanceof') !== null
+    );
+  },
+  reserved: words(`
+    arguments await break case catch class const continue debugger default delete do else enum eval export extends false
+    finally for function if implements import in instanceof interface let new null package private protected public return
+    static super switch this throw true try typeof undefined var void while with yield`),
   readConvention: (name) =>
     /^(constructor|arguments|eval|undefined|exports|module|require|__proto__|getServerSideProps|getStatic(Props|Paths)|generate(Metadata|StaticParams)|GET|POST|PUT|PATCH|DELETE|\w+Callback$)$/.test(
       name,
@@ -65,6 +83,8 @@ const naming: NamingRules = {
     functionName:
       /\b(f|fn|func|cb|callback|callee|handler|cls|klass|ctor|Class|Type|component|Component)\??\.name\b/g,
     anyName: /(?<!\bthis)\.name\b(?!\s*=[^=])|\{\s*name\s*\}\s*(=|\))/g,
+    stack: /\bError\([^()]*\)\)?\.stack\b/g,
+    functionSource: /\b\w+(?=\.toString\(\))|(?<=\bString\(|\$\{)\w+(?=[)}])/g,
     source: /\bcallee\.toString\(|\bError\(\)\.stack\b/g,
   },
   findExposure(token, kind) {

@@ -7,6 +7,8 @@ import {
   type Linkage,
   type LoadEffect,
 } from '../equivalence-rules.ts';
+import { findUpwards } from '../folders.ts';
+import type { ModuleHost } from '../language.ts';
 import type { SyntaxNode } from '../syntax.ts';
 
 const PURE_CALLEE =
@@ -34,6 +36,19 @@ function isPure(node: SyntaxNode): boolean {
   );
 }
 
+function readsState(node: SyntaxNode): boolean {
+  const isLater =
+    DEFERRED.test(node.type) ||
+    node.type === 'method_definition' ||
+    (node.type.endsWith('field_definition') && !node.childOfType('static'));
+  if (isLater || node.field === 'function' || node.type === 'class_heritage') return false;
+  if (/^(member_expression|subscript_expression|object_pattern)$/.test(node.type))
+    return !/^(Math|Number|Symbol)\.|^\w+\.prototype\./.test(node.text);
+  // Another name may be a global or an import, which other modules can set.
+  if (node.type === 'identifier' && node.field === 'value') return node.text !== 'undefined';
+  return node.children.some(readsState);
+}
+
 function isDirective(statement: SyntaxNode): boolean {
   const isString = (node: SyntaxNode): boolean =>
     node.type === 'expression_statement' && node.firstNamedChild?.type === 'string';
@@ -56,7 +71,8 @@ function readEffect(statement: SyntaxNode): LoadEffect {
     statement.type === 'expression_statement'
       ? statement.firstNamedChild?.childForFieldName('right')
       : declaration;
-  return (isExport || declaration.type.endsWith('_declaration')) && value && isPure(value) ? 'binds' : 'runs';
+  if (!(isExport || declaration.type.endsWith('_declaration')) || !value || !isPure(value)) return 'runs';
+  return readsState(value) ? 'reads' : 'binds';
 }
 
 function describeModifiers(statement: SyntaxNode, specifier: SyntaxNode): string {
@@ -124,22 +140,24 @@ function mayReorder(node: SyntaxNode): boolean {
 
 const fileSettings = new WeakMap<FileContext, string>();
 
-function describeMode({ path: file, root, header }: FileContext): string {
+function describeMode({ path: file, root, header }: FileContext, host: ModuleHost): string {
+  const manifest = host.text(findUpwards('package.json', file, host) ?? '') ?? '';
   const directives = root.namedChildren
     .slice(0, 4)
     .filter(isDirective)
     .map(({ text }) => text.replace(/['";]/g, ''));
   const isModule =
-    /\.(m[jt]s|tsx?)$/.test(file) ||
+    /\.(m[jt]s|tsx?|jsx)$/.test(file) ||
+    (file.endsWith('.js') && /"type"\s*:\s*"module"/.test(manifest)) ||
     root.children.some(({ type }) => /^(import|export)_statement$/.test(type));
   const modes = new Set([...directives, ...(isModule ? ['use strict'] : [])]);
   const language = /\.d\.[cm]?ts$/.test(file) ? 'declarations' : /\.[cm]?tsx?$/.test(file);
   return [...[...modes].sort(), language, ...header.filter((text) => !text.startsWith('///'))].join(' ');
 }
 
-function describeSetting(statement: SyntaxNode, file: FileContext): string {
+function describeSetting(statement: SyntaxNode, file: FileContext, host: ModuleHost): string {
   const { path: own, facts } = file;
-  if (!fileSettings.has(file)) fileSettings.set(file, describeMode(file));
+  if (!fileSettings.has(file)) fileSettings.set(file, describeMode(file, host));
   const isLiteralLoad = (node: SyntaxNode): boolean =>
     facts.imports.some(({ start, end }) => start <= node.startIndex && node.endIndex <= end);
   const isExport = (node: SyntaxNode): boolean =>

@@ -1,10 +1,49 @@
 import { findAncestor, words, type EquivalenceRules, type NamingRules } from '../equivalence-rules.ts';
+import type { SyntaxNode } from '../syntax.ts';
 import { form } from './form.ts';
 import { INERT_DECORATOR, layout } from './layout.ts';
+
+function findSubject(token: SyntaxNode): SyntaxNode | 'own class' | undefined {
+  const { parent } = token;
+  if (parent?.type === 'function_definition') return 'own class';
+  if (parent?.type === 'call')
+    return /^(\w+attr|dir|vars)$/.test(token.text)
+      ? (parent.lastNamedChild?.firstNamedChild ?? undefined)
+      : undefined;
+  const owner = parent?.type === 'attribute' ? parent.firstNamedChild : undefined;
+  const subject = /^type\(\w+\)$/.test(owner?.text ?? '')
+    ? owner?.lastNamedChild?.firstNamedChild
+    : /^\w+\.__class__$/.test(owner?.text ?? '')
+      ? owner?.firstNamedChild
+      : owner;
+  return subject ?? undefined;
+}
+
+function isPlainUse(token: SyntaxNode): boolean {
+  let node = token;
+  while (node.parent && (node.field === 'attribute' || /^(tuple|as_pattern)$/.test(node.parent.type)))
+    node = node.parent;
+  const { parent, field } = node;
+  if (
+    field === 'object' ||
+    parent?.field === 'superclasses' ||
+    findAncestor(token, ({ type }) => type === 'type')
+  )
+    return true;
+  return (
+    /^(except_clause|raise_statement|decorator)$/.test(parent?.type ?? '') ||
+    /^(isinstance|issubclass|super)\(/.test(parent?.parent?.text.slice(0, 12) ?? '')
+  );
+}
 
 const naming: NamingRules = {
   dynamic: true,
   keywords: true,
+  findSubject,
+  isPlainUse,
+  reserved: words(`
+    False None True __debug__ and as assert async await break class continue def del elif else except finally for from
+    global if import in is lambda nonlocal not or pass raise return try while with yield`),
   readConvention(name, isMember) {
     if (/^__\w+__$|^_\w+_$/.test(name)) return name;
     if (name.startsWith('__')) return 'name mangling';
@@ -31,15 +70,17 @@ const naming: NamingRules = {
     /^(__future__|abc|dataclasses|enum|functools|itertools|json|math|operator|string|sys|time|typing|copy)$/,
   reflection: {
     scope:
-      /(?<![\w.])(locals\(|globals\(|eval\(|exec\(|(vars|dir)\(\s*\))|\bf_(locals|globals)\b|\bsys\.modules\b|\bco_varnames\b|\b__globals__\b/g,
+      /(?<![\w.])(locals\(|globals\(|eval\(|exec\(|(vars|dir)\(\s*\))|\bf_(locals|globals)\b|\bsys\.modules\[__name__\]|\bco_varnames\b|\b__globals__\b/g,
     members:
-      /(?<![\w.])((get|has|set|del)attr\((?![^,()]*(\([^()]*\))?,\s*(["'])\w+\4\s*[,)])|(vars|dir)\(\s*\w|eval\(|exec\()|\b(getmembers|attrgetter|methodcaller|__getattribute__|__getattr__|__dict__)\b/g,
+      /(?<![\w.])((get|has|set|del)attr\((?![^,()]*(\([^()]*\))?,\s*(["'])\w+\4\s*[,)])|(dir\(|vars\((?!self\)))\s*\w|eval\(|exec\()|\b(getmembers|attrgetter|methodcaller|__getattribute__|__getattr__)\b|(?<!\bself\.)\b__dict__\b/g,
     className:
-      /\.__(qual)?name__\b|\bpickle\.loads?\(|\b(print|str|repr)\(\s*type\(|\{type\(\w+\)(![rs])?\}|\.__(class|mro|bases)__\s*[)}]/g,
+      /(?<=\)|__class__|cls|\])\.__(qual)?name__\b|\bpickle\.loads?\(|\b(print|str|repr)\(\s*type\(|\{type\(\w+\)(![rs])?\}|\.__(class|mro|bases)__\s*[)}]|\b__(subclasses|init_subclass|mro|bases)__\b/g,
     functionName: /\.__(qual)?name__\b/g,
     parameterName: /\b(signature|getfullargspec|get_type_hints|__annotations__|__kwdefaults__)\b/g,
     modulePath:
       /\.__module__\b|\bpickle\.loads?\(|\b(print|str|repr)\(\s*type\(|\{type\(\w+\)(![rs])?\}|\bget(module|file|sourcefile)\(/g,
+    stack: /\binspect\.stack\(|\bco_(qual)?name\b|\b(extract|format|print)_stack\(|%\(funcName\)/g,
+    derivedFrom: (name) => new RegExp(name.startsWith('__') ? `\\b_\\w+${name}\\b` : `\\b_${name}__\\w`, 'g'),
     docstring: /\b__doc__\b/g,
     source:
       /\b(getsource(lines)?\(|currentframe\(\)\.(f_lineno|f_code)|_getframe\(\)\.(f_lineno|f_code)|stack\(\)\[0\]|open\(__file__)/g,

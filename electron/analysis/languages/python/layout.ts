@@ -16,7 +16,7 @@ const STANDARD = words(`
   urllib uuid warnings weakref xml zipfile zlib zoneinfo`);
 
 export const INERT_DECORATOR =
-  /^(\w+\.)?(staticmethod|classmethod|property|cached_property|abstractmethod|overload|override|final|wraps|lru_cache|cache|contextmanager|asynccontextmanager|total_ordering|runtime_checkable|dataclass|unique|setter|getter|deleter)(\(|$)/;
+  /^(\w+\.)?(staticmethod|classmethod|property|cached_property|abstractmethod|overload|override|final|wraps|lru_cache|cache|contextmanager|asynccontextmanager|total_ordering|runtime_checkable|dataclass|unique|mark\.\w+|setter|getter|deleter)(\(|$)/;
 const PURE_CALL =
   /^(re\.compile|(logging\.)?getLogger|(\w+\.)?(TypeVar|ParamSpec|NewType|namedtuple|field|auto|Decimal|Fraction|timedelta|defaultdict|OrderedDict|Lock|RLock)|frozenset|set|dict|list|tuple|object|range|float|int|property)$/;
 const CLASS_HOOKS = /__init_subclass__|__subclasses__|__set_name__|metaclass\s*=\s*(?!(abc\.)?ABCMeta)/;
@@ -74,6 +74,21 @@ function onlyBinds(node: SyntaxNode, host: ModuleHost): boolean {
   }
 }
 
+function readsState(node: SyntaxNode): boolean {
+  const isLater =
+    node.type === 'lambda' || (node.field === 'body' && node.parent?.type === 'function_definition');
+  if (
+    isLater ||
+    /^(type|decorator|if_statement)$/.test(node.type) ||
+    node.field === 'superclasses' ||
+    node.field === 'function'
+  )
+    return false;
+  if (node.type === 'attribute' || node.type === 'subscript')
+    return !/^(math|re|string|typing|t|logging)\./.test(node.text);
+  return node.children.some(readsState);
+}
+
 const isMainTest = (node: SyntaxNode): boolean =>
   node.type === 'if_statement' && MAIN_TEST.test(node.childForFieldName('condition')?.text ?? '');
 
@@ -82,7 +97,8 @@ function readEffect(statement: SyntaxNode, host: ModuleHost): LoadEffect {
   if (statement.type === 'future_import_statement' || (first?.type === 'string' && isDocstring(first)))
     return 'preamble';
   if (isMainTest(statement) && !statement.childForFieldName('alternative')) return 'main';
-  return onlyBinds(statement, host) ? 'binds' : 'runs';
+  if (!onlyBinds(statement, host)) return 'runs';
+  return readsState(statement) ? 'reads' : 'binds';
 }
 
 /** The names that run when a class's body does: all but those in the bodies of its methods. */
@@ -140,7 +156,9 @@ export const layout: LayoutRules = {
   listEnclosing,
   readLinkage(statement) {
     if (statement.type !== 'import_statement' && statement.type !== 'import_from_statement') return undefined;
-    const specifiers = statement.namedChildren.filter(({ field }) => field !== 'module_name');
+    const specifiers = statement.namedChildren.filter(
+      ({ field, type }) => field !== 'module_name' && type !== 'line_continuation',
+    );
     return { specifiers, visible: true };
   },
   describeSetting(statement, { path: file, root }) {

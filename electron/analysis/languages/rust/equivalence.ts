@@ -94,6 +94,10 @@ const layout: LayoutRules = {
 
 const naming: NamingRules = {
   compiled: true,
+  reserved: words(`
+    abstract as async await become box break const continue crate do dyn else enum extern false final fn for gen if impl
+    in let loop macro match mod move mut override priv pub ref return self Self static struct super trait true try type
+    typeof unsafe unsized use virtual where while yield`),
   readConvention: (name) => (name === 'main' ? name : undefined),
   builtinMembers: words(`
     len is_empty iter iter_mut into_iter next map filter fold sum count min max abs pow get push pop insert remove contains
