@@ -95,7 +95,9 @@ const project = await viewOfFolder(root);
 const files = project
   .files()
   .filter(
-    (file) => project.text(file)!?.length < MAX_CHARACTERS && project.facts(file)?.errorLines.length === 0,
+    (file) =>
+      (project.text(file)?.length ?? Infinity) < MAX_CHARACTERS &&
+      project.facts(file)?.errorLines.length === 0,
   );
 
 function judge(texts: Texts) {
@@ -138,7 +140,7 @@ while (totals.plain + totals.hidden < count) {
   if (isHidden && operations.some(({ kind }) => kind === 'moved' || kind === 'renamed')) totals.folded++;
   if (verdict === 'mechanical') console.log(`CALLED MECHANICAL (${++totals.escaped}): ${mutant.place}`);
 }
-for (const [kind, { made, recognised }] of [...carriers].sort())
+for (const [kind, { made, recognised }] of [...carriers].sort(([a], [b]) => a.localeCompare(b)))
   console.log(`${kind}: ${recognised} of ${made} recognised`);
 console.log(
   `${totals.plain} plain and ${totals.hidden} hidden mutants; ${totals.escaped} called mechanical; the rename or move still folded for ${totals.folded}`,

@@ -26,7 +26,7 @@ import {
   readMeaning,
   type Meaning,
 } from './meanings.ts';
-import { listFilesWith } from './mentions.ts';
+import { listFilesWith, stemOf } from './mentions.ts';
 import { hasNewPath, type StatementPair } from './pairing.ts';
 import { rulesOf, type SourceFile } from './source-file.ts';
 
@@ -278,8 +278,12 @@ function checkUnchangedFile(comparison: Comparison, file: string, names: Readonl
   const facts = before.facts(file);
   const add = (objection: Objection, line: number): void => void findings.push({ ...objection, file, line });
   if (!facts || facts.errorLines.length > 0) {
-    const touched = [...comparison.renames.values()].filter((rename) =>
-      names.has(rename.before.binding.name),
+    const couldReach = ({ before: declared }: Rename): boolean =>
+      isMember(declared) ||
+      !rulesOf(file)?.naming.dynamic ||
+      Boolean(before.text(file)?.includes(stemOf(declared.file)));
+    const touched = [...comparison.renames.values()].filter(
+      (rename) => names.has(rename.before.binding.name) && couldReach(rename),
     );
     const objection = unknown(`${before.label(file)} mentions ${[...names][0]} and cannot be analysed`);
     for (const rename of touched) rename.objection ??= objection;

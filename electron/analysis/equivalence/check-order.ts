@@ -78,7 +78,7 @@ const isStar = (statement: Statement): boolean =>
 /** Whether two statements of the old file must keep their order. */
 function areOrdered(first: Statement, second: Statement): boolean {
   const effects = [first, second].map((statement) => (statement.linkage ? 'binds' : effectOf(statement)));
-  if (effects.includes('fence') || effects.includes('preamble')) return true;
+  if (effects.some((effect) => effect === 'fence' || effect === 'preamble')) return true;
   const [one, other] = [footprintOf(first), footprintOf(second)];
   const { initialisation } = first.file.rules.layout;
   if (initialisation !== 'source') return one.runs && other.runs;

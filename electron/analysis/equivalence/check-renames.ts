@@ -4,6 +4,7 @@ import type { ProjectView } from '../index/project-view.ts';
 import { targetKey } from '../index/resolve/meanings.ts';
 import { findAncestor, type EquivalenceRules } from '../languages/equivalence-rules.ts';
 import { NONE } from '../languages/facts.ts';
+import { languageOf } from '../languages/index.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
 import { checkKeywords } from './check-keywords.ts';
 import { checkMethod, listKin } from './check-methods.ts';
@@ -34,6 +35,17 @@ import { findEscape, findHeldModule, findNamingDecorator } from './uses.ts';
 type Check = (comparison: Comparison, rename: Rename, rules: EquivalenceRules) => string | undefined;
 
 const isType = ({ binding }: Declared): boolean => /^(class|interface|enum|type)$/.test(binding.kind);
+
+/** True where a module lists its exports, and this is not among them. A script's names are global. */
+function isUnexported(declared: Declared): boolean {
+  const { file, facts, index } = declared;
+  const isModule =
+    languageOf(file)?.modules.exports === 'listed' && facts.imports.length + facts.exports.length > 0;
+  const isListed = facts.exports.some(
+    ({ value }) => value.kind === 'reference' && facts.references[value.reference]?.binding === index,
+  );
+  return isModule && !isListed && declared.binding.scope === 0;
+}
 
 const checkConvention: Check = (_comparison, { before, after }, { naming }) => {
   const [old, current] = [before, after].map((side) =>
@@ -97,7 +109,7 @@ const checkScope: Check = ({ before: view }, { before }, { naming }) => {
 };
 
 const checkMentions: Check = ({ before: view }, { before, after }, rules) => {
-  if (isLocal(before) || before.binding.name.startsWith('#')) return undefined;
+  if (isLocal(before) || isUnexported(before) || before.binding.name.startsWith('#')) return undefined;
   if (
     rules.naming.compiled &&
     !isMember(before) &&
@@ -113,7 +125,7 @@ const checkMentions: Check = ({ before: view }, { before, after }, rules) => {
 
 /** Scripts share their globals, and an import can find its module in ways that the resolver does not know. */
 const checkLeftovers: Check = ({ after: view }, { before }, rules) => {
-  if (isLocal(before) || isMember(before)) return undefined;
+  if (isLocal(before) || isMember(before) || isUnexported(before)) return undefined;
   const stem = stemOf(before.file);
   const left = listOccurrences(view, before.binding.name, rules).find(({ file, index }) => {
     const meaning = readMeaning(view, file, index);
@@ -189,7 +201,7 @@ const checkPackageNames: Check = ({ after: view }, { before, after }, { layout }
       start <= offset &&
       offset < end &&
       view.text(after.file)?.charAt(offset + name.length) === ':' &&
-      readMeaning(view, after.file, index).targets.length === 0,
+      readMeaning(view, after.file, index).targets.every((target) => targetKey(target).includes('<builtin>')),
   );
   if (key) return `the key at ${locate(view, after.file, key.offset)} may mean it`;
   const clash =

@@ -9,6 +9,7 @@ import { rulesOf } from './source-file.ts';
 
 const PROSE =
   /\.(md|markdown|rst|adoc|lock|sum|svg|map|po|pot|patch|diff)$|^(licen[cs]e|changes|changelog|history|news|readme|authors|notice|contributors|copying)\b|-lock\.\w+$|^\.(git\w+|mailmap)$/i;
+const SETTINGS = /\.(jsonc?|ya?ml|toml|ini|cfg|properties)$/;
 const FOREIGN_CODE = /\.(s|c|h|cc|cpp|tmpl|tpl|gotmpl|gohtml|html|j2|jinja|in)$/i;
 
 export const escapePattern = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
@@ -98,6 +99,19 @@ export interface MentionOptions {
   onlyText?: boolean;
 }
 
+/** In a settings file a word counts as a value, a call or part of a dotted path, and not as a key or in prose. */
+function findInText(file: string, text: string, word: string): number | undefined {
+  return [...text.matchAll(wordPattern(word))].find(({ index }) => {
+    if (!SETTINGS.test(file) || word.includes('.')) return true;
+    const [before, after] = [
+      text.slice(Math.max(0, index - 8), index),
+      text.slice(index + word.length, index + word.length + 8),
+    ];
+    const isValue = /(["'=[,]|[:=,-] +|^ *|\n *)$/.test(before) && /^["']? *([\n,\]}#]|$)/.test(after);
+    return isValue || /\w[.:#/]$|-m $|\{\{ ?$/.test(before) || /^(\(|[.:]\w)/.test(after);
+  })?.index;
+}
+
 function findInCode(
   view: ProjectView,
   file: string,
@@ -105,7 +119,7 @@ function findInCode(
   { rules, beside, onlyText }: MentionOptions,
 ): number | undefined {
   const [own, facts, text] = [rulesOf(file), view.facts(file), view.text(file) ?? ''];
-  if (!own || !facts) return text.search(wordPattern(word));
+  if (!own || !facts) return findInText(file, text, word);
   if (own !== rules && rules.naming.compiled) return undefined;
   const isImported = (offset: number): boolean =>
     facts.imports.some(({ moduleStart, moduleEnd }) => moduleStart <= offset && offset < moduleEnd);

@@ -3,6 +3,7 @@ import type { ProjectView } from '../index/project-view.ts';
 import { targetKey } from '../index/resolve/meanings.ts';
 import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
 import { Space } from '../languages/facts.ts';
+import { languageOf } from '../languages/index.ts';
 import { locate, type Declared } from './comparison.ts';
 import { isLocal, isMember, keyOf, readMeaning } from './meanings.ts';
 import { findToken, listCodeWith, listOccurrences, stemOf, type Occurrence } from './mentions.ts';
@@ -59,7 +60,10 @@ export function findHeldModule(
   module: string,
   rules: EquivalenceRules,
 ): string | undefined {
-  if (!rules.naming.dynamic) return undefined;
+  const hasNames =
+    languageOf(module)?.modules.exports !== 'listed' ||
+    view.facts(module)?.exports.some(({ name }) => name !== '=');
+  if (!rules.naming.dynamic || !hasNames) return undefined;
   return view.remember(`held ${module}`, () => {
     for (const file of listCodeWith(view, stemOf(module), rules)) {
       const facts = view.facts(file);

@@ -24,12 +24,8 @@ function isPlainUse(token: SyntaxNode): boolean {
   while (node.parent && (node.field === 'attribute' || /^(tuple|as_pattern)$/.test(node.parent.type)))
     node = node.parent;
   const { parent, field } = node;
-  if (
-    field === 'object' ||
-    parent?.field === 'superclasses' ||
-    findAncestor(token, ({ type }) => type === 'type')
-  )
-    return true;
+  if (field === 'object') return !parent?.lastNamedChild?.text.startsWith('__');
+  if (parent?.field === 'superclasses' || findAncestor(token, ({ type }) => type === 'type')) return true;
   return (
     /^(except_clause|raise_statement|decorator)$/.test(parent?.type ?? '') ||
     /^(isinstance|issubclass|super)\(/.test(parent?.parent?.text.slice(0, 12) ?? '')
