@@ -2,7 +2,7 @@
 import type { SyntaxNode } from '../languages/syntax.ts';
 import { at, namedType } from './build.ts';
 import type { Lowering } from './lowering.ts';
-import type { BinaryOperator, Expression, LogicalOperator, Pattern, Statement, Type } from './nodes.ts';
+import type { BinaryOperator, Expression, LogicalOperator, Pattern, Span, Statement, Type } from './nodes.ts';
 
 const LOGICAL: Record<string, LogicalOperator> = {
   '&&': 'and',
@@ -22,14 +22,15 @@ export function lowerInner(node: SyntaxNode, lower: Lowering): Expression {
   return lower.expression(node.firstNamedChild);
 }
 
-export function lowerBinary(node: SyntaxNode, lower: Lowering): Expression {
-  const operator = operatorOf(node);
-  const left = lower.field(node, 'left');
-  const right = lower.field(node, 'right');
+export function joinOperands(span: Span, operator: string, left: Expression, right: Expression): Expression {
   const logical = LOGICAL[operator];
   return logical
-    ? { kind: 'logical', ...at(node), operator: logical, left, right }
-    : { kind: 'binary', ...at(node), operator: operator as BinaryOperator, left, right };
+    ? { kind: 'logical', ...span, operator: logical, left, right }
+    : { kind: 'binary', ...span, operator: operator as BinaryOperator, left, right };
+}
+
+export function lowerBinary(node: SyntaxNode, lower: Lowering): Expression {
+  return joinOperands(at(node), operatorOf(node), lower.field(node, 'left'), lower.field(node, 'right'));
 }
 
 /** `left = right`, or `left += right` and the like. */

@@ -177,7 +177,16 @@ export interface Handler extends Span {
 }
 
 /** Hoisted declarations stand first in their block. Python's `def`, `class` and `x: T` are declarations too. */
-export type Declare = Node<'declare', { target: Pattern; type?: Type; value?: Expression }>;
+export type Declare = Node<
+  'declare',
+  {
+    target: Pattern;
+    type?: Type;
+    value?: Expression;
+    /** JavaScript's `const`. */
+    isConstant?: boolean;
+  }
+>;
 
 /** `while`, `do` and three-part `for`. `update` runs after the body and after `continue`. */
 export type Loop = Node<
@@ -204,6 +213,8 @@ export type Each = Node<
     body: Statement[];
     otherwise?: Statement[];
     isAsync?: boolean;
+    /** JavaScript's `for (const …`. */
+    isConstant?: boolean;
   }
 >;
 export type Switch = Node<'switch', { label: number; subject: Expression; cases: Case[] }>;

@@ -8,11 +8,12 @@ import {
   lowerInteger,
 } from '../../ir/build.ts';
 import { evaluate, nullAt, stringAt, undefinedAt } from '../../ir/build.ts';
-import { lowerAssignment, lowerBinary, lowerIncrement, lowerInner } from '../../ir/common-rules.ts';
+import { lowerAssignment, lowerIncrement, lowerInner } from '../../ir/common-rules.ts';
 import { lowerName, lowerTernary } from '../../ir/common-rules.ts';
 import type { Lowering, Rules } from '../../ir/lowering.ts';
 import type { Entry, Expression, FieldPattern, Pattern, Template, UnaryOperator } from '../../ir/nodes.ts';
 import type { SyntaxNode } from '../syntax.ts';
+import { lowerNonNull, lowerOperation } from './lower-operators.ts';
 
 const decode = createDecoder({ codes: /x[\da-fA-F]{2}|u[\da-fA-F]{4}|u\{[\da-fA-F]+\}/ });
 
@@ -136,7 +137,7 @@ export const EXPRESSIONS: Rules<Expression> = {
       : stringAt(node, decode(node.text.slice(1, -1))),
   parenthesized_expression: lowerInner,
   computed_property_name: lowerInner,
-  non_null_expression: lowerInner,
+  non_null_expression: lowerNonNull,
   satisfies_expression: lowerInner,
   instantiation_expression: lowerInner,
   decorator: lowerInner,
@@ -166,7 +167,7 @@ export const EXPRESSIONS: Rules<Expression> = {
     form: 'new',
   }),
   spread_element: (node, lower) => ({ kind: 'spread', ...at(node), value: lowerInner(node, lower) }),
-  binary_expression: lowerBinary,
+  binary_expression: lowerOperation,
   unary_expression: (node, lower) => {
     const text = node.childForFieldName('operator')?.text;
     const operator = (text === '!' ? 'not' : text) as UnaryOperator;

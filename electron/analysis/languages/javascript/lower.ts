@@ -42,7 +42,8 @@ function lowerVariables(node: SyntaxNode, lower: Lowering): Statement[] {
       hoistVariables(declarator, target, lower);
       if (!value) return [];
     }
-    return [{ kind: 'declare', ...at(declarator), target, type, value }];
+    const isConstant = node.childOfType('const') !== null;
+    return [{ kind: 'declare', ...at(declarator), target, type, value, isConstant }];
   });
 }
 
@@ -72,6 +73,7 @@ function lowerEach(node: SyntaxNode, lower: Lowering): Statement {
     target,
     body: lower.statements(node.childForFieldName('body')),
     isAsync: node.childOfType('await') !== null,
+    isConstant: node.childOfType('const') !== null,
   }));
 }
 

@@ -89,6 +89,57 @@ function lowerNumber(node: SyntaxNode): Expression {
   return node.type === 'integer' ? lowerInteger(node, node.text) : lowerFloat(node, node.text);
 }
 
+const bitOperatorOf = (node: SyntaxNode): string | undefined =>
+  node.type === 'binary_operator'
+    ? /^[&^]$/.exec(node.childForFieldName('operator')?.text ?? '')?.[0]
+    : undefined;
+
+/** The grammar binds `^` tighter than `&`, and Python the other way round. */
+function lowerOperation(node: SyntaxNode, lower: Lowering): Expression {
+  if (!bitOperatorOf(node)) return lowerBinary(node, lower);
+  const groups: Expression[][] = [[]];
+  const collect = (part: SyntaxNode | null): void => {
+    if (!part || !bitOperatorOf(part)) return void groups.at(-1)?.push(lower.expression(part));
+    collect(part.childForFieldName('left'));
+    if (bitOperatorOf(part) === '^') groups.push([]);
+    collect(part.childForFieldName('right'));
+  };
+  collect(node);
+  const join = (operator: '&' | '^', operands: Expression[]): Expression =>
+    operands.reduce((left, right) => ({
+      kind: 'binary',
+      line: left.line,
+      start: left.start,
+      end: right.end,
+      operator,
+      left,
+      right,
+    }));
+  return {
+    ...join(
+      '^',
+      groups.map((group) => join('&', group)),
+    ),
+    ...at(node),
+  };
+}
+
+/** The grammar reads `x := a if b else c` as `(x := a) if b else c`. */
+function lowerConditional(node: SyntaxNode, lower: Lowering): Expression {
+  const [consequent, test, alternate] = node.namedChildren;
+  const named = consequent?.type === 'named_expression' ? consequent : undefined;
+  const value: Expression = {
+    kind: 'conditional',
+    ...at(node),
+    test: lower.expression(test),
+    consequent: named ? lower.field(named, 'value') : lower.expression(consequent),
+    alternate: lower.expression(alternate),
+  };
+  return named
+    ? { kind: 'assign', ...at(node), targets: [lower.pattern(named.childForFieldName('name'))], value }
+    : value;
+}
+
 const lowerTuple = (node: SyntaxNode, lower: Lowering): Expression => tupleAt(node, lower.expressions(node));
 
 export const EXPRESSIONS: Rules<Expression> = {
@@ -122,7 +173,7 @@ export const EXPRESSIONS: Rules<Expression> = {
     value: lowerInner(node, lower),
     keywords: true,
   }),
-  binary_operator: lowerBinary,
+  binary_operator: lowerOperation,
   boolean_operator: lowerBinary,
   comparison_operator: lowerComparison,
   not_operator: (node, lower) => ({
@@ -137,16 +188,7 @@ export const EXPRESSIONS: Rules<Expression> = {
     operator: node.childForFieldName('operator')?.text as UnaryOperator,
     operand: lower.field(node, 'argument'),
   }),
-  conditional_expression: (node, lower) => {
-    const [consequent, test, alternate] = node.namedChildren;
-    return {
-      kind: 'conditional',
-      ...at(node),
-      test: lower.expression(test),
-      consequent: lower.expression(consequent),
-      alternate: lower.expression(alternate),
-    };
-  },
+  conditional_expression: lowerConditional,
   assignment: lowerChainedAssignment,
   augmented_assignment: lowerAssignment,
   named_expression: (node, lower) => ({
