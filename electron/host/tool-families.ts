@@ -68,6 +68,11 @@ export function listToolFamilies(app: AppServices, project: () => Project): Tool
         ),
     },
     {
+      name: 'symbolic',
+      summary: 'paths through a function, generated tests, whether a change alters behaviour',
+      load: async () => (await import('../tools/symbolic/index.ts')).symbolicTools(project().analysis),
+    },
+    {
       name: 'memory',
       summary: 'memory between sessions',
       load: async () => (await import('../tools/memory/index.ts')).memoryTools(project().memories),

@@ -5,4 +5,5 @@ export const EDITOR_CONTRIBUTIONS: readonly EditorContribution[] = [
   () => import('../editor/actions.ts'),
   () => import('../intel/editor-navigation.ts'),
   () => import('../git/blame.ts'),
+  () => import('../behaviour/editor-action.tsx'),
 ];

@@ -8,6 +8,8 @@ export const REVIEW_ADDONS: readonly ReviewAddon[] = [
   async (subject, signal) =>
     (await import('../intel/complexity-review.tsx')).reviewComplexity(subject, signal),
   async (subject, signal) => (await import('../security/change-review.tsx')).reviewSecurity(subject, signal),
+  async (subject, signal) =>
+    (await import('../behaviour/behaviour-review.tsx')).reviewBehaviour(subject, signal),
 ];
 
 /** Beside Apply and Reject. */

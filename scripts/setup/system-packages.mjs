@@ -6,7 +6,7 @@ const PACKAGES = {
   build: ['git', 'procps', 'python3', 'make', 'g++', 'pkg-config', 'libsecret-1-dev'],
   sandbox: ['bubblewrap'],
   desktop: ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libxss1'],
-  test: ['xvfb', 'xauth', 'gnome-keyring', 'dbus-x11'],
+  test: ['xvfb', 'xauth', 'gnome-keyring', 'dbus-x11', 'python3-pytest'],
 };
 
 /** Includes the names that installed packages stand in for, as libasound2t64 does for libasound2. */

@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import { analysisCalls, type AnalysisEvents } from './analysis.ts';
 import { appCalls, type AppEvents } from './app.ts';
 import { approvalCalls, type ApprovalEvents } from './approvals.ts';
+import { behaviourCalls } from './behaviour.ts';
 import { changeCalls, type ChangeEvents } from './changes.ts';
 import type { ResultOf } from './define.ts';
 import { fileCalls, type FileEvents } from './files.ts';
@@ -24,6 +25,7 @@ export const calls = {
   ...analysisCalls,
   ...appCalls,
   ...approvalCalls,
+  ...behaviourCalls,
   ...changeCalls,
   ...fileCalls,
   ...gitCalls,

@@ -2,6 +2,11 @@ import type { Job } from './job.ts';
 
 /** Every job there is. Each is loaded by the worker that first runs it. */
 export const JOBS = {
+  compareBehaviour: async () => (await import('../symbolic/change-jobs.ts')).compareBehaviour,
+  executeSymbolically: async () => (await import('../symbolic/path-jobs.ts')).executeSymbolically,
+  findChangedFunctions: async () => (await import('../symbolic/change-jobs.ts')).findChangedFunctions,
+  generateTests: async () => (await import('../symbolic/path-jobs.ts')).generateTests,
+  simulateRefactor: async () => (await import('../symbolic/change-jobs.ts')).simulateRefactor,
   checkSecurity: async () => (await import('../index/structure.ts')).checkSecurity,
   compareFunctions: async () => (await import('../metrics/review-file.ts')).compareFunctions,
   compareSnippets: async () => (await import('../metrics/review-file.ts')).compareSnippets,

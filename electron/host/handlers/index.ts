@@ -7,6 +7,7 @@ import type { HostServices } from '../services.ts';
 import { analysisHandlers } from './analysis.ts';
 import { appHandlers } from './app.ts';
 import { approvalHandlers } from './approvals.ts';
+import { behaviourHandlers } from './behaviour.ts';
 import { changeHandlers } from './changes.ts';
 import { fileHandlers } from './files.ts';
 import { gitHandlers } from './git.ts';
@@ -26,6 +27,7 @@ export function createHandlers(host: HostServices, call: Client['call']): Handle
     ...analysisHandlers(host),
     ...appHandlers(host, call),
     ...approvalHandlers(host),
+    ...behaviourHandlers(host),
     ...changeHandlers(host),
     ...fileHandlers(host),
     ...gitHandlers(host),
