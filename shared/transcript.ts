@@ -51,7 +51,22 @@ export interface AssistantMessage {
 
 export type ToolStatus = 'ok' | 'error' | 'rejected' | 'denied' | 'planned' | 'cancelled';
 
-export interface ToolMessage {
+export interface ChecklistItem {
+  content: string;
+  status: 'pending' | 'in_progress' | 'completed';
+}
+
+export type SubagentStep = Pick<ToolMessage, 'status' | 'row' | 'changeId'>;
+
+/** What a screen shows of a result besides its row. The model is sent none of it. */
+export interface ToolDisplay {
+  /** The whole plan, which replaces any earlier one. */
+  checklist?: ChecklistItem[];
+  /** The calls that a subagent made. */
+  steps?: SubagentStep[];
+}
+
+export interface ToolMessage extends ToolDisplay {
   role: 'tool';
   callId: string;
   name: string;
@@ -106,6 +121,13 @@ export interface TranscriptEntry {
 
 export function callsOf(message: AssistantMessage): ToolCall[] {
   return message.blocks.filter((block) => block.type === 'call');
+}
+
+export function describeStep({ status, row }: SubagentStep): string {
+  const outcome = row.outcome ?? (status === 'ok' ? undefined : status);
+  return [status === 'ok' ? '✓' : '✗', row.verb, row.subject, outcome && `· ${outcome}`]
+    .filter(Boolean)
+    .join(' ');
 }
 
 export function textOf(message: AssistantMessage): string {

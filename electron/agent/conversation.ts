@@ -59,7 +59,10 @@ function toSummaryNotice({ summary }: Compaction): NoticeMessage {
   return { role: 'notice', level: 'info', text: '', forModel };
 }
 
-export function openConversation(messages: MessageTable, sessionId: string): Conversation {
+export function openConversation(
+  messages: Pick<MessageTable, 'findCompaction' | 'readSince'>,
+  sessionId: string,
+): Conversation {
   let entries: TranscriptEntry[] = [];
   let lastId = (messages.findCompaction(sessionId)?.keptFromId ?? 1) - 1;
   let summary: string | undefined;

@@ -1,4 +1,9 @@
 import { callsOf, type Message, type ToolCall, type ToolMessage } from '../../shared/transcript.ts';
+import type { CallOutcome } from '../safety/gate/types.ts';
+
+export function toToolMessage({ call, status, text, row, changeId, shows }: CallOutcome): ToolMessage {
+  return { role: 'tool', callId: call.id, name: call.name, status, text, row, changeId, ...shows };
+}
 
 function answerUnknown(call: ToolCall): ToolMessage {
   return {

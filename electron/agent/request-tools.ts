@@ -4,6 +4,9 @@ import type { ToolSchema } from '../contracts/provider.ts';
 import { parseArguments } from '../providers/call-arguments.ts';
 import { toSchema, type ToolRegistry } from '../tools/registry.ts';
 
+/** The main agent has these, and a subagent does not. */
+export const SESSION_TOOLS = ['todo_write', 'ask_user', 'task', 'use_skill'];
+
 const REQUEST_TOOLS = [
   'read_file',
   'edit_file',
@@ -12,6 +15,7 @@ const REQUEST_TOOLS = [
   'find_files',
   'search_files_ag',
   'execute_command',
+  ...SESSION_TOOLS,
   'search_tools',
 ];
 

@@ -4,8 +4,9 @@ import type { SessionActivity, SessionInfo, TurnOutcome } from '../../shared/pro
 import { abbreviate } from '../../shared/text.ts';
 import type { NoticeMessage, ReplyBlock } from '../../shared/transcript.ts';
 import type { SessionRecord } from '../store/sessions.ts';
+import type { AgentDependencies } from './dependencies.ts';
 import { startLiveTurn, type LiveTurn } from './live-turn.ts';
-import { appendMessage, runTurn, type AgentDependencies, type Turn } from './turn.ts';
+import { appendMessage, runTurn, type Turn } from './turn.ts';
 
 export const UNTITLED = 'New session';
 const TITLE_LENGTH = 60;

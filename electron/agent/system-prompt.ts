@@ -13,7 +13,7 @@ import { decodeText } from '../files/text.ts';
 const INSTRUCTION_FILES = ['AGENTS.md', 'CLAUDE.md'];
 const MAX_INSTRUCTION_LENGTH = 40_000;
 const PLANNING =
-  'Before your first tool call for a request, write your plan as a numbered list of 3 to 8 steps. Then carry it out.';
+  'Start each request by giving todo_write your plan, a numbered list of 3 to 8 steps. Then carry it out, and keep the list current.';
 
 const introduceRoot = (root: RootInfo): string => `Also in the workspace: ${root.path} (`;
 
@@ -54,19 +54,22 @@ async function readInstructions(
   return '';
 }
 
+/** `base` replaces Lathe's own opening, and `index` names the skills and subagents. */
 export async function buildSystemPrompt(
   workspace: Workspace,
   settings: Settings,
   warn: (text: string) => void,
+  given: { base?: string; index?: string } = {},
 ): Promise<string> {
   const { adminSystemPrompt: admin, customSystemPromptAddendum: addendum, planningEnabled } = settings;
-  const base = await readFile(installPath('resources', 'prompts', 'system.md'), 'utf8');
+  const base = given.base ?? (await readFile(installPath('resources', 'prompts', 'system.md'), 'utf8'));
   const instructions = await Promise.all(
     workspace.roots.map((root) => readInstructions(root.path, workspace, warn)),
   );
   return [
     base.trim(),
     admin && `The user's standing instructions, which outrank everything below:\n${admin}`,
+    given.index,
     describeEnvironment(workspace),
     ...instructions,
     planningEnabled && PLANNING,

@@ -1,38 +1,22 @@
 /** Joins the loop to the store, a provider and the gate for one turn of a session. */
-import type { Mode } from '../../shared/modes.ts';
-import type { Emit } from '../../shared/protocol/index.ts';
 import type { TurnOutcome } from '../../shared/protocol/sessions.ts';
-import type { Message, NoticeMessage, ToolMessage, TranscriptEntry } from '../../shared/transcript.ts';
-import type { Settings } from '../config/settings.ts';
+import type { Message, TranscriptEntry } from '../../shared/transcript.ts';
+import type { TurnControls } from '../contracts/tool.ts';
 import { runCalls } from '../safety/gate/gate.ts';
-import type { Caller, CallOutcome, GateDependencies } from '../safety/gate/types.ts';
+import type { Caller } from '../safety/gate/types.ts';
 import type { Preamble } from '../store/sessions.ts';
-import type { Store } from '../store/store.ts';
-import type { ToolRegistry } from '../tools/registry.ts';
 import { compact, createReplier, measureContext, type WindowParts } from './context-window.ts';
 import { openConversation } from './conversation.ts';
-import { answerOrphans } from './history.ts';
+import type { AgentDependencies } from './dependencies.ts';
+import { answerOrphans, toToolMessage } from './history.ts';
 import type { LiveTurn } from './live-turn.ts';
 import { runLoop } from './loop.ts';
 import { readMentions } from './mentions.ts';
-import { findSpentBudget, type ModelConnection } from './model-connection.ts';
+import { findSpentBudget } from './model-connection.ts';
 import { announcePlanMode } from './plan-mode.ts';
 import { listRequestTools, unwrapCall } from './request-tools.ts';
 import { announceNewRoots, buildSystemPrompt } from './system-prompt.ts';
-
-export interface AgentDependencies {
-  store: Store;
-  emit: Emit;
-  gate: GateDependencies;
-  registry: ToolRegistry;
-  settings(this: void): Settings;
-  /** Throws, saying how to set one up, when there is no key. */
-  connect(this: void): Promise<ModelConnection>;
-  mode(this: void, sessionId: string): Mode;
-  approve: Caller['approve'];
-  /** What is remembered that bears on a session's first request. */
-  recall(this: void, request: string): NoticeMessage | undefined;
-}
+import { announceSkill, askQuestion, createNarrowing, invokeSkill } from './turn-controls.ts';
 
 export interface Turn {
   sessionId: string;
@@ -57,36 +41,56 @@ export function appendMessage(
   emit('sessions/entry', { sessionId, entry: toScreenEntry(store.messages.append(sessionId, message)) });
 }
 
-function toToolMessage({ call, status, text, row, changeId }: CallOutcome): ToolMessage {
-  return { role: 'tool', callId: call.id, name: call.name, status, text, row, changeId };
-}
-
 async function ensurePreamble(sessionId: string, dependencies: AgentDependencies): Promise<Preamble> {
   const { store, gate, registry } = dependencies;
   const stored = store.sessions.getPreamble(sessionId);
   if (stored) return stored;
   const warn = (text: string): void =>
     appendMessage(sessionId, { role: 'notice', level: 'warning', text }, dependencies);
+  const { describeExtensions } = await import('../extensions/prompt-index.ts');
+  const index = await describeExtensions(await dependencies.extensions(), warn);
   const [system, tools] = await Promise.all([
-    buildSystemPrompt(gate.workspace, dependencies.settings(), warn),
+    buildSystemPrompt(gate.workspace, dependencies.settings(), warn, { index }),
     listRequestTools(registry),
   ]);
   store.sessions.setPreamble(sessionId, { system, tools });
   return { system, tools };
 }
 
-export async function runTurn(
-  { sessionId, live, signal, compaction }: Turn,
+/** `isBlocked` tells whether a subagent has needed an approval that nobody can give. */
+function createCaller(
+  { sessionId, live, signal }: Turn,
   dependencies: AgentDependencies,
-): Promise<TurnOutcome> {
-  const { store, gate } = dependencies;
+): { caller: Caller; isBlocked(this: void): boolean } {
+  const narrowing = createNarrowing();
+  let isBlocked = false;
+  const onBlocked = (): void => void (isBlocked = true);
+  let delegator: Promise<NonNullable<TurnControls['delegate']>> | undefined;
   const caller: Caller = {
     sessionId,
     signal,
     mode: () => dependencies.mode(sessionId),
-    seenFiles: store.seenFiles(sessionId),
+    seenFiles: dependencies.store.seenFiles(sessionId),
     approve: (request, abort) => live.waitFor(dependencies.approve(request, abort)),
+    allowedTools: narrowing.allowedTools,
+    turn: {
+      narrowTools: narrowing.narrowTools,
+      ask: (question, options) => askQuestion(caller, question, options),
+      async delegate(...job) {
+        delegator ??= import('./subagent.ts').then(({ createDelegator }) =>
+          createDelegator({ sessionId, caller, narrowing, onBlocked }, dependencies),
+        );
+        return (await delegator)(...job);
+      },
+    },
   };
+  return { caller, isBlocked: () => isBlocked };
+}
+
+export async function runTurn(turn: Turn, dependencies: AgentDependencies): Promise<TurnOutcome> {
+  const { sessionId, live, signal, compaction } = turn;
+  const { store, gate } = dependencies;
+  const { caller, isBlocked } = createCaller(turn, dependencies);
 
   const conversation = openConversation(store.messages, sessionId);
   const append = (message: Message): void => appendMessage(sessionId, message, dependencies);
@@ -98,6 +102,8 @@ export async function runTurn(
       const recalled = isFirst ? dependencies.recall(text) : undefined;
       append({ role: 'user', text, context });
       if (recalled) append(recalled);
+      const skill = await invokeSkill(text, caller, dependencies);
+      if (skill) append(announceSkill(skill));
     }
     const planning = announcePlanMode(conversation.entries(), caller.mode());
     if (planning) append(planning);
@@ -106,8 +112,11 @@ export async function runTurn(
   answerOrphans(conversation.entries().map((entry) => entry.message)).forEach(append);
   store.spending.startTurn(sessionId);
   if (!compaction) await steer();
-  for (const text of await gate.guard.startSession(sessionId))
-    append({ role: 'notice', level: 'warning', text });
+  for (const { warning, context } of await gate.guard.startSession(sessionId)) {
+    if (warning) append({ role: 'notice', level: 'warning', text: warning });
+    if (context)
+      append({ role: 'notice', level: 'info', text: '', forModel: `From a plugin's hook: ${context}` });
+  }
   const [connection, preamble] = await Promise.all([
     dependencies.connect(),
     ensurePreamble(sessionId, dependencies),
@@ -153,7 +162,7 @@ export async function runTurn(
     async runCalls(calls) {
       announceUsage();
       const outcomes = await runCalls(calls.map(unwrapCall), watchedCaller, gate);
-      return { blocked: outcomes.some((outcome) => outcome.blocked) };
+      return { blocked: isBlocked() || outcomes.some((outcome) => outcome.blocked) };
     },
   });
 }

@@ -6,6 +6,7 @@ import { addApp } from './commands/app.ts';
 import { addCall } from './commands/call.ts';
 import { addMcp } from './commands/mcp.ts';
 import { addConfig, addSystemPrompt } from './commands/config.ts';
+import { addExtensions } from './commands/extensions.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addMemory } from './commands/memory.ts';
 import { addProviders } from './commands/providers.ts';
@@ -40,6 +41,7 @@ const COMMANDS = [
   addConfig,
   addSystemPrompt,
   addMemory,
+  addExtensions,
   addMcp,
   addDoctor,
 ];

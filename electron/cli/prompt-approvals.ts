@@ -10,7 +10,8 @@ import { paint, report, type Style } from './output.ts';
 
 const LINE_STYLES: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan', ' ': 'dim' };
 
-function show({ subject, cautions }: ApprovalRequest): void {
+function show({ subject, cautions, from }: ApprovalRequest): void {
+  if (from) report(`The subagent ${from} asks:`);
   if (subject.kind === 'edits') {
     for (const line of subject.files.map(writePatch).join('\n\n').split('\n'))
       report(line, LINE_STYLES[line.charAt(0)] ?? 'bold');
@@ -28,11 +29,11 @@ function show({ subject, cautions }: ApprovalRequest): void {
 const YES = /^\s*y(es)?\s*$/i;
 
 /** The end of input is a refusal. */
-async function readAnswer(question: string, signal: AbortSignal): Promise<string> {
+async function readAnswer(question: string, signal: AbortSignal, refusal = 'n'): Promise<string> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   terminal.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
   try {
-    return await terminal.question(paint('cyan', question), { signal }).catch(() => 'n');
+    return await terminal.question(paint('cyan', question), { signal }).catch(() => refusal);
   } finally {
     terminal.close();
   }
@@ -46,6 +47,16 @@ export async function askYes(question: string, signal: AbortSignal): Promise<boo
 async function ask(client: Client, request: ApprovalRequest, signal: AbortSignal): Promise<void> {
   if (signal.aborted) return;
   show(request);
+  if (request.subject.kind === 'question') {
+    const { options } = request.subject;
+    const typed = await readAnswer(
+      options.length > 0 ? 'A number, or your own answer: ' : 'Answer: ',
+      signal,
+      '',
+    );
+    const decision = { verdict: 'apply', answer: options[Number(typed) - 1] ?? typed } as const;
+    return signal.aborted ? undefined : client.call('approvals/decide', { id: request.id, decision });
+  }
   const rules = request.suggestions?.map(({ tool, pattern }) => `${tool} "${pattern}"`).join(', ');
   if (rules) report(`a always allows, in this project: ${rules}`);
   const answer = await readAnswer(`Apply? y, n, ${rules ? 'a, ' : ''}or a reason to reject: `, signal);

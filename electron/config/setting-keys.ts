@@ -177,7 +177,11 @@ export const SETTINGS = {
     z.string().optional(),
     { sensitive: true, multiline: true },
   ),
-  planningEnabled: setting('Instructions', 'The model lists its steps before it starts on a request.', flag),
+  planningEnabled: setting(
+    'Instructions',
+    'The model shows a checklist of its steps before it starts on any request.',
+    flag,
+  ),
 
   mcpServe: setting('MCP servers', 'The desktop app hosts the HTTP servers while it is open.', flag, {
     sensitive: true,

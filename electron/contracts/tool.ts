@@ -1,6 +1,31 @@
 import type { z } from 'zod';
+import type { ToolDisplay } from '../../shared/transcript.ts';
 import type { ChangeSet, DroppedStash, FileView } from './change-set.ts';
 import type { Workspace } from './workspace.ts';
+
+export interface SubagentRole {
+  name: string;
+  prompt: string;
+  /** Absent for all of them. */
+  tools?: readonly string[];
+  model?: string;
+}
+
+/** What a tool can ask of the turn that calls it. A subagent can neither ask nor delegate. */
+export interface TurnControls {
+  /** The user made this call, by naming a skill. */
+  isUser?: boolean;
+  /** For the rest of the turn. */
+  narrowTools(this: void, names: readonly string[]): void;
+  /** Empty when the user declines, and undefined when nobody is there. */
+  ask?(this: void, question: string, options: string[]): Promise<string | undefined>;
+  delegate?(
+    this: void,
+    role: SubagentRole,
+    request: string,
+    progress: (text: string) => void,
+  ): Promise<ToolResult>;
+}
 
 export interface ToolContext {
   workspace: Workspace;
@@ -8,6 +33,7 @@ export interface ToolContext {
   signal: AbortSignal;
   /** Absent when the call does not come from a session. */
   sessionId?: string;
+  turn?: TurnControls;
   /** Set while an action is applied whose command must be sandboxed: the program and arguments to start it under. */
   launcher?: readonly string[];
   progress(this: void, message: string): void;
@@ -26,6 +52,7 @@ export interface ToolResult {
   /** The tool ran and has a result, but what it tried did not succeed: a command exited 1, say. */
   failed?: boolean;
   cached?: boolean;
+  shows?: ToolDisplay;
 }
 
 /** What a call touches, as the caller spelt it. The gate resolves and judges it; no tool does. */

@@ -73,6 +73,8 @@ export function createProject(root: string, app: AppServices): Project {
       ({ name, payload }) => name === 'sessions/deleted' && void endSessions(payload.sessionId),
     ),
   );
+  const extensions: Project['extensions'] = async () =>
+    (await import('../extensions/extensions.ts')).openExtensions({ home: app.home, env: app.env, root });
   const sessions = createSessions(id, {
     store,
     emit,
@@ -80,7 +82,9 @@ export function createProject(root: string, app: AppServices): Project {
     registry,
     settings,
     mode: modes.get,
-    connect: async () => connectModel(settings(), app),
+    extensions,
+    connect: async (role, model) =>
+      connectModel({ ...settings(), ...(model && { subagentModel: model }) }, app, role),
     approve: app.approvals.ask,
     recall: (request) => recallMemories(memories, request),
   });
@@ -93,6 +97,7 @@ export function createProject(root: string, app: AppServices): Project {
     gate,
     changes,
     sessions,
+    extensions,
     settings,
     resolveSettings: () => resolveSettings(app, root),
     mode: modes.get,

@@ -4,6 +4,7 @@ import type { Analysis } from '../analysis/jobs/analysis.ts';
 import type { ResolvedSettings, Settings, SettingsSources } from '../config/settings.ts';
 import type { Tool } from '../contracts/tool.ts';
 import type { Roots, Workspace } from '../contracts/workspace.ts';
+import type { Extensions } from '../extensions/extensions.ts';
 import type { ChangeLog } from '../safety/changes/change-log.ts';
 import type { GateDependencies } from '../safety/gate/types.ts';
 import type { Environment } from '../shell/environment.ts';
@@ -47,6 +48,7 @@ export interface Project {
   gate: GateDependencies;
   changes: ChangeLog;
   sessions: Sessions;
+  extensions(this: void): Promise<Extensions>;
   /** Read from disk each time, so that an edit to a settings file needs no restart. */
   settings(this: void): Settings;
   /** The settings with where each comes from. */

@@ -21,7 +21,14 @@ export function listToolFamilies(app: AppServices, project: () => Project): Tool
           keyVariables: () => listKeyVariables(project().settings()),
         }),
     },
-    { name: 'agent', summary: '', load: async () => [defineSearchTools(project().registry.list)] },
+    {
+      name: 'agent',
+      summary: '',
+      load: async () => [
+        defineSearchTools(project().registry.list),
+        ...(await import('../agent/session-tools.ts')).sessionTools(await project().extensions()),
+      ],
+    },
     {
       name: 'intel',
       summary: 'references, outlines, imports',

@@ -36,8 +36,8 @@ export interface Guard extends Pick<GuardDependencies, 'audit'> {
   /** Masks secrets in any text. `touched` are files just read, which may be `.env` files. */
   getMask(this: void, touched?: readonly string[]): Promise<(text: string) => string>;
   runHooks(this: void, runs: readonly HookRun[], signal?: AbortSignal): Promise<HookResult[]>;
-  /** Runs the SessionStart hooks, unless the session has started already. Resolves to their warnings. */
-  startSession(this: void, sessionId: string): Promise<string[]>;
+  /** Runs the SessionStart hooks, unless the session has started already. */
+  startSession(this: void, sessionId: string): Promise<HookResult[]>;
   /** Runs the SessionEnd hooks of one session that has started, or of all. Resolves to their warnings. */
   endSessions(this: void, sessionId?: string): Promise<string[]>;
 }
@@ -79,10 +79,12 @@ export function createGuard(dependencies: GuardDependencies): Guard {
 
   const sources = { home, env, workspace, settings, findMainName };
   const started = new Set<string>();
-  async function runSessionHooks(event: 'SessionStart' | 'SessionEnd', sessionId: string): Promise<string[]> {
+  async function runSessionHooks(
+    event: 'SessionStart' | 'SessionEnd',
+    sessionId: string,
+  ): Promise<HookResult[]> {
     const hooks = readHooks(home, workspace.root).filter((hook) => hook.isActive && hook.event === event);
-    const results = await runHooks(hooks.map((hook) => ({ hook, fields: { sessionId } })));
-    return results.flatMap((result) => result.warning ?? []);
+    return runHooks(hooks.map((hook) => ({ hook, fields: { sessionId } })));
   }
 
   return {
@@ -102,7 +104,12 @@ export function createGuard(dependencies: GuardDependencies): Guard {
     },
     async endSessions(sessionId) {
       const ending = (sessionId ? [sessionId] : [...started]).filter((id) => started.delete(id));
-      const warnings = ending.map((id) => runSessionHooks('SessionEnd', id).catch(describeError));
+      const warnings = ending.map((id) =>
+        runSessionHooks('SessionEnd', id).then(
+          (results) => results.flatMap(({ warning }) => warning ?? []),
+          describeError,
+        ),
+      );
       return (await Promise.all(warnings)).flat();
     },
   };

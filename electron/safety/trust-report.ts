@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { describeError, LatheError } from '../../shared/errors.ts';
 import type { TrustItem, TrustReport } from '../../shared/protocol/safety.ts';
 import { readJsonFile } from '../config/json-file.ts';
+import { describeRuns, listProjectPluginFolders, readPlugin } from '../config/plugins.ts';
 import { readSensitiveSettings, type SettingsSources } from '../config/settings.ts';
 import {
   listDifferences,
@@ -59,7 +60,15 @@ const DESCRIPTIONS: Record<TrustKind, Description> = {
   },
   skills: { title: 'Skills' },
   subagents: { title: 'Subagents' },
-  plugins: { title: 'Plugins' },
+  plugins: {
+    title: 'Plugins, whose hooks and servers run outside the sandbox',
+    listEffects: (_sources, root) =>
+      listProjectPluginFolders(root).flatMap((folder) => {
+        const plugin = readPlugin(folder, false);
+        const runs = describeRuns(plugin);
+        return (runs.length > 0 ? runs : ['instructions only']).map((run) => `${plugin.name}: ${run}`);
+      }),
+  },
   security: { title: 'Security models and policies, which run nothing and are used either way' },
   memory: { title: 'Memory and workspace folders to import' },
 };

@@ -18,12 +18,18 @@ export async function listCompletions(
 ): Promise<(Omit<Choice, 'run'> & { text: string })[]> {
   const query = trigger.slice(1);
   if (trigger.startsWith('/')) {
-    return SLASH_COMMANDS.filter(({ name }) => name.startsWith(query)).map(({ name, description }) => ({
-      id: name,
-      label: `/${name}`,
-      detail: description,
-      text: `/${name}`,
-    }));
+    const { skills } = await host.call('skills/list', {}, signal);
+    const all = [...SLASH_COMMANDS, ...skills.filter(({ isActive }) => isActive)];
+    const starting = all.filter(({ name }) => name.startsWith(query));
+    const holding = all.filter(({ name }) => name.indexOf(query) > 0);
+    return [...starting, ...holding]
+      .filter((found) => all.find(({ name }) => name === found.name) === found)
+      .map(({ name, description }) => ({
+        id: name,
+        label: `/${name}`,
+        detail: description,
+        text: `/${name}`,
+      }));
   }
   const files = await host.call('files/find', { query, limit: MAX_FILES }, signal);
   return files.map(({ path, label }) => ({

@@ -1,11 +1,13 @@
 import { ArrowUp, Square } from 'lucide-react';
 import { useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
+import { answerQuestion } from '../agent/question.tsx';
 import { useTask } from '../host/use-call.ts';
 import { ChoiceList } from '../palette/picker.tsx';
 import { showConnectDialog } from '../providers/connect.tsx';
 import { useProviders } from '../providers/store.ts';
 import { COMPOSER_CONTROLS, SLASH_COMMANDS } from '../registry/chat.ts';
+import { useVisibleRequests } from '../review/approvals.ts';
 import { attempt, Button } from '../ui/index.ts';
 import { moveInList } from '../ui/keys.ts';
 import { Boundary } from '../ui/states.tsx';
@@ -20,7 +22,7 @@ function submit(typed: string, sessionId?: string): void {
   if (!command && useProviders.getState().status?.ready === false) return showConnectDialog();
   setUnsent('');
   if (command) attempt(command.run(argument, sessionId));
-  else sendToAgent(text);
+  else if (!answerQuestion(sessionId, text)) sendToAgent(text);
 }
 
 function recallLastMessage(): void {
@@ -31,6 +33,7 @@ function recallLastMessage(): void {
 export function Composer({ sessionId }: { sessionId?: string }): ReactNode {
   const text = useUnsent((unsent) => unsent[sessionId ?? ''] ?? '');
   const isBusy = useChat((state) => state.activity.status !== 'idle');
+  const isAsked = useVisibleRequests().some(({ subject }) => subject.kind === 'question');
   const field = useRef<HTMLTextAreaElement>(null);
   /** Undefined while completions are not wanted. */
   const [caret, setCaret] = useState<number>();
@@ -88,7 +91,9 @@ export function Composer({ sessionId }: { sessionId?: string }): ReactNode {
         aria-activedescendant={choices.length > 0 ? 'completions-selected' : undefined}
         data-focus="composer"
         autoFocus
-        placeholder={isBusy ? 'Steer the next step…' : 'Message, @ for files, / for commands'}
+        placeholder={
+          isAsked ? 'Your answer…' : isBusy ? 'Steer the next step…' : 'Message, @ for files, / for commands'
+        }
         value={text}
         onKeyDown={onKeyDown}
         onBlur={() => setCaret(undefined)}

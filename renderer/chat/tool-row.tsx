@@ -11,6 +11,8 @@ import {
 import type { ReactNode } from 'react';
 import type { RunningCall } from '../../shared/protocol/sessions.ts';
 import type { ToolCall, ToolMessage, ToolRow, ToolStatus } from '../../shared/transcript.ts';
+import { Checklist } from '../agent/checklist.tsx';
+import { SubagentSteps } from '../agent/subagent.tsx';
 import { TOOL_CARDS } from '../registry/chat.ts';
 import { Spinner } from '../ui/index.ts';
 import { Disclosure } from './disclosure.tsx';
@@ -57,6 +59,7 @@ function Arguments({ input }: { input: ToolCall['input'] }): ReactNode {
 
 export function FinishedRow({ message, call }: { message: ToolMessage; call?: ToolCall }): ReactNode {
   const { status, row, text, name, callId } = message;
+  if (message.checklist) return <Checklist items={message.checklist} />;
   const { icon: Icon, colour } = LOOKS[status];
   const Card = Object.hasOwn(TOOL_CARDS, name) ? TOOL_CARDS[name] : undefined;
   const outcome = row.outcome ?? (status === 'ok' ? undefined : status);
@@ -72,6 +75,7 @@ export function FinishedRow({ message, call }: { message: ToolMessage; call?: To
         }
       >
         {call && Object.keys(call.input).length > 0 && <Arguments input={call.input} />}
+        {message.steps && <SubagentSteps steps={message.steps} />}
         <pre className="tool-output">{text}</pre>
       </Disclosure>
       {Card && <Card message={message} call={call} />}

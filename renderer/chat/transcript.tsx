@@ -2,6 +2,7 @@ import { ArrowDown } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState, type ReactNode, type UIEvent } from 'react';
 import { Virtualizer } from 'virtua';
 import { callsOf, type ToolCall, type TranscriptEntry } from '../../shared/transcript.ts';
+import { foldChecklists } from '../agent/checklist.tsx';
 import { ApprovalCard } from '../review/approval-card.tsx';
 import { useVisibleRequests } from '../review/approvals.ts';
 import { PlanCard } from '../safety/modes.tsx';
@@ -28,7 +29,7 @@ function toRows(entries: readonly TranscriptEntry[]): Row[] {
     if (message.role === 'assistant') for (const call of callsOf(message)) calls.set(call.id, call);
     if (message.role === 'tool' && message.changeId) changeEnds.set(message.changeId, id);
   }
-  return entries
+  return foldChecklists(entries)
     .filter(
       ({ message }) => message.role !== 'assistant' || message.blocks.some((block) => block.type !== 'call'),
     )

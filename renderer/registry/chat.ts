@@ -1,3 +1,5 @@
+import { ChecklistChip } from '../agent/checklist.tsx';
+import { SubagentChanges } from '../agent/subagent.tsx';
 import { startNewSession } from '../chat/store.ts';
 import { chooseModel, ModelControl } from '../providers/model-control.tsx';
 import { compactSession, showUsage } from '../providers/usage-meter.tsx';
@@ -13,7 +15,10 @@ export const COMPOSER_CONTROLS: readonly SessionControl[] = [
 ];
 
 /** Beside the session's title. */
-export const CHAT_HEADER_CONTROLS: readonly SessionControl[] = [{ id: 'rewind', component: RewindButton }];
+export const CHAT_HEADER_CONTROLS: readonly SessionControl[] = [
+  { id: 'checklist', component: ChecklistChip },
+  { id: 'rewind', component: RewindButton },
+];
 
 export const SLASH_COMMANDS: readonly SlashCommand[] = [
   { name: 'new', description: 'Start a new session', run: startNewSession },
@@ -30,4 +35,4 @@ export const SLASH_COMMANDS: readonly SlashCommand[] = [
 ];
 
 /** By the name of a tool: what is shown under its row. */
-export const TOOL_CARDS: Readonly<Record<string, ToolCard>> = {};
+export const TOOL_CARDS: Readonly<Record<string, ToolCard>> = { task: SubagentChanges };

@@ -5,4 +5,15 @@ import type { View } from './types.ts';
 export const SETTINGS_PAGES: readonly View[] = [
   { id: 'general', title: 'General', component: lazy(() => import('../settings/general-page.tsx')) },
   { id: 'providers', title: 'Providers', component: lazy(() => import('../providers/providers-page.tsx')) },
+  {
+    id: 'skills',
+    title: 'Skills',
+    component: lazy(async () => ({ default: (await import('../extensions/definitions.tsx')).SkillsPage })),
+  },
+  {
+    id: 'subagents',
+    title: 'Subagents',
+    component: lazy(async () => ({ default: (await import('../extensions/definitions.tsx')).SubagentsPage })),
+  },
+  { id: 'plugins', title: 'Plugins', component: lazy(() => import('../extensions/plugins-page.tsx')) },
 ];

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { COMMAND_PLACES } from '../../shared/modes.ts';
 import type { ApprovalRequest } from '../../shared/protocol/approvals.ts';
 import { plural } from '../../shared/text.ts';
+import { QuestionCard } from '../agent/question.tsx';
 import { Reason } from '../safety/reason.tsx';
 import { openView } from '../shell/tabs.ts';
 import { useLineCounts } from '../structural/line-counts.ts';
@@ -12,7 +13,9 @@ import { DecisionButtons } from './decision-buttons.tsx';
 import { Verbatim } from './verbatim.tsx';
 
 export function ApprovalCard({ request }: { request: ApprovalRequest }): ReactNode {
-  const { subject, cautions } = request;
+  const { subject, cautions, from } = request;
+  if (subject.kind === 'question') return <QuestionCard request={request} {...subject} />;
+  const asker = from && <span className="muted">From the subagent {from}</span>;
   const { requestId, logic, mechanical } = useLineCounts();
   if (subject.kind === 'edits') {
     const names = subject.files.slice(0, 5).map(({ label }) => nameOf(label));
@@ -24,6 +27,7 @@ export function ApprovalCard({ request }: { request: ApprovalRequest }): ReactNo
           {plural(subject.files.length, 'file')} ·{' '}
           {isCounted ? `${logic} of ${logic + mechanical} changed lines are logic` : names.join(', ')}
         </span>
+        {asker}
       </button>
     );
   }
@@ -32,6 +36,7 @@ export function ApprovalCard({ request }: { request: ApprovalRequest }): ReactNo
   return (
     <section className="approval" aria-label="Approval">
       <strong>{isCommand ? `${COMMAND_PLACES[subject.sandbox ?? 'none']}?` : subject.title}</strong>
+      {asker}
       {text && <Verbatim text={text} />}
       {isCommand && subject.output && <pre className="tool-output muted">{subject.output}</pre>}
       {isCommand && toLabel(subject.cwd) !== '.' && <span className="muted">In {toLabel(subject.cwd)}</span>}

@@ -23,6 +23,8 @@ export type ApprovalSubject =
       sandbox?: 'inside' | 'outside' | 'none' | 'rerun';
       output?: string;
     }
+  /** The agent asks. `detail` is the options as numbered lines. The decision's `answer` may be any text. */
+  | { kind: 'question'; title: string; detail: string; options: string[] }
   /** Any other action, and reading outside the workspace. */
   | { kind: 'action'; title: string; detail: string };
 
@@ -30,6 +32,8 @@ export interface ApprovalRequest {
   id: string;
   /** Absent when the call did not come from a session. */
   sessionId?: string;
+  /** The subagent that asks, if one does. */
+  from?: string;
   subject: ApprovalSubject;
   /** Why this needs particular care, such as "Writes outside the workspace". */
   cautions: string[];
@@ -52,6 +56,8 @@ const fileDecision = z.object({
 export const decision = z.object({
   verdict: z.enum(['apply', 'reject']),
   reason: z.string().optional(),
+  /** To a question. */
+  answer: z.string().optional(),
   /** With `apply`: also saves the request's `suggestions`. */
   alwaysAllow: z.boolean().optional(),
   /** A file that is not listed is applied as proposed. */

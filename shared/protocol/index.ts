@@ -6,6 +6,7 @@ import { approvalCalls, type ApprovalEvents } from './approvals.ts';
 import { behaviourCalls } from './behaviour.ts';
 import { changeCalls, type ChangeEvents } from './changes.ts';
 import type { ResultOf } from './define.ts';
+import { extensionCalls, type ExtensionEvents } from './extensions.ts';
 import { fileCalls, type FileEvents } from './files.ts';
 import { gitCalls, type GitEvents } from './git.ts';
 import { memoryCalls, type MemoryEvents } from './memory.ts';
@@ -27,6 +28,7 @@ export const calls = {
   ...approvalCalls,
   ...behaviourCalls,
   ...changeCalls,
+  ...extensionCalls,
   ...fileCalls,
   ...gitCalls,
   ...memoryCalls,
@@ -47,6 +49,7 @@ export type Events = AnalysisEvents &
   AppEvents &
   ApprovalEvents &
   ChangeEvents &
+  ExtensionEvents &
   FileEvents &
   GitEvents &
   MemoryEvents &

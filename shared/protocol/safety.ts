@@ -26,6 +26,8 @@ export interface ListedHook {
   /** Milliseconds. */
   timeout: number;
   file: string;
+  /** The folder of the plugin that it belongs to. Such a hook speaks Claude Code's dialect. */
+  pluginRoot?: string;
   /** False for a project's hook that the user has not trusted. */
   isActive: boolean;
 }

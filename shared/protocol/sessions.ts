@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ReplyBlock, ToolRow, TranscriptEntry, Usage } from '../transcript.ts';
+import type { ReplyBlock, SubagentStep, ToolRow, TranscriptEntry, Usage } from '../transcript.ts';
 import { call } from './define.ts';
 
 export type SessionStatus = 'idle' | 'running' | 'waiting';
@@ -89,6 +89,7 @@ export interface SessionEvents {
   /** The draft is void, because its request is being tried again. */
   'sessions/draft-dropped': { sessionId: string };
   'sessions/activity': { sessionId: string; activity: SessionActivity };
+  'sessions/subagent-step': { sessionId: string; subagent: string; step: SubagentStep };
   'sessions/usage-changed': { sessionId: string; usage: SessionUsage };
   'sessions/turn-ended': { sessionId: string; outcome: TurnOutcome };
 }

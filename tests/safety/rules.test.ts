@@ -235,7 +235,7 @@ describe('other callers', () => {
   });
 
   test('a narrowed caller has the named tools and their twins, and no others', async () => {
-    const { call } = openGate({ allowedTools: () => ['read_file_lines'] });
+    const { call } = openGate({ allowedTools: () => [['read_file_lines']] });
     expect((await call('read_file', { path: 'a.txt' })).success).toBe(true);
     expect(errorOf(await call('find_files', {}))).toContain('not among the tools allowed here');
   });

@@ -74,3 +74,7 @@ export async function openSession(files: FileTree, script: Script, options: Proj
       (await client.call('sessions/open', { sessionId })).entries.map((entry) => entry.message),
   };
 }
+
+export async function trustProject(client: Client) {
+  await client.call('trust/grant', { digest: (await client.call('trust/status', {})).digest });
+}

@@ -1,9 +1,10 @@
 import { isatty } from 'node:tty';
 import type { Command } from 'commander';
+import { countDone, writeChecklist } from '../../../shared/checklist.ts';
 import { LatheError } from '../../../shared/errors.ts';
 import type { Client } from '../../../shared/protocol/index.ts';
 import type { SessionUsage, TurnOutcome } from '../../../shared/protocol/sessions.ts';
-import { textOf, type Message, type ToolMessage } from '../../../shared/transcript.ts';
+import { describeStep, textOf, type Message, type ToolMessage } from '../../../shared/transcript.ts';
 import { contextPercent, describeSpending } from '../../../shared/usage.ts';
 import { findSession } from '../find-session.ts';
 import { neutralise, printJson, report, reportNotice } from '../output.ts';
@@ -20,7 +21,8 @@ interface RequestFlags extends SettingFlags {
   json?: boolean;
 }
 
-function reportTool({ status, row, text }: ToolMessage): void {
+function reportTool({ status, row, text, checklist }: ToolMessage): void {
+  if (checklist) return report([`Plan · ${countDone(checklist)}`, ...writeChecklist(checklist)].join('\n  '));
   const line = [
     row.verb,
     row.subject,
@@ -111,13 +113,17 @@ async function runRequest(
   client.on('sessions/entry', ({ entry: { message } }) => {
     messages.push(message);
     if (message.role === 'tool' && shows(message.status === 'ok' ? 'info' : 'warn')) reportTool(message);
-    if (message.role !== 'notice' || !shows(message.level)) return;
+    if (message.role !== 'notice' || !message.text || !shows(message.level)) return;
     reportNotice(message);
     if (message.compaction?.summary) report(message.compaction.summary);
   });
   client.on(
     'sessions/activity',
     ({ activity }) => activity.note && shows('warn') && report(activity.note, 'yellow'),
+  );
+  client.on(
+    'sessions/subagent-step',
+    ({ subagent, step }) => shows('info') && report(`  ${subagent}: ${describeStep(step)}`),
   );
   client.on('sessions/usage-changed', (event) => {
     usage = event.usage;

@@ -1,4 +1,5 @@
 import type { Handlers } from '../../../shared/protocol/define.ts';
+import { extensionCalls } from '../../../shared/protocol/extensions.ts';
 import type { calls, Client } from '../../../shared/protocol/index.ts';
 import { repositoryCalls } from '../../../shared/protocol/repositories.ts';
 import { reviewCalls } from '../../../shared/protocol/review.ts';
@@ -29,6 +30,7 @@ export function createHandlers(host: HostServices, call: Client['call']): Handle
     ...approvalHandlers(host),
     ...behaviourHandlers(host),
     ...changeHandlers(host),
+    ...loadLazily(extensionCalls, async () => (await import('../extensions.ts')).answerExtensionCalls(host)),
     ...fileHandlers(host),
     ...gitHandlers(host),
     ...memoryHandlers(host),

@@ -8,8 +8,8 @@ import type { Answer } from './types.ts';
 /** Tools bound their own text; this is the backstop. */
 const MAX_TEXT_LENGTH = 60_000;
 
-export function fromResult({ text, data, outcome, failed, cached }: ToolResult): Answer {
-  return { status: failed ? 'error' : 'ok', text, data, outcome, cached };
+export function fromResult({ text, data, outcome, failed, cached, shows }: ToolResult): Answer {
+  return { status: failed ? 'error' : 'ok', text, data, outcome, shows, cached };
 }
 
 export function fromError(error: unknown, signal: AbortSignal): Answer {

@@ -15,6 +15,7 @@ import { denied, fromError, fromResult } from './answers.ts';
 import { note, rule, seekApproval, type Passage } from './approval.ts';
 import { finishCall, type UnadmittedCall } from './finish.ts';
 import { findDenials, judgeConsent, judgeReads, judgeWrites } from './judge-call.ts';
+import { findNarrowing } from './narrow.ts';
 import { createOverlay, isUnchanged, type Overlay } from './overlay.ts';
 import { runAction } from './run-action.ts';
 import { pathsOf, settleEdits, type Settlement, type StagedEdit } from './settle.ts';
@@ -58,6 +59,7 @@ function makeContext({ dependencies, caller, overlay }: Batch, admitted: Admitte
     files: makeView(overlay, admitted),
     signal: caller.signal,
     sessionId: caller.sessionId,
+    turn: caller.turn,
     progress: (message) => caller.onProgress?.(call, row, message),
     warn(message) {
       if (!warnings.includes(message)) warnings.push(message);
@@ -90,14 +92,9 @@ function refuse(admitted: AdmittedCall, reason: string): Answer {
 
 /** All that comes before a tool sees its arguments. Undefined when it may. */
 async function clearCall(batch: Batch, admitted: AdmittedCall): Promise<Answer | undefined> {
-  const { tool, touches } = admitted;
-  const offered = batch.caller.allowedTools?.();
-  const mainNames = offered && (await Promise.all(offered.map(batch.dependencies.guard.findMainName)));
-  if (mainNames && !mainNames.includes(tool.twinOf ?? tool.name))
-    return refuse(
-      admitted,
-      `${tool.name} is not among the tools allowed here: ${offered.join(', ') || 'none'}`,
-    );
+  const { touches } = admitted;
+  const narrowing = await findNarrowing(batch.caller.allowedTools?.() ?? [], admitted, batch.dependencies);
+  if (narrowing) return refuse(admitted, narrowing);
   const blocks = (await runToolHooks('PreToolUse', admitted, batch)).flatMap((result) => result.block ?? []);
   batch.caller.signal.throwIfAborted();
   if (blocks.length > 0) return refuse(admitted, `A hook blocked this: ${blocks.join('; ')}`);

@@ -1,4 +1,5 @@
 /** The hooks around one call. */
+import { matchPluginHook } from '../hooks/plugin-hooks.ts';
 import type { HookResult, HookRun } from '../hooks/run-hooks.ts';
 import { matchesPattern } from '../rules/patterns.ts';
 import type { Passage } from './approval.ts';
@@ -35,8 +36,12 @@ export async function runToolHooks(
 ): Promise<HookResult[]> {
   const runs: HookRun[] = [];
   for (const hook of admitted.policy.hooks.filter((candidate) => candidate.event === event)) {
-    const tool = await findMatch(hook.matcher, admitted, passage);
-    if (tool) runs.push({ hook, fields: { tool, input: spellInput(admitted), result } });
+    const { name, twinOf = name } = admitted.tool;
+    const tool = hook.pluginRoot
+      ? matchPluginHook(hook.matcher, [name, twinOf])
+      : await findMatch(hook.matcher, admitted, passage);
+    const session = hook.pluginRoot && { sessionId: passage.caller.sessionId };
+    if (tool) runs.push({ hook, fields: { tool, input: spellInput(admitted), result, ...session } });
   }
   const results = await passage.dependencies.guard.runHooks(runs, passage.caller.signal);
   admitted.warnings.push(...results.flatMap(({ warning }) => warning ?? []));

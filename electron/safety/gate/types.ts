@@ -1,8 +1,8 @@
 import type { Mode } from '../../../shared/modes.ts';
 import type { ApprovalRequest, Decision, FileDiff } from '../../../shared/protocol/approvals.ts';
 import type { AuditDecision } from '../../../shared/protocol/safety.ts';
-import type { ToolRow, ToolStatus } from '../../../shared/transcript.ts';
-import type { Tool, Touches } from '../../contracts/tool.ts';
+import type { ToolDisplay, ToolRow, ToolStatus } from '../../../shared/transcript.ts';
+import type { Tool, Touches, TurnControls } from '../../contracts/tool.ts';
 import type { Workspace } from '../../contracts/workspace.ts';
 import type { SeenFiles } from '../../store/seen-files.ts';
 import type { ChangeLog } from '../changes/change-log.ts';
@@ -28,6 +28,7 @@ export interface CallOutcome {
   row: ToolRow;
   warnings: string[];
   cached?: boolean;
+  shows?: ToolDisplay;
   changeId?: string;
   /** It needed an approval that nobody was there to give. */
   blocked?: boolean;
@@ -46,8 +47,9 @@ export interface Caller {
    * What always needs Lathe's own approval is refused, with how to allow it. `approve` is never called.
    */
   clientConfirms?: boolean;
-  /** Narrows the tools to these and their twins, as for a subagent or a skill. Undefined leaves them all. */
-  allowedTools?(this: void): readonly string[] | undefined;
+  /** A tool, or a twin of it, must be on every one of these lists, as those of a subagent and of skills. */
+  allowedTools?(this: void): readonly (readonly string[])[];
+  turn?: TurnControls;
   signal: AbortSignal;
   sessionId?: string;
   /** Absent for a caller with no memory of earlier reads. */

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { HOOK_EVENTS, type ListedHook } from '../../../shared/protocol/safety.ts';
 import { readJsonFile } from '../../config/json-file.ts';
+import { readPlugins } from '../../config/plugins.ts';
 import { projectFiles } from '../../config/settings.ts';
 import { isTrusted } from '../../config/trust.ts';
 
@@ -37,9 +38,13 @@ export function readProjectHooks(root: string): ListedHook[] {
   return readHookFile(projectFiles(root, NAME));
 }
 
-/** The user's hooks, then the project's. Throws, naming the file and line, if either file is invalid. */
+/** The user's hooks, the project's, then the plugins'. Throws, naming the file and line, if a hooks.json is invalid. */
 export function readHooks(home: string, root: string): ListedHook[] {
   const own = readProjectHooks(root);
   const isActive = own.length > 0 && isTrusted(home, root, 'hooks');
-  return [...readHookFile([path.join(home, NAME)]), ...own.map((hook) => ({ ...hook, isActive }))];
+  return [
+    ...readHookFile([path.join(home, NAME)]),
+    ...own.map((hook) => ({ ...hook, isActive })),
+    ...readPlugins(home, root).plugins.flatMap((plugin) => plugin.hooks),
+  ];
 }

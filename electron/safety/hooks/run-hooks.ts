@@ -5,6 +5,7 @@ import type { ListedHook } from '../../../shared/protocol/safety.ts';
 import { abbreviate } from '../../../shared/text.ts';
 import { findLoginShell, type Environment } from '../../shell/environment.ts';
 import { runCommand } from '../../shell/run-command.ts';
+import { quoteFolders, readPluginAnswer, toPluginPayload } from './plugin-hooks.ts';
 
 const BLOCKS = 2;
 const MAX_OUTPUT_BYTES = 64 * 1024;
@@ -43,7 +44,7 @@ async function runHook(
   { hook, fields }: HookRun,
   { root, env, keyVariables, signal }: HookSurroundings,
 ): Promise<HookResult> {
-  const { event, command, timeout } = hook;
+  const { event, command, timeout, pluginRoot } = hook;
   const name = `The ${event} hook \`${abbreviate(command, 80)}\``;
   try {
     const { code, ending, stdout, stderr } = await runCommand({
@@ -53,6 +54,12 @@ async function runHook(
       keyVariables,
       shell: process.platform === 'win32' ? undefined : findLoginShell(env),
       input: JSON.stringify({ event, timestamp: new Date().toISOString(), cwd: root, ...fields }),
+      ...(pluginRoot && {
+        command: quoteFolders(command),
+        env: { ...env, CLAUDE_PLUGIN_ROOT: pluginRoot, CLAUDE_PROJECT_DIR: root },
+        shell: undefined,
+        input: JSON.stringify(toPluginPayload(event, root, fields)),
+      }),
       timeoutMs: timeout,
       maxOutputBytes: MAX_OUTPUT_BYTES,
       signal,
@@ -61,8 +68,10 @@ async function runHook(
     if (ending === 'aborted') return {};
     if (ending === 'timed-out') return { warning: `${name} timed out after ${timeout} ms.` };
     if (code === BLOCKS && event === 'PreToolUse') return { block: said || `${name} gave no reason` };
+    if (code === BLOCKS && event === 'PostToolUse' && pluginRoot) return { context: said };
     if (code !== 0)
       return { warning: `${name} exited with ${code}${said ? `: ${abbreviate(said, 500)}` : '.'}` };
+    if (pluginRoot) return readPluginAnswer(event, stdout.text);
     return event === 'PostToolUse' ? { context: readContext(stdout.text) } : {};
   } catch (error) {
     return { warning: `${name} did not run. ${describeError(error)}` };
