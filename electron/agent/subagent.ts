@@ -137,7 +137,10 @@ async function runSubagent(
     },
   };
   const parts = {
-    ...{ connection, store, sessionId, signal },
+    connection,
+    store,
+    sessionId,
+    signal,
     conversation: openConversation(
       { findCompaction: () => undefined, readSince: (_session, afterId) => entries.slice(afterId) },
       sessionId,

@@ -153,7 +153,12 @@ export function readPlugin(folder: string, isActive: boolean): Plugin {
   const { name, version, description } = manifest;
   const places = { skills: [], commands: [], agents: [] };
   const plugin: Plugin = {
-    ...{ name, version, description, folder, isActive, places },
+    name,
+    version,
+    description,
+    folder,
+    isActive,
+    places,
     hooks: [],
     servers: [],
     warnings: [],

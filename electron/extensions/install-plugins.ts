@@ -77,7 +77,12 @@ async function describe(plugin: Plugin, source?: string): Promise<PluginInfo> {
   await addPluginSkills(skills, plugin);
   await addPluginSubagents(subagents, plugin);
   return {
-    ...{ name, version, description, source, folder, isActive },
+    name,
+    version,
+    description,
+    source,
+    folder,
+    isActive,
     skills: skills.items.map((item) => item.name),
     subagents: subagents.items.map((item) => item.name),
     runs: describeRuns(plugin),

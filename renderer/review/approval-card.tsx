@@ -14,9 +14,9 @@ import { Verbatim } from './verbatim.tsx';
 
 export function ApprovalCard({ request }: { request: ApprovalRequest }): ReactNode {
   const { subject, cautions, from } = request;
+  const { requestId, logic, mechanical } = useLineCounts();
   if (subject.kind === 'question') return <QuestionCard request={request} {...subject} />;
   const asker = from && <span className="muted">From the subagent {from}</span>;
-  const { requestId, logic, mechanical } = useLineCounts();
   if (subject.kind === 'edits') {
     const names = subject.files.slice(0, 5).map(({ label }) => nameOf(label));
     const isCounted = requestId === request.id && mechanical > 0;

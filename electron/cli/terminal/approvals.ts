@@ -52,7 +52,12 @@ export async function reviewHunks(
 }
 
 /** Prints what is asked for, and returns the question. */
-function present({ subject, cautions }: ApprovalRequest, { screen, show, say }: TerminalContext): string {
+function present(
+  { subject, cautions, from }: ApprovalRequest,
+  { screen, show, say }: TerminalContext,
+): string {
+  if (subject.kind === 'question') return subject.title;
+  if (from) say(`The subagent ${from} asks:`, 'dim');
   if (subject.kind === 'edits') for (const file of subject.files) screen.print(showDiff(file));
   else if (subject.kind === 'action') show(paragraph(subject.detail));
   else {
@@ -66,6 +71,23 @@ function present({ subject, cautions }: ApprovalRequest, { screen, show, say }: 
   return `${subject.kind === 'action' ? subject.title : COMMAND_PLACES[subject.sandbox ?? 'none']}?`;
 }
 
+async function askQuestion(
+  title: string,
+  options: readonly string[],
+  { questions }: TerminalContext,
+  signal: AbortSignal,
+): Promise<Decision> {
+  const choices = [
+    ...options.map((label, index) => ({ key: String(index + 1), value: label, label })),
+    { key: 'o', value: '', label: 'Something else' },
+  ];
+  const chosen =
+    options.length > 0 ? await questions.choose(title, choices, { signal, interrupts: true }) : '';
+  const answer =
+    chosen === '' ? await questions.askText(title, { signal, interrupts: options.length === 0 }) : chosen;
+  return { verdict: answer ? 'apply' : 'reject', answer };
+}
+
 async function decide(
   request: ApprovalRequest,
   context: TerminalContext,
@@ -73,6 +95,8 @@ async function decide(
 ): Promise<Decision> {
   const { questions } = context;
   const title = present(request, context);
+  if (request.subject.kind === 'question')
+    return askQuestion(title, request.subject.options, context, signal);
   const files = request.subject.kind === 'edits' ? request.subject.files : [];
   const rules = request.suggestions?.map(({ tool, pattern }) => `${tool} "${pattern}"`).join(', ');
   const choices: Choice<string>[] = [

@@ -74,8 +74,9 @@ function createPrinter(state: ChatState, screen: Screen): Pick<Chat, 'show'> & P
     addMessage(message) {
       state.lastMessage = message;
       if (message.role === 'user') show(showUserText(message.text));
-      else if (message.role === 'notice') show(showNotice(message));
-      else if (message.role === 'assistant') {
+      else if (message.role === 'notice') {
+        if (message.text) show(showNotice(message));
+      } else if (message.role === 'assistant') {
         showReply(hasStreamed ? state.unsettled : textOf(message));
         [state.unsettled, state.isThinking, hasStreamed] = ['', false, false];
       } else {
@@ -125,8 +126,8 @@ export function createChat(client: Client, screen: Screen): Chat {
     if (id === state.sessionId) setActivity({ ...state.activity, status });
   });
   follow('sessions/entry', ({ entry: { message } }) => {
-    if (message.role === 'tool' && message.changeId)
-      state.changeIds = [...new Set([...state.changeIds, message.changeId])];
+    const calls = message.role === 'tool' ? [message, ...(message.steps ?? [])] : [];
+    state.changeIds = [...new Set([...state.changeIds, ...calls.flatMap(({ changeId }) => changeId ?? [])])];
   });
 
   async function createSession(): Promise<string> {

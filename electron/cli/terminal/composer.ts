@@ -30,10 +30,13 @@ function findTrigger(beforeCaret: string): string | undefined {
 
 async function listCompletions(client: Client, trigger: string): Promise<Choice<string>[]> {
   const query = trigger.slice(1);
-  if (trigger.startsWith('/'))
-    return SLASH_COMMANDS.filter(({ name }) => name.startsWith(query))
+  if (trigger.startsWith('/')) {
+    const { skills } = await client.call('skills/list', {}).catch(() => ({ skills: [] }));
+    return [...SLASH_COMMANDS, ...skills.filter(({ isActive }) => isActive)]
+      .filter(({ name }) => name.startsWith(query))
       .sort((a, b) => Number(b.name === query) - Number(a.name === query))
       .map(({ name, description }) => ({ value: `/${name}`, label: `/${name}`, detail: description }));
+  }
   const files = await client.call('files/find', { query, limit: MAX_FILES }).catch(() => []);
   return files.map(({ label }) => ({ value: /\s/.test(label) ? `@"${label}"` : `@${label}`, label }));
 }

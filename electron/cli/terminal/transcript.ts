@@ -1,6 +1,13 @@
 /** How each kind of message looks. */
+import { writeChecklist } from '../../../shared/checklist.ts';
 import type { RunningCall } from '../../../shared/protocol/sessions.ts';
-import type { NoticeMessage, ToolMessage, ToolRow, ToolStatus } from '../../../shared/transcript.ts';
+import {
+  describeStep,
+  type NoticeMessage,
+  type ToolMessage,
+  type ToolRow,
+  type ToolStatus,
+} from '../../../shared/transcript.ts';
 import { blank, hang, measure, span, truncate, wrap, type Block, type Line, type Span } from './lines.ts';
 import { renderMarkdown } from './markdown.ts';
 
@@ -37,14 +44,19 @@ export function viewRunningCall({ row, progress = '' }: RunningCall, mark: Span,
   return [viewRow(mark, row, width), ...viewOutput(progress, width)];
 }
 
-export function showToolResult({ status, row, text }: ToolMessage): Block {
+export function showToolResult({ status, row, text, checklist = [], steps = [] }: ToolMessage): Block {
   const outcome = row.outcome ?? (status === 'ok' || status === 'error' ? undefined : status);
   // A command's result has Lathe's remarks to the model in brackets, which the row already sums up.
   const output = row.confinement ? text.replace(/^\[(exit|stderr|Background|It )[^\n]*\]$/gm, '') : '';
   const reason = !row.confinement && ['error', 'denied'].includes(status) ? (text.split('\n')[0] ?? '') : '';
   return (width) => [
     viewRow(MARKS[status], { ...row, outcome }, width),
-    ...viewOutput(output, width),
+    ...viewOutput(output || steps.map(describeStep).join('\n'), width),
+    ...writeChecklist(checklist).flatMap((line, index) =>
+      hang([blank(2)], width, (inner) =>
+        wrap([span(line, checklist[index]?.status === 'in_progress' ? 'blue' : 'dim')], inner),
+      ),
+    ),
     ...(reason ? hang([blank(2)], width, (inner) => wrap([span(reason, 'dim')], inner).slice(0, 3)) : []),
   ];
 }
