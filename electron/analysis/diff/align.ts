@@ -91,21 +91,20 @@ export function align(before: Shape, after: Shape, slot: Slot, mayReorder: MayRe
     result.reordered.push(...findOutOfOrder(pairs, ([, partner]) => partner.start));
   }
 
+  function comparePart(holder: Shape, old: Shape, current: Shape, outer: Slot): void {
+    const isHeading =
+      holder.holdsList && !old.holdsList && !current.holdsList && old.exactHash !== current.exactHash;
+    compare(old, current, isHeading && old.role !== 'token' ? { before: old, after: current, outer } : outer);
+  }
+
   function compareParts(old: Shape, current: Shape, outer: Slot): void {
-    const isParallel = old.children.length === current.children.length && old.hash === current.hash;
-    const pairs = isParallel
-      ? old.children.map((child, at): Pair<Shape> => [child, current.children[at] as Shape])
-      : pairInOrder(old.children, current.children);
-    for (const [first, second] of pairs) {
-      const isHeading =
-        old.holdsList && !first.holdsList && !second.holdsList && first.exactHash !== second.exactHash;
-      compare(
-        first,
-        second,
-        isHeading && first.role !== 'token' ? { before: first, after: second, outer } : outer,
-      );
+    if (old.children.length === current.children.length && old.hash === current.hash) {
+      for (let at = 0; at < old.children.length; at++)
+        comparePart(old, old.children[at] as Shape, current.children[at] as Shape, outer);
+      return;
     }
-    if (isParallel) return;
+    const pairs = pairInOrder(old.children, current.children);
+    for (const [first, second] of pairs) comparePart(old, first, second, outer);
     const paired = new Set(pairs.flat());
     for (const child of old.children)
       if (!paired.has(child)) result.differences.push({ before: child, slot: outer });
@@ -119,7 +118,8 @@ export function align(before: Shape, after: Shape, slot: Slot, mayReorder: MayRe
     } else if (old.role !== current.role || old.text !== current.text) {
       result.differences.push({ before: old, after: current, slot: at });
     } else if (old.role === 'token') {
-      if (old.text.length > 2 && old.node.text !== current.node.text) result.respelt.push([old, current]);
+      if (old.node.children.length > 0 && old.node.text !== current.node.text)
+        result.respelt.push([old, current]);
     } else if (old.role === 'list' && old.exactHash !== current.exactHash) compareLists(old, current, at);
     else compareParts(old, current, at);
   }

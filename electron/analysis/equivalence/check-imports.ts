@@ -5,7 +5,7 @@ import { engineOf } from '../index/resolve/engine.ts';
 import { targetKey, type Target } from '../index/resolve/meanings.ts';
 import { resolveImport } from '../index/resolve/modules.ts';
 import { NONE, Space } from '../languages/facts.ts';
-import { logic, report, unknown, type Comparison, type Objection } from './comparison.ts';
+import { logic, report, unknown, unsettle, type Comparison, type Objection } from './comparison.ts';
 import { findDeclared, follow, isInReach, isOutside, nameOutsider } from './meanings.ts';
 import { stemOf } from './mentions.ts';
 import { hasNewPath, type FilePair, type StatementPair } from './pairing.ts';
@@ -70,7 +70,7 @@ function expectLocal(comparison: Comparison, entry: Entry): string | undefined {
 function markAffected(comparison: Comparison, { statement, local, imported, exported }: Entry): void {
   const { file, linkage } = statement;
   const current = file.view === comparison.after ? file : comparison.twins.get(file);
-  if (current) comparison.unsettled.add(current);
+  if (current) unsettle(comparison, current, local ?? '*');
   if (!linkage?.visible && !exported) return;
   if (local && local !== '*') comparison.affected.add(local);
   else if (imported?.name === '*' || local === '*') {

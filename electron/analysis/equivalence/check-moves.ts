@@ -278,5 +278,6 @@ export function checkMoves(comparison: Comparison): void {
       );
     }
   }
-  for (const file of comparison.unsettled) if (file.rules.naming.dynamic) checkRoutes(comparison, file);
+  for (const file of comparison.unsettled.keys())
+    if (file.rules.naming.dynamic) checkRoutes(comparison, file);
 }

@@ -247,12 +247,12 @@ function isUntouched(
   comparison: Comparison,
   pair: StatementPair,
   { before, after }: Link,
-  suspects: ReadonlySet<string>,
+  isSuspect: (name: string) => boolean,
 ): boolean {
   if (before.role === 'module')
     return before.text === after.text && comparison.affected.size === 0 && !hasNewPath(pair);
   const isSame = (part: Shape, at: number): boolean =>
-    part.text === after.children[at]?.text && !suspects.has(part.text);
+    part.text === after.children[at]?.text && !isSuspect(part.text);
   return before.children.length === after.children.length && before.children.every(isSame);
 }
 
@@ -261,11 +261,12 @@ export function checkLinks(comparison: Comparison): void {
   for (const { before, after } of comparison.renames.values())
     suspects.add(before.binding.name).add(after.binding.name);
   for (const pair of comparison.pairs) {
-    const isSettled = !hasNewPath(pair) && !comparison.unsettled.has(pair.after.file);
-    // One variable can also become two, or two one, with no rename to show for it; only a new spelling can do that.
+    const imported = comparison.unsettled.get(pair.after.file);
+    const isSettled = !hasNewPath(pair) && !imported?.has('*');
+    const isSuspect = (name: string): boolean => suspects.has(name) || Boolean(imported?.has(name));
     for (const link of pair.links) {
       const objection =
-        isSettled && isUntouched(comparison, pair, link, suspects)
+        isSettled && isUntouched(comparison, pair, link, isSuspect)
           ? undefined
           : judgeLink(comparison, pair, link);
       if (objection) rejectSlot(comparison, objection, pair, link);

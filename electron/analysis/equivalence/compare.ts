@@ -12,7 +12,7 @@ import { checkLinks, checkUnchangedFiles, matchDeclarations } from './check-name
 import { checkOrder } from './check-order.ts';
 import { checkRenames } from './check-renames.ts';
 import { checkStarImports } from './check-stars.ts';
-import { logic, report, unknown, type Comparison, type Finding } from './comparison.ts';
+import { logic, report, unknown, unsettle, type Comparison, type Finding } from './comparison.ts';
 import { isLocal } from './meanings.ts';
 import { pairUp, type FilePair, type StatementPair } from './pairing.ts';
 import { isReadable, listReferences, readSourceFile, type SourceFile } from './source-file.ts';
@@ -60,7 +60,7 @@ function start(project: ProjectView, old: Texts, current: Texts): Outcome {
     predecessors: new Map(),
     renames: new Map(),
     affected: new Set(),
-    unsettled: new Set(),
+    unsettled: new Map(),
     entryPairs: new Map(),
     findings,
     notes: new Set(),
@@ -145,7 +145,7 @@ export async function compare(old: Texts, current: Texts, surroundings: Surround
   const comparison = project === surroundings.bare ? alone : start(project, old, current);
   reportDifferences(comparison);
   for (const pair of comparison.pairs.filter(({ moved }) => moved)) {
-    comparison.unsettled.add(pair.after.file);
+    unsettle(comparison, pair.after.file, '*');
     for (const { name, binding, use } of listReferences(pair.before))
       if (use === 'declare' && pair.before.file.facts.bindings[binding]?.scope === 0)
         comparison.affected.add(name);

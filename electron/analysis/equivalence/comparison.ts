@@ -46,8 +46,8 @@ export interface Comparison extends Pairing {
   renames: Map<string, Rename>;
   /** Names that may now mean something else, wherever they stand. */
   affected: Set<string>;
-  /** Files in which that is true of every name. */
-  unsettled: Set<SourceFile>;
+  /** New files whose imports changed or that gained code, with the local names concerned; `*` is all of them. */
+  unsettled: Map<SourceFile, Set<string>>;
   entryPairs: Map<Entry, Entry>;
   findings: Finding[];
   notes: Set<string>;
@@ -62,6 +62,10 @@ export interface Comparison extends Pairing {
 
 export const logic = (reason: string): Objection => ({ kind: 'logic', reason });
 export const unknown = (reason: string): Objection => ({ kind: 'unknown', reason });
+
+export function unsettle({ unsettled }: Comparison, file: SourceFile, name: string): void {
+  unsettled.set(file, (unsettled.get(file) ?? new Set<string>()).add(name));
+}
 
 export function report(
   comparison: Comparison,

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { align, type Alignment, type Slot } from '../diff/align.ts';
 import { measureLikeness, pairInOrder, takeByKey, takeByScore, type Pair } from '../diff/sequences.ts';
+import type { Shape } from '../languages/shapes.ts';
 import { effectOf, type SourceFile, type Statement } from './source-file.ts';
 
 export interface FilePair {
@@ -118,6 +119,22 @@ function pairStatements(files: FilePair[]): {
   return { pairs, old, current };
 }
 
+/** A change is paired up once by itself and again within its workspace, and shapes outlive both. */
+const alignments = new WeakMap<Shape, Alignment & { slot: Slot }>();
+
+function alignStatements(old: Statement, current: Statement): Alignment & { slot: Slot } {
+  const known = alignments.get(old.shape);
+  if (known?.slot.after === current.shape) return known;
+  const slot: Slot = {
+    before: old.shape,
+    after: current.shape,
+    lists: [old.file.shape.root, current.file.shape.root],
+  };
+  const alignment = { ...align(old.shape, current.shape, slot, old.file.rules.layout.mayReorder), slot };
+  alignments.set(old.shape, alignment);
+  return alignment;
+}
+
 export function pairUp(before: SourceFile[], after: SourceFile[]): Pairing {
   const files = pairFiles(before, after);
   const twins = new Map<SourceFile, SourceFile>();
@@ -126,17 +143,10 @@ export function pairUp(before: SourceFile[], after: SourceFile[]): Pairing {
   const found = pairStatements(files);
   const pairOf = new Map<Statement, StatementPair>();
   const pairs = found.pairs.map(([old, current]): StatementPair => {
-    const slot: Slot = {
-      before: old.shape,
-      after: current.shape,
-      lists: [old.file.shape.root, current.file.shape.root],
-    };
-    const alignment = align(old.shape, current.shape, slot, old.file.rules.layout.mayReorder);
     const pair = {
-      ...alignment,
+      ...alignStatements(old, current),
       before: old,
       after: current,
-      slot,
       moved: twins.get(old.file) !== current.file,
     };
     pairOf.set(old, pair).set(current, pair);

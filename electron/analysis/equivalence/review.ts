@@ -60,7 +60,7 @@ async function findBase(
         if (moved || old.file.path !== after.file.path) blamed.add(old.file.path);
       for (const { before: renamed, objection } of verified.renames.values())
         if (objection) blamed.add(renamed.file);
-      for (const { path } of verified.unsettled) blamed.add(path);
+      for (const { path } of verified.unsettled.keys()) blamed.add(path);
     }
     spreadBlame(verified, blamed);
     for (const file of blamed) base.delete(file);

@@ -177,7 +177,8 @@ export function findAtLineBreak(
   let lineEnd = -1;
   let found: number | undefined;
   root.walk((node) => {
-    if (found !== undefined || node.isComment || node.type === 'line_continuation') return false;
+    if (found !== undefined || (node.isNamed && (node.isComment || node.type === 'line_continuation')))
+      return false;
     if (node.children.length > 0 && !isAtom(node)) return true;
     if (node.startIndex === node.endIndex || node.type === '\n') return false;
     if (previous && lineEnd < node.startIndex && accept(previous, node)) found = node.startIndex;

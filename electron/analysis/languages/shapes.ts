@@ -71,8 +71,8 @@ function seal(shape: Shape): void {
     shape.hash = shape.role === 'name' || shape.role === 'module' ? 1 : shape.exactHash;
     return;
   }
-  let hash = typeHashes.get(shape.text) ?? hashText(shape.text);
-  typeHashes.set(shape.text, hash);
+  let hash = typeHashes.get(shape.text) ?? 0;
+  if (hash === 0) typeHashes.set(shape.text, (hash = hashText(shape.text)));
   let exactHash = hash;
   for (const child of shape.children) {
     seal(child);
@@ -95,15 +95,17 @@ export class ShapeBuilder {
   readonly text: string;
   readonly #facts: Facts;
   readonly #rules: FormRules;
-  readonly #referenceAt = new Map<number, number>();
+  /** By offset: one more than the index of the first reference there, or zero. */
+  readonly #referenceAt: Int32Array;
   readonly #importAt = new Map<number, number>();
 
   constructor(text: string, facts: Facts, rules: FormRules) {
     this.text = text;
     this.#facts = facts;
     this.#rules = rules;
+    this.#referenceAt = new Int32Array(text.length + 1);
     for (let index = facts.references.length - 1; index >= 0; index--) {
-      this.#referenceAt.set(facts.references[index]?.offset ?? NONE, index);
+      this.#referenceAt[facts.references[index]?.offset ?? text.length] = index + 1;
     }
     facts.imports.forEach(({ moduleStart }, index) => this.#importAt.set(moduleStart, index));
   }
@@ -125,7 +127,9 @@ export class ShapeBuilder {
 
   /** The name that starts at `offset`. Where one token is two names, `nth` chooses. */
   name(node: SyntaxNode, offset = node.startIndex, nth = 0): Shape | undefined {
-    const index = (this.#referenceAt.get(offset) ?? NaN) + nth;
+    const first = this.#referenceAt[offset];
+    if (!first) return undefined;
+    const index = first - 1 + nth;
     const reference = this.#facts.references[index];
     if (reference?.offset !== offset) return undefined;
     const name = this.make('name', reference.name, node);
@@ -151,7 +155,7 @@ export class ShapeBuilder {
     const pieces: Shape[] = [];
     let from = start;
     for (let at = start; at < end; at++) {
-      const name = this.#referenceAt.has(at) && this.name(node, at);
+      const name = this.name(node, at);
       if (!name) continue;
       pieces.push(this.token(`"${decode(this.text.slice(from, at))}`, node), name);
       from = name.end;
@@ -182,7 +186,8 @@ export class ShapeBuilder {
       if (shape) shapes.push(shape);
     }
     this.#keepGap(node, position, node.endIndex, shapes);
-    return shapes;
+    // An array that was pushed to has room for sixteen more, and shapes are kept by the hundred thousand.
+    return shapes.slice();
   }
 
   build(node: SyntaxNode): Shape | null {
@@ -231,7 +236,12 @@ export class ShapeBuilder {
 
   #leaf(node: SyntaxNode): Shape {
     const name = this.name(node);
-    if (name?.end !== node.endIndex) return this.token(node.text, node);
+    // A keyword or a mark is spelt as its type is, which saves making a string.
+    const isSpeltOut =
+      !node.isNamed &&
+      node.endIndex - node.startIndex === node.type.length &&
+      this.text.startsWith(node.type, node.startIndex);
+    if (name?.end !== node.endIndex) return this.token(isSpeltOut ? node.type : node.text, node);
     const twin = this.name(node, node.startIndex, 1);
     return twin ? this.inner('shorthand', node, [name, twin]) : name;
   }
@@ -267,7 +277,7 @@ export function buildShape(tree: SyntaxTree, facts: Facts, rules: FormRules): Fi
   const root = builder.list(rootNode);
   const comments: SyntaxNode[] = [];
   const header: string[] = [];
-  rootNode.walk((node) => (node.isComment ? !comments.push(node) : true));
+  rootNode.walk((node) => !(node.isNamed && node.isComment && comments.push(node)));
   const attachments: [Shape, Shape][] = [];
   for (const comment of comments) {
     const reach = rules.readDirective(comment);

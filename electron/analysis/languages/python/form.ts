@@ -41,6 +41,8 @@ const DIRECTIVE =
   /#\s*(type:|noqa|pragma|pylint:|mypy:|pyright:|pyre-|pytype:|ruff:|flake8:|fmt:|yapf:|isort:|nosec|nosemgrep|cython:|distutils:|doctest:|ty:|\/\/\/)/i;
 const CLAUSES = words('elif_clause else_clause except_clause except_group_clause finally_clause');
 
+const STATEMENT_HOLDERS = words('block module decorated_definition');
+
 const operatorOf = (node: SyntaxNode): string => node.childForFieldName('operator')?.type ?? '';
 
 function rank(node: SyntaxNode): number {
@@ -182,7 +184,7 @@ function findStray(node: SyntaxNode): SyntaxNode | undefined {
 function findBadIndent(root: SyntaxNode): number | undefined {
   let found: number | undefined;
   root.walk((node) => {
-    const isLinedUp = CLAUSES.has(node.type) || /^(block|module|decorated_definition)$/.test(node.type);
+    const isLinedUp = CLAUSES.has(node.type) || STATEMENT_HOLDERS.has(node.type);
     if (isLinedUp) found ??= findStray(node)?.startIndex;
     return isLinedUp || node.childOfType('block') !== null;
   });
@@ -191,7 +193,7 @@ function findBadIndent(root: SyntaxNode): number | undefined {
 
 function startsLogicalLine(token: SyntaxNode): boolean {
   for (let node = token; node.parent && node.startIndex === token.startIndex; node = node.parent) {
-    if (CLAUSES.has(node.type) || /^(block|module|decorated_definition)$/.test(node.parent.type)) return true;
+    if (CLAUSES.has(node.type) || STATEMENT_HOLDERS.has(node.parent.type)) return true;
   }
   return false;
 }
