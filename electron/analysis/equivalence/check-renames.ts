@@ -30,7 +30,7 @@ import {
 } from './mentions.ts';
 import { couldBeOneOf } from './receivers.ts';
 import { rulesOf } from './source-file.ts';
-import { findEscape, findHeldModule, findNamingDecorator } from './uses.ts';
+import { findEscape, findHeldModule, findNamingDecorator, listUses } from './uses.ts';
 
 type Check = (comparison: Comparison, rename: Rename, rules: EquivalenceRules) => string | undefined;
 
@@ -93,18 +93,21 @@ const checkDecorators: Check = (_comparison, { before }, rules) => {
   return decorator && `the decorator or attribute ${decorator.replace(/\([^]*/, '')} can read its name`;
 };
 
-const checkScope: Check = ({ before: view }, { before }, { naming }) => {
+const checkScope: Check = ({ before: view }, { before }, rules) => {
+  const { scope } = rules.naming.reflection;
+  if (isMember(before) || !scope) return undefined;
   const { start = 0, end = Infinity } = isLocal(before)
     ? (before.facts.scopes[before.binding.scope] ?? {})
     : {};
   const isInView = ({ startIndex, text }: SyntaxNode): boolean =>
     start <= startIndex &&
     startIndex < end &&
-    (isLocal(before) ? !/^(globals|sys|glob\w+|window|self|exports|new)$/.test(text) : true);
-  const files = isLocal(before)
-    ? [before.file]
-    : listCodeWith(view, before.binding.name, rulesOf(before.file) as EquivalenceRules);
-  const place = isMember(before) ? undefined : findReflection(view, files, naming.reflection.scope, isInView);
+    !(isLocal(before) && /^(sys|glob\w+|window|self|exports|new)$/.test(text));
+  const starred = isLocal(before)
+    ? []
+    : listCodeWith(view, stemOf(before.file), rules).filter((file) => view.text(file)?.includes('import *'));
+  const files = new Set([before.file, ...starred, ...listUses(view, before, rules).map(({ file }) => file)]);
+  const place = findReflection(view, [...files], scope, isInView);
   return place && `${place} can reach it by a string`;
 };
 
