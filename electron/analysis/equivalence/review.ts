@@ -47,7 +47,17 @@ async function findBase(
   before: Texts,
   surroundings: Surroundings,
 ): Promise<{ base: Texts; verified?: Outcome }> {
-  const base = new Map([...buildBase(first)].filter(([file, text]) => text !== before.get(file)));
+  const withoutBlankLines = (text: string | null | undefined): string | undefined =>
+    text
+      ?.split('\n')
+      .filter((line) => line.trim() !== '')
+      .join('\n');
+  // Blank lines that came and went with the logic are no operation of their own.
+  const isWorthFolding = ([file, text]: [string, string | null]): boolean =>
+    text === (first.after.text(file) ?? null)
+      ? text !== before.get(file)
+      : withoutBlankLines(text) !== withoutBlankLines(before.get(file));
+  const base = new Map([...buildBase(first)].filter(isWorthFolding));
   for (let attempt = 0; attempt < MAX_ATTEMPTS && base.size > 0; attempt++) {
     const old = new Map([...base.keys()].map((file) => [file, before.get(file) ?? null]));
     // Files that are all logic are as they were in the base, whatever the surroundings hold.
