@@ -9,13 +9,20 @@ export const MODE_LABELS: Record<Mode, { name: string; summary: string }> = {
   yolo: { name: 'Yolo', summary: 'Everything in the workspace goes ahead' },
 };
 
-/** How an approval words where a command would run. */
-export const COMMAND_PLACES = {
+const COMMAND_PLACES = {
   inside: 'Run in the sandbox, with the network',
   outside: 'Run outside the sandbox',
   none: 'Run with no sandbox',
   rerun: 'Run again outside the sandbox',
 };
+
+/** How an approval words where a command would run. */
+export function describeCommandPlace(command: {
+  sandbox?: keyof typeof COMMAND_PLACES;
+  background?: boolean;
+}): string {
+  return COMMAND_PLACES[command.sandbox ?? 'none'] + (command.background ? ', in the background' : '');
+}
 
 export const VERDICT_LABELS = {
   allow: 'allow',

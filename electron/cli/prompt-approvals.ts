@@ -2,7 +2,7 @@
 import { createInterface } from 'node:readline/promises';
 import { isatty } from 'node:tty';
 import { describeError } from '../../shared/errors.ts';
-import { COMMAND_PLACES } from '../../shared/modes.ts';
+import { describeCommandPlace } from '../../shared/modes.ts';
 import type { ApprovalRequest } from '../../shared/protocol/approvals.ts';
 import type { Client } from '../../shared/protocol/index.ts';
 import { writePatch } from '../safety/gate/review.ts';
@@ -18,7 +18,7 @@ function show({ subject, cautions, from }: ApprovalRequest): void {
     for (const remark of subject.remarks ?? []) report(remark, 'yellow');
   } else if (subject.kind === 'command') {
     if (subject.output) report(subject.output);
-    report(`${COMMAND_PLACES[subject.sandbox ?? 'none']}, in ${subject.cwd}`);
+    report(`${describeCommandPlace(subject)}, in ${subject.cwd}`);
     report(`$ ${subject.command}`, 'bold');
   } else {
     report(`${subject.title}\n${subject.detail}`, 'bold');

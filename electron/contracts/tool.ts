@@ -27,6 +27,9 @@ export interface TurnControls {
   ): Promise<ToolResult>;
 }
 
+/** `shared` is a private loopback that other commands which run unasked are on too. */
+export type CommandNetwork = 'host' | 'shared' | 'none';
+
 export interface ToolContext {
   workspace: Workspace;
   files: FileView;
@@ -36,6 +39,13 @@ export interface ToolContext {
   turn?: TurnControls;
   /** Set while an action is applied whose command must be sandboxed: the program and arguments to start it under. */
   launcher?: readonly string[];
+  /** Set with `launcher`. */
+  network?: CommandNetwork;
+  /**
+   * For a command that goes on after its result: the gate keeps its sandbox and its checkpoint until `ended`.
+   * Resolves once the gate has let go of both.
+   */
+  outlast?(this: void, ended: Promise<unknown>, warn: (message: string) => void): Promise<void>;
   progress(this: void, message: string): void;
   /** Tells the caller of something short of failure, such as an argument that had no effect. */
   warn(this: void, message: string): void;
@@ -60,7 +70,7 @@ export interface Touches {
   reads?: string[];
   /** Known before preparing. The paths of a prepared change set are judged as well. */
   writes?: string[];
-  command?: { text: string; cwd: string; outsideSandbox?: boolean };
+  command?: { text: string; cwd: string; outsideSandbox?: boolean; background?: boolean };
   /** What the row shows and rules match, when that is not the command or the first path. */
   subject?: string;
   /** Makes a tool that only reads ask this first, unless a rule allows its `subject`: "Fetch from this host". */

@@ -14,6 +14,7 @@ import { resolveHome } from '../config/home.ts';
 import { loadSettings, type Settings } from '../config/settings.ts';
 import { recoverWrites } from '../safety/changes/write-steps.ts';
 import { createShellEnvironment } from '../shell/environment.ts';
+import { createTerminals } from '../shell/terminals.ts';
 import { openStore } from '../store/store.ts';
 import { createApprovals } from './approvals.ts';
 import { createEventLog, type EventLog } from './events.ts';
@@ -54,6 +55,14 @@ function createServices(options: HostOptions, cleanups: Cleanup[]): HostServices
   const store = openStore(home, warn);
   recoverWrites(store, warn);
   const events = createEventLog();
+  const shellEnvironment = createShellEnvironment(env);
+  const terminals = createTerminals({
+    environment: shellEnvironment,
+    onOpen: (terminal) => events.emit('terminals/opened', { terminal }),
+    onData: (terminalId, data) => events.emit('terminals/data', { terminalId, data }),
+    onExit: (terminalId, exitCode) => events.emit('terminals/exited', { terminalId, exitCode }),
+  });
+  cleanups.push(terminals.closeAll);
   const app: AppServices = {
     env,
     home,
@@ -67,7 +76,8 @@ function createServices(options: HostOptions, cleanups: Cleanup[]): HostServices
     approvals: createApprovals(events.emit, options.attended ?? true),
     keys: createKeys(env),
     modelMemory: { statedWindows: new Map() },
-    shellEnvironment: createShellEnvironment(env),
+    shellEnvironment,
+    terminals,
     onClose: (cleanup) => void cleanups.push(cleanup),
   };
 

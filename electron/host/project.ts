@@ -7,6 +7,7 @@ import { createChangeLog } from '../safety/changes/change-log.ts';
 import { createCommandWatcher } from '../safety/changes/command-log.ts';
 import { createCheckpoints } from '../safety/checkpoints/checkpoints.ts';
 import { createGuard } from '../safety/guard.ts';
+import { createBackgroundJobs } from '../shell/background-jobs.ts';
 import { openMemories } from '../store/memories.ts';
 import { recallMemories } from '../tools/memory/recall.ts';
 import { createRegistry } from '../tools/registry.ts';
@@ -64,7 +65,9 @@ export function createProject(root: string, app: AppServices): Project {
   const watchCommand = createCommandWatcher({ store, workspace, changes, checkpoints, maxBytes });
   const reviewers = listChangeReviewers(() => project);
   const gate = { workspace, changes, watchCommand, guard, getTool: registry.get, reviewers };
+  const jobs = createBackgroundJobs(app.terminals);
   async function endSessions(sessionId?: string): Promise<void> {
+    if (sessionId) await jobs.stopAll(sessionId);
     for (const text of await guard.endSessions(sessionId)) emit('app/notice', { level: 'warning', text });
   }
   cleanups.push(
@@ -98,6 +101,7 @@ export function createProject(root: string, app: AppServices): Project {
     changes,
     sessions,
     extensions,
+    jobs,
     settings,
     resolveSettings: () => resolveSettings(app, root),
     mode: modes.get,
@@ -107,6 +111,8 @@ export function createProject(root: string, app: AppServices): Project {
     onClose: (cleanup) => void cleanups.push(cleanup),
     async close() {
       await sessions.stopAll();
+      // Before the checkpoints close, so that what these changed is still recorded.
+      await jobs.stopAll();
       await Promise.allSettled(cleanups.splice(0).map(async (cleanup) => cleanup()));
     },
   };

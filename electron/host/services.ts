@@ -7,7 +7,9 @@ import type { Roots, Workspace } from '../contracts/workspace.ts';
 import type { Extensions } from '../extensions/extensions.ts';
 import type { ChangeLog } from '../safety/changes/change-log.ts';
 import type { GateDependencies } from '../safety/gate/types.ts';
+import type { BackgroundJobs } from '../shell/background-jobs.ts';
 import type { Environment } from '../shell/environment.ts';
+import type { Terminals } from '../shell/terminals.ts';
 import type { Memories } from '../store/memories.ts';
 import type { Store } from '../store/store.ts';
 import type { ToolRegistry } from '../tools/registry.ts';
@@ -26,6 +28,7 @@ export interface AppServices extends SettingsSources {
   events: EventLog;
   approvals: Approvals;
   keys: Keys;
+  terminals: Terminals;
   modelMemory: ModelMemory;
   startNotices: AppNotice[];
   /** Real paths that belong to the workspace for this run only. */
@@ -49,6 +52,7 @@ export interface Project {
   changes: ChangeLog;
   sessions: Sessions;
   extensions(this: void): Promise<Extensions>;
+  jobs: BackgroundJobs;
   /** Read from disk each time, so that an edit to a settings file needs no restart. */
   settings(this: void): Settings;
   /** The settings with where each comes from. */

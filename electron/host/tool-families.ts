@@ -18,6 +18,7 @@ export function listToolFamilies(app: AppServices, project: () => Project): Tool
       load: async () =>
         (await import('../tools/commands/index.ts')).commandTools({
           environment: app.shellEnvironment,
+          jobs: project().jobs,
           keyVariables: () => listKeyVariables(project().settings()),
         }),
     },

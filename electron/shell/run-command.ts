@@ -1,5 +1,7 @@
 import { once } from 'node:events';
 import { constants } from 'node:os';
+import type { Readable } from 'node:stream';
+import { toPlainText } from './agent-output.ts';
 import { captureOutput, type CapturedOutput } from './output-capture.ts';
 import { spawnCommand, type CommandSpec } from './spawn-command.ts';
 
@@ -9,6 +11,8 @@ export interface CommandRequest extends CommandSpec {
   signal?: AbortSignal;
   /** How many bytes of each stream are kept. */
   maxOutputBytes?: number;
+  /** Told of the end of the output so far, a few times a second. */
+  onOutput?(this: void, latest: string): void;
 }
 
 export interface CommandResult {
@@ -24,6 +28,23 @@ export interface CommandResult {
 const DEFAULT_OUTPUT_BYTES = 12_000;
 /** How long to wait for the pipes to close after the shell has exited. A background child may never close them. */
 const DRAIN_MS = 200;
+
+const LATEST_BYTES = 2000;
+const LATEST_INTERVAL_MS = 250;
+
+/** Returns the function that stops it. */
+function followLatest(streams: Readable[], onOutput: (latest: string) => void): () => void {
+  let latest = Buffer.alloc(0);
+  let told = latest;
+  for (const stream of streams)
+    stream.on('data', (chunk: Buffer) => {
+      latest = Buffer.concat([latest, chunk.subarray(-LATEST_BYTES)]).subarray(-LATEST_BYTES);
+    });
+  const timer = setInterval(() => {
+    if (told !== latest) onOutput(toPlainText((told = latest).toString()));
+  }, LATEST_INTERVAL_MS);
+  return () => clearInterval(timer);
+}
 
 function drain(closed: Promise<unknown>): Promise<boolean> {
   return new Promise((resolve) => {
@@ -45,6 +66,7 @@ export async function runCommand(request: CommandRequest): Promise<CommandResult
   const stderr = captureOutput(maxOutputBytes);
   streams.stdout.on('data', stdout.append);
   streams.stderr.on('data', stderr.append);
+  const stopFollowing = request.onOutput && followLatest([streams.stdout, streams.stderr], request.onOutput);
 
   let ending: CommandResult['ending'] = 'exited';
   let stopped: Promise<void> | undefined;
@@ -63,6 +85,7 @@ export async function runCommand(request: CommandRequest): Promise<CommandResult
     child.once('exit', (status, killer) => resolve(status ?? 128 + (killer ? constants.signals[killer] : 0)));
   });
   clearTimeout(timer);
+  stopFollowing?.();
   await stopped;
   const drained = await drain(closed);
   streams.stdout.off('data', stdout.append).destroy();

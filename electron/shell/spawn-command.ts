@@ -74,17 +74,22 @@ export function assertFolder(folder: string): void {
 const CLOSE_INHERITED =
   'for fd in /dev/fd/*; do fd=${fd##*/}; case $fd in [012] | *[!0-9]*) ;; *) eval "exec $fd>&-" ;; esac; done; exec "$@"';
 
-/** With no Bash, it falls back on /bin/sh or cmd.exe. */
-function planLaunch({ command, env, launcher = [], shell }: CommandSpec): {
+/** How any command of the agent's becomes a process. With no Bash, it falls back on /bin/sh or cmd.exe. */
+export function planLaunch(spec: CommandSpec): {
   file: string;
   args: string[];
   shell: boolean;
+  env: Environment;
 } {
+  const { command, cwd, launcher = [], shell } = spec;
+  assertFolder(cwd);
+  if (command.includes('\0')) throw new LatheError('A command cannot contain a NUL character.');
+  const env = { ...withoutKeys(spec.env, spec.keyVariables), ...UNATTENDED, PWD: cwd };
   const bash = findBash(env);
-  if (!bash && process.platform === 'win32') return { file: command, args: [], shell: true };
+  if (!bash && process.platform === 'win32') return { file: command, args: [], shell: true, env };
   const closing = bash && process.platform === 'linux' ? [bash, '-c', CLOSE_INHERITED, 'bash'] : [];
   const [file, ...args] = [...closing, ...launcher, shell ?? bash ?? '/bin/sh', '-c', command];
-  return { file, args, shell: false };
+  return { file, args, shell: false, env };
 }
 
 function describeStartFailure(cause: unknown): string {
@@ -93,18 +98,15 @@ function describeStartFailure(cause: unknown): string {
     : describeError(cause);
 }
 
-/** The one place where a command of the agent's becomes a process. */
 export async function spawnCommand(spec: CommandSpec): Promise<SpawnedCommand> {
-  const { command, cwd, env, keyVariables, input } = spec;
-  assertFolder(cwd);
-  if (command.includes('\0')) throw new LatheError('A command cannot contain a NUL character.');
-  const { file, args, shell } = planLaunch(spec);
+  const { cwd, input } = spec;
+  const { file, args, shell, env } = planLaunch(spec);
   const pipes = await openOutputPipes();
   try {
     const child = spawn(file, args, {
       shell,
       cwd,
-      env: { ...withoutKeys(env, keyVariables), ...UNATTENDED, PWD: cwd },
+      env,
       stdio: [
         input === undefined ? 'ignore' : 'pipe',
         pipes?.[0].writer ?? 'pipe',

@@ -10,6 +10,8 @@ import { createTerminalOutput, type TerminalOutput } from './terminal-output.ts'
 
 export interface TerminalDependencies {
   environment(this: void): Promise<Environment>;
+  /** Of those that `adopt` adds. */
+  onOpen?(this: void, terminal: TerminalInfo): void;
   onData(this: void, terminalId: string, data: string): void;
   onExit(this: void, terminalId: string, exitCode: number): void;
 }
@@ -19,10 +21,19 @@ export interface TerminalSize {
   rows: number;
 }
 
-/** The user's own shells. Keys and sizes can cross with a shell's exit, so only `attach` minds an unknown id. */
+interface Owner {
+  onKeys?(this: void, data: string): void;
+  /** The user wants the program to end. */
+  onClose(this: void, exited: Promise<void>): void;
+}
+
+/** The user's own shells, and the agent's background commands.
+ * Keys and sizes can cross with a shell's exit, so only `attach` minds an unknown id. */
 export interface Terminals {
   list(this: void): TerminalInfo[];
   create(this: void, cwd: string, size: TerminalSize): Promise<TerminalInfo>;
+  /** Shows a command of the agent's as a terminal. */
+  adopt(this: void, pty: IPty, owner: Owner & { title: string }): void;
   attach(this: void, id: string): string;
   write(this: void, id: string, data: string): void;
   resize(this: void, id: string, size: TerminalSize): void;
@@ -35,7 +46,7 @@ interface Terminal {
   info: TerminalInfo;
   pty: IPty;
   output: TerminalOutput;
-  group: ProcessGroup;
+  owner: Owner;
   exited: Promise<void>;
 }
 
@@ -72,26 +83,27 @@ async function startShell(env: Environment, cwd: string, size: TerminalSize): Pr
 }
 
 /** Hangs up as closing a terminal window does, which the shell passes on to its jobs. */
-async function hangUp({ pty, group, exited }: Terminal): Promise<void> {
+function hangUp(pty: IPty, group: ProcessGroup, exited: Promise<void>): void {
   pty.resume();
   pty.kill();
   const insist = setTimeout(() => void group.end(), HANG_UP_GRACE_MS);
-  await exited;
-  clearTimeout(insist);
+  void exited.then(() => clearTimeout(insist));
 }
 
-export function createTerminals({ environment, onData, onExit }: TerminalDependencies): Terminals {
+async function close({ owner, exited }: Terminal): Promise<void> {
+  owner.onClose(exited);
+  await exited;
+}
+
+/** The agent's commands go on whether or not any screen is drawing them. */
+const UNPAUSED = { pause() {}, resume() {} };
+
+export function createTerminals({ environment, onOpen, onData, onExit }: TerminalDependencies): Terminals {
   const terminals = new Map<string, Terminal>();
 
-  async function create(cwd: string, size: TerminalSize): Promise<TerminalInfo> {
-    assertFolder(cwd);
-    if (terminals.size >= MAX_TERMINALS) {
-      throw new LatheError(`There are ${MAX_TERMINALS} terminals open already. Close one first.`);
-    }
-    const [pty, shellName] = await startShell(await environment(), cwd, size);
-    const id = randomUUID();
-    const info = { id, title: `${shellName} · ${path.basename(cwd) || cwd}` };
-    const output = createTerminalOutput(pty, (data) => onData(id, data));
+  function add(pty: IPty, info: TerminalInfo, owner: Owner): void {
+    const { id } = info;
+    const output = createTerminalOutput(info.isAgent ? UNPAUSED : pty, (data) => onData(id, data));
     pty.onData(output.append);
     const exited = new Promise<void>((resolve) => {
       pty.onExit(({ exitCode, signal }) => {
@@ -101,27 +113,47 @@ export function createTerminals({ environment, onData, onExit }: TerminalDepende
         resolve();
       });
     });
-    terminals.set(id, { info, pty, output, exited, group: watchGroup(pty.pid) });
+    terminals.set(id, { info, pty, output, exited, owner });
+  }
+
+  async function create(cwd: string, size: TerminalSize): Promise<TerminalInfo> {
+    assertFolder(cwd);
+    if (terminals.size >= MAX_TERMINALS) {
+      throw new LatheError(`There are ${MAX_TERMINALS} terminals open already. Close one first.`);
+    }
+    const [pty, shellName] = await startShell(await environment(), cwd, size);
+    const info = { id: randomUUID(), title: `${shellName} · ${path.basename(cwd) || cwd}` };
+    const group = watchGroup(pty.pid);
+    add(pty, info, { onClose: (exited) => hangUp(pty, group, exited) });
     return info;
   }
 
   return {
     list: () => [...terminals.values()].map(({ info }) => info),
     create,
+    adopt(pty, owner) {
+      const info = { id: randomUUID(), title: owner.title, isAgent: true };
+      add(pty, info, owner);
+      onOpen?.(info);
+    },
     attach(id) {
       const terminal = terminals.get(id);
       if (!terminal) throw new LatheError('That terminal has closed.', { code: 'not-found' });
       return terminal.output.attach();
     },
-    write: (id, data) => terminals.get(id)?.pty.write(data),
+    write(id, data) {
+      const terminal = terminals.get(id);
+      terminal?.owner.onKeys?.(data);
+      terminal?.pty.write(data);
+    },
     resize: (id, { columns, rows }) => terminals.get(id)?.pty.resize(columns, rows),
     acknowledge: (id, length) => terminals.get(id)?.output.acknowledge(length),
     async close(id) {
       const terminal = terminals.get(id);
-      if (terminal) await hangUp(terminal);
+      if (terminal) await close(terminal);
     },
     async closeAll() {
-      await Promise.all([...terminals.values()].map(hangUp));
+      await Promise.all([...terminals.values()].map(close));
     },
   };
 }

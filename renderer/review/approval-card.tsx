@@ -1,7 +1,7 @@
 import './review.css';
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { COMMAND_PLACES } from '../../shared/modes.ts';
+import { describeCommandPlace } from '../../shared/modes.ts';
 import type { ApprovalRequest } from '../../shared/protocol/approvals.ts';
 import { plural } from '../../shared/text.ts';
 import { QuestionCard } from '../agent/question.tsx';
@@ -35,7 +35,7 @@ export function ApprovalCard({ request }: { request: ApprovalRequest }): ReactNo
   const text = isCommand ? subject.command : subject.detail;
   return (
     <section className="approval" aria-label="Approval">
-      <strong>{isCommand ? `${COMMAND_PLACES[subject.sandbox ?? 'none']}?` : subject.title}</strong>
+      <strong>{isCommand ? `${describeCommandPlace(subject)}?` : subject.title}</strong>
       {asker}
       {text && <Verbatim text={text} />}
       {isCommand && subject.output && <pre className="tool-output muted">{subject.output}</pre>}

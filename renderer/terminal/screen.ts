@@ -93,6 +93,10 @@ function followOutput(terminal: Terminal, terminalId: string): () => void {
     if (early) early.push({ data, number });
     else draw(data);
   });
+  const stopAwaitingExit = host.on('terminals/exited', ({ terminalId: id, exitCode }) => {
+    if (id === terminalId)
+      terminal.write(`\r\n\u001B[0;2m[Ended with exit code ${exitCode}]\u001B[0m\u001B[?25l`);
+  });
   attempt(
     host.call('terminals/attach', { terminalId }).then(({ backlog, eventNumber }) => {
       // Input is joined after the backlog, or xterm would answer its old queries into the shell.
@@ -103,7 +107,10 @@ function followOutput(terminal: Terminal, terminalId: string): () => void {
       early = undefined;
     }),
   );
-  return stop;
+  return () => {
+    stop();
+    stopAwaitingExit();
+  };
 }
 
 export function openScreen(element: HTMLElement, terminalId: string): { terminal: Terminal; close(): void } {

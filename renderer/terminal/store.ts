@@ -38,6 +38,20 @@ export function forgetTerminal(id: string): void {
   });
 }
 
+/** The agent's tab never takes the place of the one that the user is looking at. */
+export function noteOpened(terminal: TerminalInfo): void {
+  useTerminals.setState(({ terminals, activeId }) => ({
+    terminals: [...terminals.filter(({ id }) => id !== terminal.id), terminal],
+    activeId: activeId ?? terminal.id,
+  }));
+}
+
+/** A command that is being watched keeps its tab, so that its last lines can be read. */
+export function noteExited(id: string): void {
+  const { terminals, activeId } = useTerminals.getState();
+  if (id !== activeId || !terminals.find((terminal) => terminal.id === id)?.isAgent) forgetTerminal(id);
+}
+
 let hasRestored = false;
 
 /** A reloaded page finds its shells again. A newly opened project gets one in its own folder. */
@@ -46,7 +60,7 @@ export async function restoreTerminals(): Promise<void> {
   hasRestored = true;
   const terminals = await host.call('terminals/list', {});
   useTerminals.setState({ terminals, activeId: terminals.at(-1)?.id, focusRequests: 0 });
-  if (!isReload || terminals.length === 0) await addTerminal();
+  if (!isReload || terminals.every(({ isAgent }) => isAgent)) await addTerminal();
 }
 
 /** Goes to the terminal, or shuts the pane when the focus is there already. */

@@ -10,7 +10,15 @@ import { draftMessage } from '../chat/store.ts';
 import { fence } from '../chat/fence.ts';
 import { attempt, Button, IconButton, Loaded, showMenu } from '../ui/index.ts';
 import { copySelection, openScreen, pasteClipboard } from './screen.ts';
-import { forgetTerminal, openTerminal, restoreTerminals, showTerminal, useTerminals } from './store.ts';
+import {
+  forgetTerminal,
+  noteExited,
+  noteOpened,
+  openTerminal,
+  restoreTerminals,
+  showTerminal,
+  useTerminals,
+} from './store.ts';
 
 function showActions(event: MouseEvent<HTMLElement>, terminal: Terminal): void {
   const selection = terminal.getSelection();
@@ -52,7 +60,8 @@ function Screen({ id, isActive }: { id: string; isActive: boolean }): ReactNode 
 export default function TerminalPane(): ReactNode {
   const { terminals, activeId } = useTerminals();
   const ready = useTask('start', () => Promise.all([restoreTerminals(), loadMonoFont()]));
-  useHostEvent('terminals/exited', ({ terminalId }) => forgetTerminal(terminalId));
+  useHostEvent('terminals/opened', ({ terminal }) => noteOpened(terminal));
+  useHostEvent('terminals/exited', ({ terminalId }) => noteExited(terminalId));
 
   function close(terminalId: string): void {
     forgetTerminal(terminalId);
@@ -63,11 +72,16 @@ export default function TerminalPane(): ReactNode {
     <section className="terminal-pane column grow" aria-label="Terminal">
       <header className="row">
         <div className="tab-strip" role="tablist" aria-label="Terminals">
-          {terminals.map(({ id, title }) => (
+          {terminals.map(({ id, title, isAgent }) => (
             <div key={id} className={`tab ${id === activeId ? 'active' : ''}`}>
               <button
                 type="button"
                 role="tab"
+                title={
+                  isAgent
+                    ? 'The agent does not see what you type here. Closing the tab stops the command.'
+                    : undefined
+                }
                 aria-selected={id === activeId}
                 onClick={() => showTerminal(id)}
               >

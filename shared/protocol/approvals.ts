@@ -22,6 +22,8 @@ export type ApprovalSubject =
       /** Where it would run. `none`: there is no sandbox. `rerun`: outside, after it failed inside with `output`. */
       sandbox?: 'inside' | 'outside' | 'none' | 'rerun';
       output?: string;
+      /** It would go on after its call, with no time limit. */
+      background?: boolean;
     }
   /** The agent asks. `detail` is the options as numbered lines. The decision's `answer` may be any text. */
   | { kind: 'question'; title: string; detail: string; options: string[] }

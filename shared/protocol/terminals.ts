@@ -5,6 +5,8 @@ export interface TerminalInfo {
   id: string;
   /** "bash · shop-api". */
   title: string;
+  /** A background command of the agent's, and not one of the user's shells. */
+  isAgent?: boolean;
 }
 
 const terminal = z.object({ terminalId: z.string() });
@@ -24,6 +26,8 @@ export const terminalCalls = {
 };
 
 export interface TerminalEvents {
+  /** The agent has started a background command. */
+  'terminals/opened': { terminal: TerminalInfo };
   'terminals/data': { terminalId: string; data: string };
   'terminals/exited': { terminalId: string; exitCode: number };
 }

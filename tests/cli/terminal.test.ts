@@ -84,6 +84,36 @@ describe('the terminal UI', () => {
     await expect.poll(() => lathe.read('a.txt')).toBe(LINES);
   });
 
+  it('leads with the logic of a change, and keeps the verified part when its hunks are skipped', async () => {
+    const before =
+      'def tax(x):\n    return x*2\n\n\ndef low():\n    return 1\n\n\ndef high():\n    return 2\n';
+    const formatted = before.replace('x*2', 'x * 2');
+    const lathe = await open({ 'a.py': before }, [
+      { calls: [['read_file', { file_path: 'a.py' }]] },
+      write('a.py', formatted.replace('return 1', 'return 10').replace('return 2', 'return 20')),
+      'Edited.',
+    ]);
+    await lathe.answer(IDLE, 'Edit\r');
+    await lathe.see(/formatted a\.py[^]*Apply\? 4 lines need your eyes, 2 verified mechanical/);
+    expect(lathe.text()).not.toContain('x*2');
+    lathe.type('t');
+    await lathe.answer('x*2', 'h');
+    await lathe.answer('Hunk 1 of 2', 'n');
+    await lathe.answer('Hunk 2 of 2', 'y');
+    await lathe.see('Edited.');
+    expect(lathe.read('a.py')).toBe(formatted.replace('return 2', 'return 20'));
+  });
+
+  it('shows a background command, and stops it', async () => {
+    const command = 'echo serving$((1 + 1)); sleep 60';
+    const script = [{ calls: [['execute_command', { command, background: true }]] }, 'Started.'];
+    const lathe = await open({}, script, { args: ['--yolo'] });
+    await lathe.answer(IDLE, 'Serve\r');
+    await lathe.answer(/Started\.[^]*1 in the background/, '/jobs\r');
+    await lathe.answer(/\nserving2[^]*Stop it/, 's');
+    await lathe.see(/Stopped agent: echo(?![^]*in the background)/);
+  });
+
   it('keeps typing out of an approval, passes on a reason, and remembers Always allow', async () => {
     const typing = makeHold();
     const lathe = await open({ 'a.txt': '' }, [

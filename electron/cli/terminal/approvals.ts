@@ -1,5 +1,5 @@
 /** The questions that come from the host: an edit or a command, a plan, and a project's trust. */
-import { COMMAND_PLACES } from '../../../shared/modes.ts';
+import { describeCommandPlace } from '../../../shared/modes.ts';
 import type { ApprovalRequest, FileDecision, FileDiff } from '../../../shared/protocol/approvals.ts';
 import type { Params } from '../../../shared/protocol/index.ts';
 import { describeTrustItem } from '../trust.ts';
@@ -7,6 +7,7 @@ import type { TerminalContext } from './context.ts';
 import { listHunks, showDiff, summariseDiffs } from './diff.ts';
 import { highlight } from './highlight.ts';
 import { fold, hang, paragraph, span } from './lines.ts';
+import { findLogic, type Logic } from './logic.ts';
 import type { Choice } from './questions.ts';
 
 type Decision = Params<'approvals/decide'>['decision'];
@@ -31,7 +32,7 @@ export async function reviewHunks(
   files: readonly FileDiff[],
   { screen, questions }: TerminalContext,
   signal?: AbortSignal,
-): Promise<Decision | undefined> {
+): Promise<FileDecision[] | undefined> {
   const parts = listParts(files);
   const skipped: typeof parts = [];
   for (const [index, part] of parts.entries()) {
@@ -42,24 +43,26 @@ export async function reviewHunks(
     if (answer === 'skip-rest') skipped.push(...parts.slice(index));
     if (answer.endsWith('-rest')) break;
   }
-  if (skipped.length === parts.length) return { verdict: 'reject' };
-  const decisions = files.map((file): FileDecision => {
+  return files.map((file): FileDecision => {
     const own = skipped.filter((part) => part.file === file);
     const skippedHunks = own.flatMap((part) => part.hunk ?? []);
     return { path: file.path, skippedHunks, skipped: own.length > skippedHunks.length };
   });
-  return { verdict: 'apply', files: decisions };
 }
 
 /** Prints what is asked for, and returns the question. */
 function present(
   { subject, cautions, from }: ApprovalRequest,
+  logic: Logic | undefined,
   { screen, show, say }: TerminalContext,
 ): string {
   if (subject.kind === 'question') return subject.title;
   if (from) say(`The subagent ${from} asks:`, 'dim');
-  if (subject.kind === 'edits') for (const file of subject.files) screen.print(showDiff(file));
-  else if (subject.kind === 'action') show(paragraph(subject.detail));
+  if (subject.kind === 'edits') {
+    for (const file of logic?.files ?? subject.files) screen.print(showDiff(file));
+    if (logic) show(logic.operations);
+    if (subject.remarks?.length) say(subject.remarks.join('\n'), 'yellow');
+  } else if (subject.kind === 'action') show(paragraph(subject.detail));
   else {
     if (subject.output) say(subject.output, 'dim');
     const command = highlight(subject.command, 'bash');
@@ -67,8 +70,8 @@ function present(
     screen.print(paragraph(`in ${subject.cwd}`, 'dim'));
   }
   if (cautions.length > 0) say(cautions.map((caution) => `! ${caution}`).join('\n'), 'yellow');
-  if (subject.kind === 'edits') return `Apply? ${summariseDiffs(subject.files)}`;
-  return `${subject.kind === 'action' ? subject.title : COMMAND_PLACES[subject.sandbox ?? 'none']}?`;
+  if (subject.kind === 'edits') return `Apply? ${logic?.headline ?? summariseDiffs(subject.files)}`;
+  return `${subject.kind === 'action' ? subject.title : describeCommandPlace(subject)}?`;
 }
 
 async function askQuestion(
@@ -94,14 +97,17 @@ async function decide(
   signal: AbortSignal,
 ): Promise<Decision> {
   const { questions } = context;
-  const title = present(request, context);
+  const whole = request.subject.kind === 'edits' ? request.subject.files : [];
+  const logic = await findLogic(context.client, whole, signal);
+  const files = logic?.files ?? whole;
+  const title = present(request, logic, context);
   if (request.subject.kind === 'question')
     return askQuestion(title, request.subject.options, context, signal);
-  const files = request.subject.kind === 'edits' ? request.subject.files : [];
   const rules = request.suggestions?.map(({ tool, pattern }) => `${tool} "${pattern}"`).join(', ');
   const choices: Choice<string>[] = [
     { key: 'y', value: 'apply', label: 'Yes' },
     ...(listParts(files).length > 1 ? [{ key: 'h', value: 'hunks', label: 'Choose hunk by hunk' }] : []),
+    ...(logic ? [{ key: 't', value: 'text', label: 'Show the whole text diff' }] : []),
     ...(rules ? [{ key: 'a', value: 'always', label: 'Always allow' }] : []),
     { key: 'n', value: 'reject', label: 'No' },
     { key: 'r', value: 'reason', label: 'No, and say what to do instead' },
@@ -112,9 +118,14 @@ async function decide(
     const answer = await questions.choose(heading, choices, { signal, interrupts });
     if (answer === 'apply' || answer === 'always')
       return { verdict: 'apply', alwaysAllow: answer === 'always' };
-    if (answer === 'hunks') {
-      const decision = await reviewHunks(files, context, signal);
-      if (decision) return decision;
+    if (answer === 'text') for (const file of whole) context.screen.print(showDiff(file));
+    else if (answer === 'hunks') {
+      const chosen = await reviewHunks(files, context, signal);
+      if (chosen)
+        return {
+          verdict: 'apply',
+          files: chosen.map((file) => ({ ...file, base: logic?.bases.get(file.path) })),
+        };
     } else if (answer === 'reason') {
       const reason = await questions.askText('What should it do instead?', { signal });
       if (reason !== undefined) return { verdict: 'reject', reason };

@@ -72,6 +72,8 @@ function createPrinter(state: ChatState, screen: Screen): Pick<Chat, 'show'> & P
       [state.unsettled, hasStreamed] = ['', false];
     },
     addMessage(message) {
+      // The line that ends a turn says the same, in every mode.
+      if (message.role === 'notice' && message.reviews) return;
       state.lastMessage = message;
       if (message.role === 'user') show(showUserText(message.text));
       else if (message.role === 'notice') {

@@ -81,6 +81,11 @@ async function followUp(app: App, sessionId: string, outcome: TurnOutcome): Prom
     await offerPlan(app, sessionId);
 }
 
+async function countJobs({ client, status, screen }: App): Promise<void> {
+  status.jobs = (await client.call('terminals/list', {})).length;
+  screen.refresh();
+}
+
 function createApp(client: Client, quit: () => void): App {
   const screen = createScreen({
     view: (width, height) => viewLiveRows({ ...app, state: chat.state }, width, height),
@@ -103,6 +108,8 @@ function createApp(client: Client, quit: () => void): App {
   answerApprovals(app, fail);
   client.on('app/notice', (notice) => app.show(showNotice(notice)));
   client.on('providers/changed', ({ model }) => (app.status.model = model));
+  for (const name of ['terminals/opened', 'terminals/exited'] as const)
+    client.on(name, () => app.attempt(countJobs(app)));
   client.on('sessions/turn-ended', ({ sessionId, outcome }) => {
     if (sessionId === chat.state.sessionId) app.attempt(followUp(app, sessionId, outcome));
   });

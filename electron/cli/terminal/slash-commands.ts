@@ -2,13 +2,14 @@ import { LatheError } from '../../../shared/errors.ts';
 import { MODE_LABELS, MODES } from '../../../shared/modes.ts';
 import type { ModelInfo } from '../../../shared/protocol/providers.ts';
 import { contextPercent, describeSpending, formatTokens } from '../../../shared/usage.ts';
+import { toPlainText } from '../../shell/agent-output.ts';
 import { runSetup } from '../commands/setup.ts';
 import { findSession } from '../find-session.ts';
 import { formatTime } from '../output.ts';
 import { offerTrust, reviewHunks } from './approvals.ts';
 import type { TerminalContext } from './context.ts';
 import { showDiff } from './diff.ts';
-import { hang, paragraph, span, type Block } from './lines.ts';
+import { fold, hang, paragraph, span, type Block } from './lines.ts';
 
 export interface SlashCommand {
   name: string;
@@ -26,6 +27,7 @@ const KEYS: [string, string][] = [
   ['Ctrl+O', "Show all of the last tool's result"],
   ['Ctrl+C', 'Stop the turn, as Esc does; clear the message; twice to leave'],
 ];
+const JOB_LINES = 30;
 const MODEL_LIST_TIMEOUT_MS = 4000;
 
 function showPairs(pairs: readonly (readonly [string, string])[]): Block {
@@ -150,8 +152,12 @@ async function reviewTurn(context: TerminalContext): Promise<void> {
     { key: 'y', value: false, label: 'Keep them' },
     { key: 'h', value: true, label: 'Choose hunk by hunk, and revert the rest' },
   ]);
-  const decision = revises ? await reviewHunks(files, context) : undefined;
-  if (decision) await client.call('changes/revise', { changeIds: standing, decision });
+  const chosen = revises ? await reviewHunks(files, context) : undefined;
+  if (chosen)
+    await client.call('changes/revise', {
+      changeIds: standing,
+      decision: { verdict: 'apply', files: chosen },
+    });
 }
 
 async function resume({ client, chat, questions }: TerminalContext, reference: string): Promise<void> {
@@ -164,6 +170,24 @@ async function resume({ client, chat, questions }: TerminalContext, reference: s
   }));
   const sessionId = await questions.choose('Session', choices);
   if (sessionId) await chat.open(sessionId);
+}
+
+async function showJob({ client, questions, show, say }: TerminalContext): Promise<void> {
+  const jobs = await client.call('terminals/list', {});
+  if (jobs.length === 0) return say('Nothing is running in the background.', 'dim');
+  const choices = jobs.map((job) => ({ value: job, label: job.title }));
+  const job = jobs.length === 1 ? jobs[0] : await questions.choose('Background command', choices);
+  if (!job) return;
+  const { backlog } = await client.call('terminals/attach', { terminalId: job.id });
+  const latest = toPlainText(backlog).trimEnd().split('\n').slice(-JOB_LINES).join('\n');
+  show((width) => fold([span(latest || 'It has printed nothing.')], width));
+  const stops = await questions.choose(job.title, [
+    { key: 'l', value: false, label: 'Leave it running' },
+    { key: 's', value: true, label: 'Stop it' },
+  ]);
+  if (!stops) return;
+  await client.call('terminals/close', { terminalId: job.id });
+  say(`Stopped ${job.title}`, 'dim');
 }
 
 export async function setUp({ client, screen }: TerminalContext): Promise<void> {
@@ -199,6 +223,7 @@ export const SLASH_COMMANDS: readonly SlashCommand[] = [
         ? client.call('sessions/compact', { sessionId: state.sessionId, focus: focus || undefined })
         : say('There is nothing to summarise yet.', 'dim'),
   },
+  { name: 'jobs', description: 'Look at a background command, or stop it', run: showJob },
   {
     name: 'trust',
     description: "Review this project's own settings",

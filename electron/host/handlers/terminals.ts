@@ -2,17 +2,10 @@ import path from 'node:path';
 import type { Handlers } from '../../../shared/protocol/define.ts';
 import type { terminalCalls } from '../../../shared/protocol/terminals.ts';
 import { resolveUserFolder } from '../../config/home.ts';
-import { createTerminals } from '../../shell/terminals.ts';
 import type { HostServices } from '../services.ts';
 
 export function terminalHandlers(host: HostServices): Handlers<typeof terminalCalls> {
-  const { events } = host;
-  const terminals = createTerminals({
-    environment: host.shellEnvironment,
-    onData: (terminalId, data) => events.emit('terminals/data', { terminalId, data }),
-    onExit: (terminalId, exitCode) => events.emit('terminals/exited', { terminalId, exitCode }),
-  });
-  host.onClose(terminals.closeAll);
+  const { events, terminals } = host;
 
   return {
     'terminals/list': terminals.list,

@@ -34,6 +34,8 @@ export interface Grant {
   network: boolean;
   /** False for a command that was judged to only read: if that was wrong, it still changes nothing. */
   writes: boolean;
+  /** It goes on after its call, and later commands may want to reach it. */
+  background?: boolean;
 }
 
 export interface Limit {

@@ -3,19 +3,23 @@ import { execFile } from 'node:child_process';
 import { existsSync, lstatSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import type { SandboxStatus } from '../../../shared/protocol/safety.ts';
+import type { CommandNetwork } from '../../contracts/tool.ts';
 import { listStandInCaches } from '../rules/places.ts';
 import type { Policy } from '../rules/policy.ts';
 import { BUBBLEWRAP_BASE, launchBubblewrap } from './bubblewrap.ts';
 import { listLimits, type Grant } from './limits.ts';
 import { launchSeatbelt, SANDBOX_EXEC } from './seatbelt.ts';
+import { createSharedNetwork } from './shared-network.ts';
 
 const PROBE_TIMEOUT_MS = 10_000;
+const SWEEP_MS = 500;
 const WORKING =
   'Commands can write only to the workspace, temp and package caches. Those that run unasked have no network.';
 
-interface Confinement {
+export interface Confinement {
   /** The program and arguments to start the command under. */
   launcher: string[];
+  network: CommandNetwork;
   /** Call it once the command has ended. */
   release(this: void): void;
 }
@@ -82,20 +86,40 @@ async function listAbsentRedirections(policy: Policy): Promise<string[]> {
 
 export function createSandbox(home: string, env: NodeJS.ProcessEnv): Sandbox {
   const bubblewrap = process.platform === 'linux' ? findBubblewrap(env) : undefined;
+  const joinNetwork = bubblewrap
+    ? createSharedNetwork(bubblewrap, (outer) =>
+        tryLauncher([...outer, bubblewrap, ...BUBBLEWRAP_BASE, '--']),
+      )
+    : undefined;
   let probing: Promise<SandboxStatus> | undefined;
   return {
     status: () => (probing ??= probe(bubblewrap)),
     async confine(policy, grant) {
       const redirections = grant.writes ? await listAbsentRedirections(policy) : [];
       const limits = await listLimits(policy, grant);
+      // A command that only reads stays out, or it could have a server write for it.
+      const shared =
+        grant.writes && !grant.network ? await joinNetwork?.(grant.background === true) : undefined;
       const { launcher, release } = bubblewrap
-        ? launchBubblewrap(bubblewrap, limits, grant, home)
+        ? launchBubblewrap(
+            bubblewrap,
+            limits,
+            { ...grant, network: grant.network || shared !== undefined },
+            home,
+          )
         : { launcher: launchSeatbelt(limits, grant), release: () => {} };
+      function removeRedirections(): void {
+        for (const file of redirections) rmSync(file, { force: true, recursive: true });
+      }
+      const sweep = grant.background ? setInterval(removeRedirections, SWEEP_MS).unref() : undefined;
       return {
-        launcher: [...launcher, '/usr/bin/env', ...listStandInCaches(env)],
+        network: grant.network ? 'host' : shared ? 'shared' : 'none',
+        launcher: [...(shared?.launcher ?? []), ...launcher, '/usr/bin/env', ...listStandInCaches(env)],
         release() {
           release();
-          for (const file of redirections) rmSync(file, { force: true, recursive: true });
+          shared?.leave();
+          clearInterval(sweep);
+          removeRedirections();
         },
       };
     },
