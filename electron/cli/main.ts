@@ -46,9 +46,9 @@ const COMMANDS = [
   addDoctor,
 ];
 
-// A reader such as `head` may go away before the output ends, and the work should still finish.
+// A reader such as `head`, or the terminal, may go away before the output ends, and the work should still finish.
 process.stdout.on('error', (error) => {
-  if (errorCode(error) !== 'EPIPE') throw error;
+  if (!['EPIPE', 'EIO'].includes(errorCode(error) ?? '')) throw error;
 });
 
 const program = new Command('lathe')

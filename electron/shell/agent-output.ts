@@ -85,8 +85,11 @@ export function createAgentOutput(now: () => number = Date.now): AgentOutput {
       let start = 0;
       while (owedLineEnds > 0 || now() < hiddenUntil) {
         const end = data.indexOf('\n', start);
-        // Hiding never stops in the middle of a line.
-        if (end < 0) return void (start < data.length && (owedLineEnds ||= 1));
+        if (end < 0) {
+          // Hiding never stops in the middle of a line.
+          if (start < data.length) owedLineEnds ||= 1;
+          return;
+        }
         start = end + 1;
         owedLineEnds = Math.max(0, owedLineEnds - 1);
       }

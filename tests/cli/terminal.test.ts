@@ -226,6 +226,16 @@ describe('the terminal UI', () => {
     expect(lathe.raw()).not.toContain(TEST_KEY);
   });
 
+  it.each(['SIGTERM', 'SIGHUP'])('gives the terminal back on %s, even at a question', async (signal) => {
+    const lathe = await open({}, [write('b.txt', 'beta\n')]);
+    await lathe.answer(IDLE, 'Go\r');
+    await lathe.see('Apply?');
+    lathe.pty.kill(signal);
+    expect(await lathe.exited).toBe(0);
+    expect(lathe.screen.modes).toMatchObject({ bracketedPasteMode: false, wraparoundMode: true });
+    expect(existsSync(path.join(lathe.root, 'b.txt'))).toBe(false);
+  });
+
   it('says what to do when there is no terminal', async () => {
     const { code, stdout, stderr } = await makeCli(makeFolder())();
     expect({ code, stdout }).toEqual({ code: 1, stdout: '' });

@@ -22,6 +22,8 @@ import { showNotice } from './transcript.ts';
 interface App extends TerminalContext {
   composer: Composer;
   status: Status;
+  /** Until this, the mode and the session are not settled, and what is typed waits. */
+  welcomed?: Promise<void>;
   /** Lets work go on by itself, and shows its failure. */
   attempt(this: void, work: Promise<unknown>): void;
 }
@@ -31,6 +33,7 @@ const NEXT_MODE: Record<Mode, Mode> = { ask: 'review', review: 'plan', plan: 'as
 const LEAVING_HINT = 'Ctrl+C again to leave';
 
 async function submit(app: App, text: string): Promise<void> {
+  await app.welcomed;
   const [, name = '', argument = ''] = /^\/(\S+)\s*(.*)$/s.exec(text) ?? [];
   const command = SLASH_COMMANDS.find((entry) => entry.name === name || entry.aliases?.includes(name));
   await (command ? command.run(app, argument) : app.chat.send(text));
@@ -152,7 +155,8 @@ export async function runTerminal(client: Client, signal: AbortSignal, resume?: 
   );
   try {
     screen.start();
-    await Promise.race([welcome(app, resumed?.id), left]);
+    app.welcomed = welcome(app, resumed?.id);
+    await Promise.race([app.welcomed, left]);
     app.attempt(loadHighlighter());
     await left;
     await chat.stop();
@@ -160,5 +164,5 @@ export async function runTerminal(client: Client, signal: AbortSignal, resume?: 
     clearInterval(spinner);
     screen.stop();
   }
-  if (chat.state.sessionId) report(`\nTo go on: lathe --resume ${chat.state.sessionId}`);
+  if (chat.state.sessionId && !signal.aborted) report(`\nTo go on: lathe --resume ${chat.state.sessionId}`);
 }

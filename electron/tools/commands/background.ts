@@ -48,7 +48,7 @@ function present(job: Job, advice: string[] = []): ToolResult {
       ...remarks,
     ].join('\n'),
     data: { ...summarise(job), output, warnings: [...job.warnings] },
-    outcome: ending ? describeState(job) : 'running in the background',
+    outcome: ending ? describeState(job) : 'still running',
     failed: ending !== undefined && !ending.stoppedBy && ending.code !== 0,
   };
 }
@@ -78,9 +78,10 @@ export async function startJob(
     return present(job, isDetached ? ['It ended with its shell. Leave out the "&".'] : []);
   }
   job.settled = outlast?.(job.settled, (warning) => job.warnings.push(warning)) ?? job.settled;
-  return present(job, [
+  const result = present(job, [
     `It runs until it ends, you stop it, or Lathe closes. With call_tool: poll_command {id, wait?, until?} reads more, and stop_command {id} ends it; kill may not see it. ${NETWORK_ADVICE[network]}`,
   ]);
+  return { ...result, outcome: `background command ${job.id}` };
 }
 
 export function backgroundTools(jobs: BackgroundJobs): Tool[] {
