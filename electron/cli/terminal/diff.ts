@@ -31,6 +31,7 @@ const chomp = (line = ''): string => line.replace(/\n$/, '');
 /** Marks where `line` differs from the one that it replaces, unless that is most of it. */
 function markChange(line: string, counterpart: string | undefined, colour: Style): Line {
   const ending = line.endsWith('\n') ? [] : [span(' (no line end)', 'dim')];
+  if (counterpart === undefined) return [span(chomp(line), colour), ...ending];
   const [own, other] = [splitCharacters(chomp(line)), splitCharacters(chomp(counterpart))];
   const shortest = Math.min(own.length, other.length);
   let [head, tail] = [0, 0];

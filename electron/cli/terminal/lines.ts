@@ -32,7 +32,8 @@ export type Line = readonly Span[];
 /** Something to show, at whatever width the terminal has. */
 export type Block = (width: number) => Line[];
 
-const PLAIN = /^[ -~]*$/;
+/** Each of these is one cell, and joins no other: Latin, Greek, Cyrillic, dashes, quotes and rules. */
+const PLAIN = /^[ -~\u00AE-\u02FF\u0370-\u0482\u2010-\u2027\u2500-\u257F]*$/;
 const segmenter = new Intl.Segmenter();
 /** Segmenting takes time that grows with the square of the length, so long text goes in pieces. */
 const SEGMENT_LENGTH = 1000;
@@ -65,7 +66,7 @@ export function splitCharacters(text: string): string[] {
 }
 
 function measureCharacter(character: string): number {
-  if (character.length === 1 && character < '\u007F') return 1;
+  if (character.length === 1 && PLAIN.test(character)) return 1;
   if (/^[\p{Mn}\p{Me}\p{Default_Ignorable_Code_Point}]+$/u.test(character)) return 0;
   if (/\p{Emoji_Presentation}|\p{Emoji}\uFE0F/u.test(character)) return 2;
   return eastAsianWidth(character.codePointAt(0) ?? 0);

@@ -20,13 +20,19 @@ export interface Status {
 export const SPINNER_MS = 100;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const MODE_STYLES: Record<Mode, Style> = { ask: 'blue', review: 'green', plan: 'magenta', yolo: 'yellow' };
+const DRAFT_LINES = 100;
 const MAX_COMPOSER_ROWS = 10;
 
 let lastDraft: { text: string; width: number; lines: Line[] } | undefined;
 
 /** The spinner and each key redraw the rows, and should not parse the draft again. */
-function viewDraft(text: string, width: number): Line[] {
-  if (text.trim() === '') return [];
+function viewDraft(whole: string, width: number): Line[] {
+  if (whole.trim() === '') return [];
+  // Only the end of a long block can be seen. Its first two lines say what kind it is.
+  const text = whole
+    .split('\n')
+    .filter((_line, at, all) => at < 2 || at >= all.length - DRAFT_LINES)
+    .join('\n');
   if (lastDraft?.text !== text || lastDraft.width !== width)
     lastDraft = { text, width, lines: [[], ...renderMarkdown(text, width)] };
   return lastDraft.lines;

@@ -1,9 +1,18 @@
-import { Marked, type MarkedToken, type Token, type Tokens } from 'marked';
+import { Lexer, Marked, type MarkedToken, type Token, type Tokens } from 'marked';
 import { highlight, unescapeHtml } from './highlight.ts';
 import { blank, fold, hang, measure, restyle, span, wrap, type Line, type Style } from './lines.ts';
 
-/** A link's definition stays on show as text, since the link itself may be printed before it arrives. */
-const parser = new Marked({ tokenizer: { def: () => undefined } });
+/** The search for the end of an emphasis takes time that grows with the square of a paragraph's length. */
+const MAX_EMPHASIS_REACH = 3000;
+
+// Undefined means no match, and false leaves it to the library.
+const parser = new Marked({
+  tokenizer: {
+    // A link's definition stays on show as text, since the link itself may be printed before it arrives.
+    def: () => undefined,
+    emStrong: (rest) => (rest.length > MAX_EMPHASIS_REACH ? undefined : false),
+  },
+});
 
 const EMPHASES: Record<string, Style> = { strong: 'bold', em: 'italic', del: 'strike' };
 const COLUMN_GAP = 3;
@@ -128,7 +137,9 @@ export function splitSettled(text: string): [settled: string, rest: string] {
   try {
     // An unfinished line may yet turn out to belong to the block before it.
     const whole = text.slice(0, text.lastIndexOf('\n') + 1);
-    const blocks = parser.lexer(whole).filter((token) => token.type !== 'space');
+    const blocks = new Lexer(parser.defaults)
+      .blockTokens(whole, [])
+      .filter((token) => token.type !== 'space');
     const start = blocks.length > 1 ? whole.lastIndexOf(blocks.at(-1)?.raw.trimEnd() ?? '') : -1;
     return start > 0 ? [text.slice(0, start), text.slice(start)] : ['', text];
   } catch {
