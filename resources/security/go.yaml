@@ -146,7 +146,7 @@ go:
     - does: clean
       names: >-
         strconv.{Atoi,ParseInt,ParseUint,ParseFloat,ParseBool} github.com/google/uuid.Parse net.ParseIP time.Parse int int32 int64 uint uint64 float64 cap
-        crypto/sha256.Sum256 strings.HasSuffix net/http.Error $Request.Context *.{First,Find,FindOne,Sum}
+        crypto/sha256.Sum256 strings.HasSuffix net/http.Error $Request.Context $Client.Do *.{First,Find,FindOne,Sum}
     - { does: same, names: 'make new string strings.{TrimSpace,ToLower,ToUpper} errors.New' }
     - { does: text, names: '*.{String,Bytes}' }
     - {

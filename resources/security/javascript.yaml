@@ -214,7 +214,7 @@ javascript:
         when:
           {
             at: 0 1 1.Content-Type 1.content-type,
-            matches: '^(json|text|txt|text/(plain|csv|event-stream).*|application/(json|octet-stream).*)$',
+            matches: '^(json|text|txt|text/(plain|csv|event-stream).*|application/(json|octet-stream|pdf|rss|atom).*)$',
           },
       }
     - { sets: html, names: '$Reply.{type,header}', when: { at: 0 1, matches: html } }
@@ -251,7 +251,7 @@ javascript:
       names: >-
         Number{,.parseInt,.parseFloat} parseInt parseFloat Boolean BigInt Date isNaN Array.isArray Math.{floor,ceil,round,abs,min,max,trunc}
         {mongodb,mongoose.Types}.ObjectId {bcrypt,bcryptjs}.{hash,compare}{,Sync} jsonwebtoken.sign Object.create $Response.{json,render}
-        *.{digest,endsWith,toFixed,findById*,findByPk,findUnique*,findFirst*,findMany,findAll,findOneBy,create,insertOne,count,upsert}
+        *.{digest,endsWith,toFixed,findById*,findByPk,findUnique*,findFirst*,findMany,findAll,findOneBy,create,insertOne,count,upsert,hget,hgetall,mget}
     - {
         does: same,
         names: 'Promise.{resolve,all} Object.{freeze,seal} structuredClone util.promisify express-async-handler *.{trim,trimStart,trimEnd,toLowerCase,toUpperCase,finally}',

@@ -272,6 +272,8 @@ secrets:
   names: '(^|_)(passw(or)?d|pwd|passphrase|secret|(api|secret|private|access|signing|encryption|auth)_?key|(auth|access|api|bearer|refresh|secret|bot)_?token)\d*$'
   notNames: '(^|_)(invalid|wrong|incorrect|forgot|reset|change|confirm|show|hide|enter|missing|label|field|param|header|key|env|prop|attr|err|error|msg|type|bad|fake|dummy|test|example|mock)_(?!secret_key)'
   placeholders: '^(x+|\*+|\.+|none|null|undefined|password|required)$|example|placeholder|your[-_ ]|xxxx|^<.*>$|\$\{|\{\{|%\(?\w*\)?s|^\$[A-Z_]+$|^https?://[^@]*$|^/'
+  # In these files, only a credential of a known format is likely to be real.
+  tests: '(^|/)(tests?|__tests__|e2e|fixtures)/|(^|/)test_\w+\.py$|_test\.(go|py)$|\.(test|spec)\.\w+$'
   formats:
     - '\b(AKIA|ASIA)[0-9A-Z]{16}\b'
     - '\bgh[pousr]_[A-Za-z0-9]{36}'

@@ -82,9 +82,11 @@ function locate(project: ProjectView, hit: Hit, secretLines: Set<string>): Locat
   const main = (origin?.kind === 'random' ? flow[0] : flow.at(-1)) as FlowStep;
   // The text of a secret stays out of its fingerprint, from which it could be guessed.
   const sink = hit.kind === 'secret' ? `${hit.site.owner} ${hit.name}` : spell(project, hit.site);
-  const source = origin ? spell(project, origin.site) : '';
+  // Local input is reported once for each sink, by whichever way was found first.
+  const entrance = origin?.kind === 'local' ? undefined : origin?.site;
+  const source = entrance ? spell(project, entrance) : '';
   const codeOf = (spelling: string): string => spelling.slice(spelling.lastIndexOf(' '));
-  const owners = [hit.site, origin?.site].map((site) => site?.owner.replace(/<anonymous:\d+>/g, ''));
+  const owners = [hit.site, entrance].map((site) => site?.owner.replace(/<anonymous:\d+>/g, ''));
   const finding: Finding = {
     type: kind.type,
     title: kind.title,

@@ -11,7 +11,7 @@ import { isObject, join, joinAll, NOTHING, UNKNOWN, unknownWith, valueOf } from 
 import type { Arguments, ClassRef, Value } from './values.ts';
 
 function evaluateArguments(machine: Machine, call: Call): Arguments {
-  const given: Arguments = { values: [], named: undefined, spread: undefined };
+  const given: Arguments = { values: [], named: undefined, spread: undefined, form: call.form };
   const addUnknown = (value: Value): void => void (given.spread = join(given.spread ?? NOTHING, value));
   for (const { name, value: written } of call.arguments) {
     const value = machine.evaluate(written.kind === 'spread' ? written.value : written);
@@ -101,13 +101,12 @@ export function evaluateCall(machine: Machine, call: Call): Value {
   if (callee.kind !== 'member' || call.form === 'new') {
     const target = machine.evaluate(callee);
     const given = evaluateArguments(machine, call);
-    return machine.call(target, { ...given, form: call.form }, call);
+    return machine.call(target, given, call);
   }
   const isImplicit = callee.object.kind === 'this' && callee.object.implicit;
   const holder = isImplicit ? findImplicitHolder(machine, callee) : machine.evaluate(callee.object);
   const imported = holder ? undefined : readImportedName(machine, callee.name, callee);
   const given = evaluateArguments(machine, call);
-  given.form = call.form;
   return imported
     ? machine.call(imported, given, call)
     : machine.callMember(holder ?? machine.frame.self ?? UNKNOWN, callee.name, given, call);

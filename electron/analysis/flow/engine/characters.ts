@@ -27,6 +27,8 @@ const TOKEN =
   /\(\?(?:[:=!]|<[=!]|P?<\w+>|[a-z]+\))|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|\\[pP]\{\w+\}|\\x..|\\u....|\\.|\{[\d,]+\}|[^]/g;
 const STRUCTURE = /^(\(.*|[)|*+?^$]|\{[\d,]+\}|\\[AbBZz])$/;
 
+const elements = new Map<string, RegExp>();
+
 /** Whether one element of a regular expression, such as a class, matches the character. Undefined if unclear. */
 function matchesCharacter(token: string, character: string): boolean | undefined {
   const portable = token.replace(
@@ -35,7 +37,9 @@ function matchesCharacter(token: string, character: string): boolean | undefined
   );
   if (/\\[pP]|\[:|&&/.test(portable)) return undefined;
   try {
-    return new RegExp(portable, 's').test(character);
+    const element = elements.get(portable) ?? new RegExp(portable, 's');
+    elements.set(portable, element);
+    return element.test(character);
   } catch {
     return undefined;
   }
@@ -68,9 +72,9 @@ export function findSafetyOfMatch(
       (anchors === 'both' || /^(\$|\\[Zz])$/.test(option.at(-1) ?? '')),
   );
   if (!isAnchored || regex.flags.includes('m')) return 0;
-  const elements = tokens.filter((token) => !STRUCTURE.test(token));
+  const parts = tokens.filter((token) => !STRUCTURE.test(token));
   const bits = findSafetyWithout(catalog, (character) =>
-    elements.every((token) => matchesCharacter(token, character) === false),
+    parts.every((token) => matchesCharacter(token, character) === false),
   );
   // Without quotes, spaces or operators it is one word, which is as much as a check can ask.
   const isWord = (bits & BIT.command) !== 0 && (bits & BIT.path) !== 0;

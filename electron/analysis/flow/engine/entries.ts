@@ -5,10 +5,11 @@ import { BIT } from '../models/kinds.ts';
 import type { Handler } from '../models/load.ts';
 import { isClass, sampleOf } from './classes.ts';
 import { createOpaque, createTaint, listTypes } from './externals.ts';
-import { isClassMethod, runBody, summarize, takesSelf } from './functions.ts';
+import { isClassMethod, runBody, takesSelf } from './functions.ts';
 import { listOf } from './heap.ts';
 import { inFrame, languageIn, type Entry, type Machine } from './machine.ts';
 import { assign } from './patterns.ts';
+import { summarize } from './summaries.ts';
 import { createUnknown, isHarmlessType, listMarkers } from './types.ts';
 import { isObject, UNKNOWN, valueOf, withTaints, type Closure, type Value } from './values.ts';
 
@@ -116,10 +117,23 @@ function findSelf(machine: Machine, closure: Closure): Value | undefined {
   return createUnknown(machine, owner.ir.target);
 }
 
+/** A call has already run it with nothing known of its arguments, and left no inner function to be run. */
+function isCovered(machine: Machine, { ir, frame }: Closure): boolean {
+  const summary = machine.summaries.get(ir)?.get('');
+  if (!summary?.isGeneral || summary.task.entry?.closure.ir === ir || machine.options.distrustsParameters)
+    return false;
+  const { functions, language } = frame.unit.ir;
+  return (
+    language === 'python' &&
+    ir.parameters.every(({ type }) => !type) &&
+    functions[functions.indexOf(ir) + 1]?.parent !== ir
+  );
+}
+
 export function runEntry(machine: Machine, entry: Entry): void {
   const { ir, frame } = entry.closure;
   const handler = entry.handler ?? inFrame(machine, frame, () => findHandler(machine, entry.closure));
-  if (entry.onlyAsHandler && !handler) return;
+  if (!handler && (entry.onlyAsHandler || isCovered(machine, entry.closure))) return;
   const closure = { ...entry.closure, self: inFrame(machine, frame, () => findSelf(machine, entry.closure)) };
   const route = handler?.decoratedBy && findRoute(closure);
   if (route !== undefined && !/[<{*:]/.test(route)) machine.task.routePath = route;
@@ -138,5 +152,5 @@ export function runEntry(machine: Machine, entry: Entry): void {
   };
   const run = (): Value => runBody(machine, closure, bind, handler?.returns);
   if (handler || machine.options.distrustsParameters) run();
-  else summarize(machine, ir, true, run);
+  else summarize(machine, ir, run);
 }

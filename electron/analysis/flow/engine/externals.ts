@@ -28,6 +28,8 @@ export function createTaint(
   safe = 0,
 ): Taint {
   const site = siteAt(machine, at);
+  machine.task.hasSources = true;
+  machine.task.hasRemoteSources ||= kind === 'remote';
   return {
     origin: { kind, site },
     datum: partOf(machine.task.sources, key),

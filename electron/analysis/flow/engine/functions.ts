@@ -1,49 +1,16 @@
-// Runs the project's own functions. Each call runs the body with its actual arguments, unless a summary will do.
+// Runs the project's own functions, each call with its actual arguments.
 import type { FunctionIr, Parameter, Span } from '../../ir/nodes.ts';
-import { createInstance, isClass } from './classes.ts';
-import { createOpaque } from './externals.ts';
+import { isClass } from './classes.ts';
 import { implyFromReturns } from './guards.ts';
-import {
-  createList,
-  createObject,
-  findTaints,
-  forgetConstants,
-  listOf,
-  searchValue,
-  writeField,
-  writeKey,
-} from './heap.ts';
-import {
-  createFrame,
-  createLanding,
-  inFrame,
-  trace,
-  type Activation,
-  type Machine,
-  type Summary,
-} from './machine.ts';
+import { createList, createObject, writeField, writeKey } from './heap.ts';
+import { createFrame, createLanding, inFrame, trace, type Activation, type Machine } from './machine.ts';
 import { writeName } from './names.ts';
 import { assign } from './patterns.ts';
 import { jumpTo } from './statements.ts';
-import { deriveTaints } from './taint.ts';
+import { callOrRecall } from './summaries.ts';
 import { createUnknown } from './types.ts';
-import {
-  isCallable,
-  isObject,
-  isReference,
-  join,
-  joinAll,
-  NOTHING,
-  open,
-  UNKNOWN,
-  unknownWith,
-} from './values.ts';
-import { listValues, valueOf, type Arguments, type Closure, type Value } from './values.ts';
-
-/** A function that takes fewer steps than this is run again at each call. */
-const CHEAP_STEPS = 60;
-/** How deep calls are followed while they carry nothing untrusted. */
-const MAX_CLEAN_DEPTH = 6;
+import { isObject, join, joinAll, NOTHING, open, UNKNOWN } from './values.ts';
+import { valueOf, type Arguments, type Closure, type Value } from './values.ts';
 
 /** Python passes the receiver as the first parameter. */
 export function takesSelf({ ir, frame }: Closure): boolean {
@@ -151,94 +118,10 @@ function runCall(machine: Machine, closure: Closure, given: Arguments): Value {
   });
 }
 
-/** Whether a function that is given this value might meet untrusted data through it. */
-function isInteresting(machine: Machine, value: Value, countsFunctions: boolean): boolean {
-  const { carriers } = machine.frame.unit.models;
-  if (countsFunctions && value.atoms.some(isCallable)) return true;
-  return searchValue(
-    value,
-    (inner) =>
-      inner.taints.length > 0 ||
-      inner.atoms.some((atom) => isObject(atom) && atom.type?.[0] === '$' && carriers.has(atom.type)),
-  );
-}
-
-/** A fresh value of the same kind as the one in a summary. */
-function imitate(machine: Machine, result: Value): Value {
-  const atoms = result.atoms.filter(isReference).map((atom) => {
-    if (atom.kind !== 'object') return valueOf(atom);
-    if (atom.form === 'list') return listOf(machine, UNKNOWN);
-    const copy = atom.class
-      ? createInstance(machine, atom.class)
-      : createObject(machine, 'opaque', atom.form === 'map' ? undefined : atom.type);
-    return valueOf(
-      Object.assign(copy, {
-        isResult: atom.isResult || atom.class !== undefined,
-        maker: atom,
-        regex: atom.regex,
-      }),
-    );
-  });
-  return open(joinAll([UNKNOWN, ...atoms]));
-}
-
-/** Stands in for a call that is not followed: whatever goes in may come out. */
-function approximate(machine: Machine, inputs: Value[], summary?: Summary): Value {
-  for (const input of inputs) forgetConstants(machine, input);
-  const taints = deriveTaints(findTaints(joinAll(inputs))).map((taint) => ({
-    ...taint,
-    confidence: Math.min(taint.confidence, 0.75),
-  }));
-  return join(summary ? imitate(machine, summary.result) : createOpaque(machine), unknownWith(taints));
-}
-
-export function summarize(machine: Machine, ir: FunctionIr, isGeneral: boolean, run: () => Value): Value {
-  const [mark, steps] = [machine.store.mark(), machine.steps];
-  const result = run();
-  const leaks = findTaints(result).length > 0 || machine.store.hasLeaked(mark);
-  const known = machine.summaries.get(ir);
-  if (!known?.isGeneral)
-    machine.summaries.set(ir, { steps: machine.steps - steps, leaks, isGeneral, result });
-  return result;
-}
-
-function callCleanly(machine: Machine, closure: Closure, given: Arguments, inputs: Value[]): Value {
-  const summary = machine.summaries.get(closure.ir);
-  if (summary && (summary.leaks || summary.steps < CHEAP_STEPS)) return runCall(machine, closure, given);
-  if (summary?.isGeneral || machine.task.stack.length > MAX_CLEAN_DEPTH)
-    return approximate(machine, inputs, summary);
-  // The first call runs as it is. If that was costly, the second runs without constants, to stand for all the rest.
-  const named = given.named && new Map([...given.named].map(([name, value]) => [name, open(value)]));
-  const general: Arguments = { values: given.values.map(open), named, spread: UNKNOWN };
-  return summarize(machine, closure.ir, summary !== undefined, () =>
-    runCall(machine, closure, summary ? general : given),
-  );
-}
-
 export function callClosure(machine: Machine, closure: Closure, written: Arguments, at: Span): Value {
-  const { ir } = closure;
-  const { task } = machine;
-  task.called.add(ir);
-  const given = addSelf(closure, written);
-  const values = listValues(written);
-  const inputs = closure.self ? [closure.self, ...values] : values;
-  const isNested = closure.frame.ir.role !== 'module';
-  const isTainted =
-    values.some((value) => isInteresting(machine, value, true)) ||
-    (closure.self !== undefined && isInteresting(machine, closure.self, false));
-  const repeats = task.stack.filter((activation) => activation.ir === ir).length;
-  if (ir.isAbstract || repeats > (isTainted ? 1 : 0)) return approximate(machine, inputs);
-  if (machine.steps > task.stepLimit || task.stack.length > machine.options.maxDepth) {
-    if (findTaints(joinAll(inputs)).length > 0) {
-      machine.noteLimit(
-        machine.steps > task.stepLimit
-          ? 'too many steps'
-          : `calls more than ${machine.options.maxDepth} deep`,
-      );
-    }
-    return approximate(machine, inputs, machine.summaries.get(ir));
-  }
-  if (!isTainted && !isNested && !task.hasTaintedGlobals) return callCleanly(machine, closure, given, inputs);
-  const traced = given.values.map((value) => trace(machine, value, at, `Given to ${ir.name}`));
-  return runCall(machine, closure, { ...given, values: traced });
+  machine.task.called.add(closure.ir);
+  return callOrRecall(machine, closure, written, (given) => {
+    const values = given.values.map((value) => trace(machine, value, at, `Given to ${closure.ir.name}`));
+    return runCall(machine, closure, addSelf(closure, { ...given, values }));
+  });
 }

@@ -6,6 +6,7 @@ import {
   UNKNOWN,
   unknownWith,
   valueOf,
+  type Atom,
   type Cell,
   type HeapObject,
   type Owner,
@@ -238,13 +239,17 @@ export function findOwnTaints(value: Value): readonly Taint[] {
   return taints;
 }
 
+const hasContents = (atom: Atom): atom is HeapObject =>
+  isObject(atom) && (atom.fields ?? atom.rest ?? atom.keys) !== undefined;
+
 /** Visits the value and what it holds, to a bounded depth, until `visit` returns true. */
 export function searchValue(value: Value, visit: (inner: Value) => boolean | void): boolean {
   if (visit(value) === true) return true;
+  if (!value.atoms.some(hasContents)) return false;
   let queue: HeapObject[] | undefined;
   const enqueue = (inner: Value): void => {
     for (const atom of inner.atoms) {
-      if (!isObject(atom) || !(atom.fields ?? atom.rest ?? atom.keys)) continue;
+      if (!hasContents(atom)) continue;
       if ((queue ??= []).length < MAX_OBJECTS_SEARCHED && !queue.includes(atom)) queue.push(atom);
     }
   };
@@ -263,7 +268,7 @@ export function searchValue(value: Value, visit: (inner: Value) => boolean | voi
 
 /** The taints of the value and of all that it holds. */
 export function findTaints(value: Value): readonly Taint[] {
-  if (value.atoms.length === 0) return value.taints;
+  if (!value.atoms.some(hasContents)) return value.taints;
   let taints = NO_TAINTS;
   searchValue(value, (inner) => void (taints = uniteTaints(taints, inner.taints)));
   return taints;

@@ -11,6 +11,7 @@ import { createCell, createObject, findTaints } from './heap.ts';
 import {
   createLanding,
   inFrame,
+  STEP_LIMIT,
   type Entry,
   type Hit,
   type Machine,
@@ -25,8 +26,6 @@ import { lowerFile } from './units.ts';
 import { isReference, join, NOTHING, open, valueOf } from './values.ts';
 import type { Arguments, Cell, Frame, Owner, Unit, Value } from './values.ts';
 
-/** After this many steps an entry point follows no more calls. After ten times as many it is given up. */
-const STEP_LIMIT = 20_000;
 const MAX_NESTED_TASKS = 24;
 
 class OutOfSteps extends Error {}
@@ -44,6 +43,8 @@ const createTask = (stepLimit: number, entry?: Entry): Task => ({
   undeclared: new Map(),
   sources: { checked: 0 },
   hasTaintedGlobals: false,
+  hasSources: false,
+  hasRemoteSources: false,
   routePath: undefined,
 });
 
@@ -51,7 +52,7 @@ export class Interpreter implements Machine {
   readonly project: ProjectView;
   readonly catalog = loadCatalog();
   readonly store = new Store();
-  readonly summaries = new Map<FunctionIr, Summary>();
+  readonly summaries = new Map<FunctionIr, Map<string, Summary>>();
   readonly options: Machine['options'];
   readonly hits = new Map<string, Hit>();
   readonly limits = new Map<string, Gap>();
@@ -166,6 +167,7 @@ export class Interpreter implements Machine {
       file,
       models: this.#models.of(lowered.ir.language),
       module,
+      located: new Map(),
       classes: [],
       extensions: [],
     };
@@ -189,7 +191,7 @@ export class Interpreter implements Machine {
       // A file that ends its own loading, on some platform or with some setting, still defines what follows.
       for (const statement of main.body) {
         this.store.isAlive = true;
-        this.task.stepLimit = Math.max(this.task.stepLimit, this.steps + STEP_LIMIT / 10);
+        this.task.stepLimit = this.steps + STEP_LIMIT;
         this.execute([statement]);
       }
     });
@@ -239,7 +241,12 @@ export class Interpreter implements Machine {
   report(hit: Hit): void {
     if (!this.store.isAlive) return;
     const { kind, site, taint } = hit;
-    const origin = taint ? `${taint.origin.site.owner} ${taint.origin.site.start}` : '';
+    const origin =
+      taint?.origin.kind === 'local'
+        ? 'local'
+        : taint
+          ? `${taint.origin.site.owner} ${taint.origin.site.start}`
+          : '';
     const key = `${kind} ${site.file} ${site.start} ${site.end} ${origin}`;
     if (hit.confidence > (this.hits.get(key)?.confidence ?? 0)) this.hits.set(key, hit);
   }

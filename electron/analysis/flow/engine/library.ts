@@ -55,7 +55,7 @@ function passOn(machine: Machine, call: LibraryCall, isSink: boolean, isModelled
     (atom) => isObject(atom) && (atom.form === 'list' || atom.form === 'map' || (atom.class && !isSink)),
   );
   const own = isContainer ? findTaints(receiver) : findOwnTaints(receiver);
-  let taints = deriveTaints(own, describeCall(call));
+  let taints = own.length > 0 ? deriveTaints(own, describeCall(call)) : own;
   let passed = NO_TAINTS;
   for (const value of values) passed = uniteTaints(passed, findTaints(value));
   if (passed.length > 0) taints = uniteTaints(taints, deriveTaints(isModelled ? passed : lessSure(passed)));
@@ -145,6 +145,7 @@ function applyRules(machine: Machine, call: LibraryCall, rules: Rules, result: V
   }
   value = applyGuards(machine, call, rules, value);
   const name = call.name ?? call.method ?? '';
+  if (rules.sources.length === 0) return value;
   value = applySources(
     machine,
     rules,
@@ -189,7 +190,8 @@ export function callLibrary(machine: Machine, call: LibraryCall): Value {
   const rules = findRules(models, call.name, call.method);
   // The tag of a template, such as `sql` or `html`, is there to escape the values.
   const escapes = call.given.form === 'tagged' && call.name !== 'String.raw';
-  const shown = models.rules.has(call.name ?? '') || !call.method ? call : { ...call, name: undefined };
+  const shown =
+    !rules || !call.method || models.rules.has(call.name ?? '') ? call : { ...call, name: undefined };
   const consumes = rules !== undefined && !escapes && checkCall(machine, shown, rules);
   let result = registerHandlers(machine, call)
     ? createOpaque(machine)

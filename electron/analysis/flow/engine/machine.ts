@@ -8,6 +8,9 @@ import { moveTaint, type Datum, type Site, type Taint } from './taint.ts';
 import type { Arguments, Cell, ClassRef, Closure, Frame, HeapObject, Owner, Unit, Value } from './values.ts';
 import { withTaints } from './values.ts';
 
+/** After this many steps a task follows no more calls. After ten times as many it is given up. */
+export const STEP_LIMIT = 20_000;
+
 /** A sink that untrusted data reaches, or a flaw, which has no `taint`. */
 export interface Hit {
   kind: Kind;
@@ -35,14 +38,20 @@ export interface Activation {
   resultSink?: Kind;
 }
 
-/** What a function did when it was given nothing untrusted. */
+/** What one call did. */
 export interface Summary {
+  task: Task;
   steps: number;
-  /** It returned or stored untrusted data of its own. */
-  leaks: boolean;
   /** Its arguments were unknown, so no branch was left out on their account. */
   isGeneral: boolean;
   result: Value;
+  /** Untrusted data in the result that it read itself. */
+  own: readonly Taint[];
+  /** Whether untrusted data that it was given is in the result, and for which sinks that is then safe. */
+  passesOn: boolean;
+  safe: number;
+  /** It returned or stored data from a request, which only running it can place. */
+  leaks: boolean;
 }
 
 /** A function that is run with no caller, as a framework or another program would run it. */
@@ -71,6 +80,8 @@ export interface Task {
   sources: Datum;
   /** Untrusted data is in a global, so a call with clean arguments may still meet it. */
   hasTaintedGlobals: boolean;
+  hasSources: boolean;
+  hasRemoteSources: boolean;
   /** The path of the request, where the route leaves it no freedom. */
   routePath?: string;
 }
@@ -80,7 +91,7 @@ export interface Machine {
   readonly project: ModuleHost & { allFiles(): readonly string[]; label(file: string): string };
   readonly catalog: Catalog;
   readonly store: Store;
-  readonly summaries: Map<FunctionIr, Summary>;
+  readonly summaries: Map<FunctionIr, Map<string, Summary>>;
   readonly options: { maxDepth: number; distrustsParameters: boolean; listsSinks?: boolean };
   frame: Frame;
   task: Task;

@@ -215,6 +215,7 @@ export function readMember(machine: Machine, holder: Value, name: string, at: Sp
 
 function checkAssignment(machine: Machine, holder: Value, method: string, values: Value[], at: Span): void {
   const { models } = machine.frame.unit;
+  if (method !== '[]=' && values[0]?.taints.length === 0 && !machine.options.listsSinks) return;
   const types = holder.atoms.flatMap((atom) => (isObject(atom) && atom.type ? [atom.type] : []));
   for (const type of types.length > 0 ? types : [undefined]) {
     const call: LibraryCall = {

@@ -29,10 +29,10 @@ const rulesOf = (unit: Unit): ModuleRules | undefined => languageOf(unit.file)?.
 
 function locate(machine: Machine, spelling: string): string[] {
   const { unit } = machine.frame;
-  return machine.project.remember(
-    `flow ${path.dirname(unit.file)} ${unit.ir.language} ${spelling}`,
-    () => rulesOf(unit)?.locate(spelling, unit.file, machine.project) ?? [],
-  );
+  const found =
+    unit.located.get(spelling) ?? rulesOf(unit)?.locate(spelling, unit.file, machine.project) ?? [];
+  unit.located.set(spelling, found);
+  return found;
 }
 
 function findCell(frame: Frame | undefined, binding: number): Cell | undefined {
@@ -77,8 +77,11 @@ function readBinding(machine: Machine, binding: number, at: Span): Value | undef
 
 function nameModule(machine: Machine, spelling: string): Value {
   const { unit } = machine.frame;
+  if (unit.located.get(spelling)?.length === 0 && unit.ir.language === 'python')
+    return nameExternal(machine, spelling);
   const isLibrary = unit.ir.language === 'python' && unit.models.libraries.has(spelling.split('.')[0] ?? '');
-  const found = isLibrary ? [] : locate(machine, spelling);
+  if (isLibrary) unit.located.set(spelling, []);
+  const found = locate(machine, spelling);
   if (found.length > 0) return joinAll(found.map((file) => valueOf({ kind: 'module', path: file })));
   if (unit.ir.language === 'python') return nameExternal(machine, spelling);
   return nameExternal(machine, spelling.replace(/^node:|\/v\d+(?=$|\/)/, ''));
@@ -197,7 +200,9 @@ export function readModuleMember(
   at: Span,
 ): Value | undefined {
   const files = machine.project.has(module) ? [module] : findDeclaringFiles(machine, module, name);
-  const submodule = rulesOf(machine.frame.unit)?.submodule?.(module, name, machine.project);
+  const submodule = machine.project.remember(`flow submodule ${module} ${name}`, () =>
+    rulesOf(machine.frame.unit)?.submodule?.(module, name, machine.project),
+  );
   for (const file of files) {
     const unit = machine.load(file);
     // `from . import name` in a package's own file means the submodule.

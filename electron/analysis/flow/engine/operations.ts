@@ -50,10 +50,10 @@ function findRegex(value: Value | undefined): Regex | undefined {
 const matchWith =
   (anchors: 'none' | 'start' | 'both'): Operate =>
   (machine, [pattern, text = UNKNOWN]) => {
-    const regex = findRegex(pattern);
+    const taints = findOwnTaints(text);
+    const regex = taints.length > 0 ? findRegex(pattern) : undefined;
     const matched = regex ? findSafetyOfMatch(machine.catalog, regex, anchors) : 0;
     const unmatched = regex && anchors === 'none' ? findSafetyOfNoMatch(machine.catalog, regex) : 0;
-    const taints = findOwnTaints(text);
     // What is taken from a match holds only what the expression allows.
     const parts = deriveTaints(
       taints,

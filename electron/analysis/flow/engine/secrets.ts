@@ -35,7 +35,7 @@ export function checkSecret(machine: Machine, name: string, given: Expression): 
   const value = given.kind === 'logical' && given.operator !== 'and' ? given.right : given;
   if (value.kind !== 'literal' || (value.type !== 'string' && value.type !== 'bytes')) return;
   if (value.value.length < MIN_SECRET_LENGTH) return;
-  const { names, notNames, placeholders } = machine.catalog.secrets;
+  const { names, notNames, placeholders, tests } = machine.catalog.secrets;
   const words = splitWords(name);
   if (!names.test(words) || notNames.test(words) || placeholders.test(value.value)) return;
   // A label, a message or the name of a setting, such as `password = "user.password"`.
@@ -44,7 +44,8 @@ export function checkSecret(machine: Machine, name: string, given: Expression): 
     /passw|secret|token|key/i.test(value.value) &&
     /[_.:/-]|^[a-z]+$|^[A-Z]/.test(value.value);
   const isSentence = /\s|[^ -~]/.test(value.value);
-  const confidence = (isWording || isSentence) && !/secret_key|jwt/i.test(words) ? 0.4 : 0.8;
+  const isDoubtful = (isWording || isSentence) && !/secret_key|jwt/i.test(words);
+  const confidence = isDoubtful || tests.test(machine.frame.unit.ir.path) ? 0.4 : 0.8;
   machine.report({ kind: 'secret', site: siteAt(machine, value), name, confidence });
 }
 

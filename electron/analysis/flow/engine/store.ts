@@ -13,6 +13,11 @@ export interface Path {
   checks?: Map<Datum, number>;
 }
 
+interface Check {
+  datum: Datum;
+  checked: number;
+}
+
 interface Write {
   cell: Cell;
   value: Value | undefined;
@@ -32,7 +37,7 @@ export class Store {
   #eras = 0;
   #clock = 0;
   #writes: Write[] = [];
-  #checks: { datum: Datum; checked: number }[] = [];
+  #checks: Check[] = [];
 
   tick(): number {
     return ++this.#clock;
@@ -52,7 +57,8 @@ export class Store {
   }
 
   establish(checks: Checks | undefined): void {
-    for (const [datum, bits] of checks ?? []) {
+    if (!checks) return;
+    for (const [datum, bits] of checks) {
       this.#checks.push({ datum, checked: datum.checked });
       datum.checked |= bits;
     }
@@ -90,7 +96,10 @@ export class Store {
       cell.value = value;
       cell.era = era;
     }
-    for (const { datum, checked } of this.#checks.splice(mark.checks).reverse()) datum.checked = checked;
+    while (this.#checks.length > mark.checks) {
+      const { datum, checked } = this.#checks.pop() as Check;
+      datum.checked = checked;
+    }
     this.isAlive = true;
   }
 
@@ -103,16 +112,17 @@ export class Store {
   /** Goes on from where these paths meet. The state must be that of the mark. */
   merge(mark: Mark, paths: Path[]): void {
     this.isAlive = paths.length > 0;
-    const done = new Set<Cell>();
+    const done = paths.length > 1 ? new Set<Cell>() : undefined;
     for (const path of paths) {
       for (const cell of path.cells.keys()) {
-        if (cell.owner.isDead || done.has(cell)) continue;
-        done.add(cell);
+        if (cell.owner.isDead || done?.has(cell)) continue;
+        done?.add(cell);
         this.write(cell, this.#joinPaths(cell, mark, paths));
       }
     }
+    if (!paths[0]?.checks) return;
     const common = new Map<Datum, number>();
-    for (const datum of paths[0]?.checks?.keys() ?? []) {
+    for (const datum of paths[0].checks.keys()) {
       const bits = paths.reduce((all, path) => all & (path.checks?.get(datum) ?? 0), -1);
       if (bits) common.set(datum, bits);
     }
@@ -148,11 +158,14 @@ export class Store {
     return result;
   }
 
-  /** Whether untrusted data has been stored since the mark in something that is older. */
+  /** Whether data from a request has been stored since the mark in something that is older. */
   hasLeaked(mark: Mark): boolean {
     return this.#writes
       .slice(mark.writes)
-      .some(({ cell }) => cell.owner.born <= mark.time && cell.value && cell.value.taints.length > 0);
+      .some(
+        ({ cell }) =>
+          cell.owner.born <= mark.time && cell.value?.taints.some(({ origin }) => origin.kind === 'remote'),
+      );
   }
 
   /**

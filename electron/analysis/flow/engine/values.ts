@@ -119,6 +119,8 @@ export interface Unit {
   volatile: Set<number>;
   /** The names of members that are assigned anywhere in the file. */
   assignedMembers: Set<string>;
+  /** The files or folders that each module's spelling means here. */
+  located: Map<string, string[]>;
   /** JavaScript's `module`. */
   module: HeapObject;
   frame?: Frame;
@@ -162,11 +164,13 @@ export function unknownWith(taints: readonly Taint[]): Value {
 }
 
 export function withTaints(value: Value, taints: readonly Taint[]): Value {
-  return taints === value.taints ? value : { ...value, taints };
+  if (taints === value.taints) return value;
+  return { atoms: value.atoms, isOpen: value.isOpen, taints, text: value.text, implies: value.implies };
 }
 
 export function open(value: Value): Value {
-  return value.isOpen ? value : { ...value, isOpen: true };
+  if (value.isOpen) return value;
+  return { atoms: value.atoms, isOpen: true, taints: value.taints, text: value.text, implies: value.implies };
 }
 
 export function isReference(atom: Atom): atom is Reference {
@@ -240,7 +244,8 @@ export function joinAll(values: Iterable<Value>): Value {
 
 /** Writes what checks have established into the value, which can then leave the path on which they hold. */
 export function settle(value: Value, path?: Checks): Value {
-  if (value.taints.every((taint) => findSafety(taint, path) === taint.safe)) return value;
+  if (value.taints.length === 0 || value.taints.every((taint) => findSafety(taint, path) === taint.safe))
+    return value;
   return withTaints(
     value,
     value.taints.map((taint) => ({ ...taint, safe: findSafety(taint, path) })),

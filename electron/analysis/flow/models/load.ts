@@ -24,7 +24,7 @@ export interface Models {
   registrars: Map<string, Handler>;
   /** Every name that a model mentions, and each of its leading parts. */
   known: Set<string>;
-  /** The types from which a source can be read. */
+  /** The types from which a request's data can be read. */
   carriers: Set<string>;
   /** The first parts of the names in Lathe's own models. */
   libraries: Set<string>;
@@ -89,7 +89,6 @@ function addRules(part: LanguageModels, models: Models): void {
         }
         (rules[section] as (typeof rule)[]).push(rule);
         addLeadingParts(name, models.known);
-        if (section === 'sources') addLeadingParts(name, models.carriers);
       }
     }
   }
@@ -97,6 +96,9 @@ function addRules(part: LanguageModels, models: Models): void {
 
 function addPart(part: LanguageModels, models: Models): void {
   addRules(part, models);
+  const requested = part.sources.flatMap(({ origin, names }) => (origin === 'remote' ? names : []));
+  for (const name of requested)
+    if (name.startsWith('$')) addLeadingParts(name.replace(/\.[^.]+$/, ''), models.carriers);
   for (const table of ['types', 'parameters'] as const) {
     for (const [meaning, names] of Object.entries(part[table])) {
       for (const name of names) {

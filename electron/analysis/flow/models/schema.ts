@@ -178,6 +178,7 @@ export const kindsFile = z.strictObject({
     names: pattern,
     notNames: pattern,
     placeholders: pattern,
+    tests: pattern,
     formats: z.array(z.string()),
   }),
   /** Names of variables and functions whose values must not be predictable. */
