@@ -65,7 +65,7 @@ function findProject(spelling: string): { root: string; target: string } {
   return { root: isInside(current, target) ? current : path.dirname(target), target };
 }
 
-export async function runScan(spelling: string, flags: ScanFlags): Promise<void> {
+export async function scanAndPrint(spelling: string, flags: ScanFlags): Promise<void> {
   const { failOn, since } = flags;
   const confidence = Number(flags.confidence);
   if (!(confidence >= 0 && confidence <= 1)) throw new LatheError('--confidence takes a number from 0 to 1.');

@@ -15,7 +15,8 @@ go:
     $Builder: strings.Builder bytes.Buffer
     $Logger: log log.{Logger,New} $Logger.{Logger,New}
     $Random: math/rand $Random.{New,Rand}
-    $Template: '{text,html}/template.{New,Must,Template} $Template.{Parse,Funcs}'
+    $Template: html/template.{New,Must,Template} $Template.{Parse,Funcs}
+    $TextTemplate: text/template.{New,Must,Template} $TextTemplate.{Parse,Funcs}
     $regex: regexp.Regexp
 
   sources:
@@ -53,7 +54,14 @@ go:
     - { kind: command, look: command-line, at: 0+, names: os/exec.Command }
     - { kind: command, look: command-line, at: 1+, names: os/exec.CommandContext }
     - { kind: command, names: syscall.Exec os.StartProcess }
-    - { kind: template, names: $Template.Parse }
+    - { kind: template, names: '{$Template,$TextTemplate}.Parse' }
+    - {
+        kind: xss,
+        look: deep,
+        at: -1,
+        names: '$TextTemplate.Execute{,Template}',
+        when: { at: 0, matches: '^\$Writer$' },
+      }
     - { kind: ldap, at: 0 6, names: github.com/go-ldap/ldap.NewSearchRequest }
     - { kind: xpath, at: 1, names: 'github.com/antchfx/{xml,html}query.{Find,FindOne,Query,QueryAll}' }
     - { kind: header, at: 0 1, names: '$Header.{Set,Add} $Gin.Header' }

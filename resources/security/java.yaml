@@ -260,7 +260,7 @@ java:
     - { does: shuffle, names: '$Builder.{insert,replace,reverse} $list.{sort,removeIf,removeAll}' }
     - {
         does: list,
-        names: 'java.util.{ArrayList,LinkedList,Vector,Stack,ArrayDeque,HashSet,LinkedHashSet,TreeSet,PriorityQueue} java.util.{List,Set}.copyOf java.util.Arrays.stream',
+        names: 'java.util.{ArrayList,LinkedList,Vector,Stack,ArrayDeque,HashSet,LinkedHashSet,TreeSet,PriorityQueue} java.util.{List,Set}.copyOf java.util.{Arrays.stream,Optional.empty}',
       }
     - {
         does: list-of,
@@ -276,11 +276,12 @@ java:
     - { does: extend, names: '*.addAll' }
     - { does: merge, names: '*.putAll' }
     - { does: clear, names: '*.clear' }
+    - { does: clear, names: $Builder.setLength, when: { at: 0, matches: ^0$ } }
     - { does: pop, names: '*.remove' }
     - { does: get, names: '*.{get,getOrDefault,getAttribute,elementAt,charAt}' }
     - { does: put, names: '*.{put,setAttribute,setProperty}' }
     - { does: put-if-absent, names: '*.putIfAbsent' }
-    - { does: element, names: '$list.{next,peek,poll,pop,getFirst,getLast,orElseThrow,orElse,orElseGet}' }
+    - { does: element, names: '$list.{next,peek,poll,pop,getFirst,getLast,orElseThrow,orElse}' }
     - { does: first, names: '$entry.getKey $matcher.matches' }
     - { does: second, names: '$entry.getValue $matcher.find' }
     - { does: keys, names: '*.keySet' }

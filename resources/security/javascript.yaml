@@ -17,6 +17,7 @@ javascript:
     $Http: axios got superagent needle request $Http.create
     $Location: location {window,document}.location
     $Logger: console winston winston.createLogger pino $Logger.{createLogger,child} $Request.log
+    $Events: events events.EventEmitter
     $Lodash: lodash underscore lodash-es
 
   handlers:
@@ -254,8 +255,13 @@ javascript:
         *.{digest,endsWith,toFixed,findById*,findByPk,findUnique*,findFirst*,findMany,findAll,findOneBy,create,insertOne,count,upsert,hget,hgetall,mget}
     - {
         does: same,
-        names: 'Promise.{resolve,all} Object.{freeze,seal} structuredClone util.promisify express-async-handler *.{trim,trimStart,trimEnd,toLowerCase,toUpperCase,finally}',
+        names: 'Promise.{resolve,all} Object.{freeze,seal} util.promisify express-async-handler *.{trim,trimStart,trimEnd,toLowerCase,toUpperCase,finally}',
       }
+    - { does: copy, names: structuredClone }
+    - { does: find, names: '$list.{find,findLast}' }
+    - { does: put-if-absent, names: '$Events.{on,once,addListener}' }
+    - { does: emit, names: $Events.emit }
+    - { does: invoke, at: 0 2+, names: setTimeout setInterval }
     - { does: text, names: String *.toString }
     - {
         does: derive,

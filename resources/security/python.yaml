@@ -42,6 +42,12 @@ python:
         returns: xss,
       }
     - { decoratedBy: '*.route', parameters: [input], returns: xss }
+    - {
+        signature: '^(get|post|put|patch|delete|dispatch_request)\(',
+        imports: '^flask(\.views|_rest)',
+        parameters: [input],
+        returns: xss,
+      }
     - { registeredBy: '*.add_url_rule', parameters: [input], returns: xss }
     - { registeredBy: '*.add_api_route', parameters: [input] }
     - {
@@ -275,6 +281,7 @@ python:
       }
     - { safe: [xss, log, header], names: json.dumps }
     - { safe: [log, header], names: repr ascii }
+    - { safe: all, names: ord }
     - { safe: command, names: '{shlex,pipes}.{quote,join}' }
     - {
         safe: path,
@@ -303,20 +310,23 @@ python:
   behaviours:
     - does: clean
       names: >-
-        int float bool hash id ord abs round range type isinstance hasattr callable print sum any all uuid.UUID decimal.Decimal ipaddress.ip_address
+        int float bool hash id abs round range type isinstance hasattr callable print sum any all uuid.UUID decimal.Decimal ipaddress.ip_address
         datetime.{datetime,date}.{strptime,fromisoformat} hashlib.{sha256,sha384,sha512,md5,sha1,new,pbkdf2_hmac} werkzeug.security.generate_password_hash
         {flask,quart}.{jsonify,render_template,url_for,flash} django.{shortcuts.{render,get_object_or_404},urls.reverse,http.JsonResponse,template.loader.render_to_string}
         {fastapi.responses,starlette.responses}.JSONResponse $Path.name $Arguments.add_argument
         *.{hexdigest,digest,count,render,TemplateResponse,filter,filter_by,exclude,get_or_create,get_or_404,create,where,paginate,startswith,endswith}
     - {
         does: same,
-        names: 'copy.{copy,deepcopy} iter reversed sorted os.fspath asyncio.{run,create_task,ensure_future,wait_for} functools.wraps.()',
+        names: 'iter reversed sorted os.fspath asyncio.{run,create_task,ensure_future,wait_for} functools.wraps.()',
       }
     - { does: same, at: 1, names: typing.cast }
     - {
         does: same,
-        names: '*.{strip,lstrip,rstrip,lower,upper,casefold,encode,decode,copy,result,to_dict,dict,model_dump}',
+        names: '*.{strip,lstrip,rstrip,lower,upper,casefold,encode,decode,result,to_dict,dict,model_dump}',
       }
+    - { does: copy, names: copy.deepcopy }
+    - { does: shallow-copy, names: copy.copy *.copy }
+    - { does: decode, names: chr }
     - { does: text, names: str *.getvalue }
     - {
         does: derive,
@@ -336,7 +346,7 @@ python:
     - { does: list, names: list tuple set frozenset collections.deque }
     - { does: list-of, names: asyncio.gather }
     - { does: map, names: dict collections.OrderedDict }
-    - { does: map, at: '1', names: collections.defaultdict }
+    - { does: map-with-default, names: collections.defaultdict }
     - { does: append, names: '*.{append,put,put_nowait} $list.add' }
     - { does: prepend, names: '*.appendleft' }
     - { does: insert, names: $list.insert }

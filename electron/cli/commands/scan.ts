@@ -24,6 +24,6 @@ export function addScan(program: Command): void {
       ).conflicts('since'),
     )
     .action(async (target: string, _options: unknown, command: Command) =>
-      (await import('../scan.ts')).runScan(target, command.optsWithGlobals<ScanFlags>()),
+      (await import('../scan.ts')).scanAndPrint(target, command.optsWithGlobals<ScanFlags>()),
     );
 }

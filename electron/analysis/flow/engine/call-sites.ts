@@ -44,7 +44,10 @@ export function findOuterSelf(
   for (let owner = machine.frame.class; owner; owner = owner.outer) {
     const isStatic = !self || self.atoms.some(isClass);
     if (isWanted(owner)) return self ?? valueOf(owner);
-    self = owner.frame.self ?? (owner.outer && !isStatic ? sampleOf(machine, owner.outer, at) : undefined);
+    self =
+      self?.atoms.find(isObject)?.outer ??
+      owner.frame.self ??
+      (owner.outer && !isStatic ? sampleOf(machine, owner.outer, at) : undefined);
   }
   return undefined;
 }
@@ -97,7 +100,8 @@ export function evaluateCall(machine: Machine, call: Call): Value {
     const [first] = evaluateArguments(machine, call).values;
     return call.form === 'new' ? createArray(machine) : (first ?? UNKNOWN);
   }
-  if (callee.kind === 'this' || callee.kind === 'super') return callOtherConstructor(machine, call);
+  if ((callee.kind === 'this' && !call.form) || callee.kind === 'super')
+    return callOtherConstructor(machine, call);
   if (callee.kind !== 'member' || call.form === 'new') {
     const target = machine.evaluate(callee);
     const given = evaluateArguments(machine, call);

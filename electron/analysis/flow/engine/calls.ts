@@ -94,6 +94,7 @@ function construct(machine: Machine, owner: ClassRef, given: Arguments, at: Span
   if (owner.frame.unit.ir.language === 'go' && given.values[0]) return given.values[0];
   const instance = createInstance(machine, owner);
   const self = valueOf(instance);
+  if (owner.outer && owner.outer === machine.frame.class) instance.outer = machine.frame.self;
   initializeInstance(machine, owner, instance);
   const name = owner.frame.unit.ir.language === 'python' ? '__init__' : '<constructor>';
   const constructor = readInherited(machine, owner, name, self, at);

@@ -150,6 +150,14 @@ function visit(
     : listOf(machine, open(joinAll(results)));
 }
 
+function selectElement(machine: Machine, operands: Value[], at: Span): Value {
+  const kept = visit(machine, operands, at, (element, result) => {
+    assume(machine, result, true);
+    return findTruth(result) === false ? NOTHING : settle(element);
+  });
+  return readAny(machine, kept);
+}
+
 const withCallback =
   (operate: Operate): Operate =>
   (machine, operands, call) =>
@@ -173,6 +181,8 @@ export const COLLECTION_OPERATIONS: Partial<Record<Operation, Operate>> = {
     return isArray ? items[0] : valueOf(createList(machine, items, given.spread));
   },
   map: createMap,
+  'map-with-default': (machine, [factory]) =>
+    valueOf(Object.assign(createObject(machine, 'map'), { factory })),
   'map-of': (machine, operands) => {
     const map = valueOf(createObject(machine, 'map'));
     for (let index = 0; index < operands.length; index += 2)
@@ -231,7 +241,7 @@ export const COLLECTION_OPERATIONS: Partial<Record<Operation, Operate>> = {
   pop: (machine, operands, { at }) => take(machine, operands, at),
   shift: (machine, [target = UNKNOWN]) => splice(machine, target, 0, 1, []),
   shuffle: (machine, [target = UNKNOWN, ...added]) => (splice(machine, target, undefined, 0, added), target),
-  element: (machine, [target = UNKNOWN]) => readAny(machine, target),
+  element: (machine, [target = UNKNOWN, ...others]) => joinAll([readAny(machine, target), ...others]),
   keys: (machine, [target = UNKNOWN]) => listOf(machine, readKeys(target)),
   values: (machine, [target = UNKNOWN]) => listOf(machine, readAny(machine, target)),
   entries: (machine, [target = UNKNOWN]) => listEntries(machine, target),
@@ -261,16 +271,6 @@ export const COLLECTION_OPERATIONS: Partial<Record<Operation, Operate>> = {
     return length === undefined ? UNKNOWN : valueOf(length);
   },
   transform: withCallback((machine, operands, { at }) => visit(machine, operands, at, (_, result) => result)),
-  select: withCallback((machine, operands, { at }) =>
-    listOf(
-      machine,
-      readAny(
-        machine,
-        visit(machine, operands, at, (element, result) => {
-          assume(machine, result, true);
-          return findTruth(result) === false ? NOTHING : settle(element);
-        }),
-      ),
-    ),
-  ),
+  select: withCallback((machine, operands, { at }) => listOf(machine, selectElement(machine, operands, at))),
+  find: withCallback((machine, operands, { at }) => selectElement(machine, operands, at)),
 };

@@ -3,6 +3,7 @@ import type { Pattern, RecordLiteral } from '../../ir/nodes.ts';
 import { capture, defineClass, findField, listDeclaredFields } from './classes.ts';
 import { evaluateCall, evaluateMember, findImplicitHolder, findOuterSelf } from './call-sites.ts';
 import { findTruth } from './constants.ts';
+import { copyIfStruct, notePointer, stringify } from './conventions.ts';
 import { createOpaque } from './externals.ts';
 import { assume } from './guards.ts';
 import { addToRest, appendItem, copyEntries, createList, createObject, findTaints } from './heap.ts';
@@ -126,7 +127,7 @@ function evaluateComprehension(machine: Machine, { clauses, key, element, form }
 }
 
 function evaluateAssignment(machine: Machine, { targets, value: written }: Assign): Value {
-  const value = machine.evaluate(written);
+  const value = copyIfStruct(machine, machine.evaluate(written));
   for (const target of targets) {
     const key =
       target.kind === 'index' && target.index.kind === 'literal' ? String(target.index.value) : undefined;
@@ -245,7 +246,7 @@ export function evaluateExpression(machine: Machine, expression: Expression): Va
       return concatenate(
         expression.parts.map((part) => {
           if (typeof part === 'string') return valueOf(part);
-          const value = machine.evaluate(part.value);
+          const value = stringify(machine, machine.evaluate(part.value), expression);
           const specifier = part.format?.parts.at(-1);
           if (typeof specifier === 'string' && /[dfxeb]$/.test(specifier)) return keepRandom(value);
           return part.format || part.conversion ? concatenate([UNKNOWN, value]) : value;
@@ -300,7 +301,7 @@ export function evaluateExpression(machine: Machine, expression: Expression): Va
       return testPattern(machine, expression.pattern, value);
     }
     case 'type': {
-      const zero = createZero(machine, expression.type);
+      const zero = notePointer(createZero(machine, expression.type));
       const isChannel = /^(<-)?\s*chan\b/.test(
         machine.project.text(machine.frame.unit.file)?.slice(expression.start, expression.end) ?? '',
       );

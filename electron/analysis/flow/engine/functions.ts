@@ -1,6 +1,7 @@
 // Runs the project's own functions, each call with its actual arguments.
-import type { FunctionIr, Parameter, Span } from '../../ir/nodes.ts';
+import type { FunctionIr, Name, Parameter, Span } from '../../ir/nodes.ts';
 import { isClass } from './classes.ts';
+import { copyIfStruct, notePointer } from './conventions.ts';
 import { implyFromReturns } from './guards.ts';
 import { createList, createObject, writeField, writeKey } from './heap.ts';
 import { createFrame, createLanding, inFrame, trace, type Activation, type Machine } from './machine.ts';
@@ -62,6 +63,17 @@ function findArgument(machine: Machine, { parameters }: FunctionIr, index: numbe
   return fallback ? open(join(unknown, machine.evaluate(fallback))) : unknown;
 }
 
+/** The IR looks through pointers, so the star of a Go receiver is read from the source. */
+function bindReceiver(machine: Machine, receiver: Name, self: Value): void {
+  const following =
+    machine.project.text(machine.frame.unit.file)?.slice(receiver.end, receiver.end + 8) ?? '';
+  writeName(
+    machine,
+    receiver,
+    following.trimStart().startsWith('*') ? notePointer(self) : copyIfStruct(machine, self),
+  );
+}
+
 /** Runs the body in a frame of its own. `bind` gives the parameters their values there. */
 export function runBody(
   machine: Machine,
@@ -81,7 +93,7 @@ export function runBody(
   inFrame(machine, frame, () => {
     if (ir.isGenerator) frame.yielded = createList(machine, []);
     if (ir.ownName) writeName(machine, ir.ownName, valueOf(closure));
-    if (ir.receiver) writeName(machine, ir.receiver, closure.self ?? UNKNOWN);
+    if (ir.receiver) bindReceiver(machine, ir.receiver, closure.self ?? UNKNOWN);
     bind();
     machine.execute(ir.body);
     frame.isDead = !frame.isCaptured;
@@ -109,7 +121,7 @@ function runCall(machine: Machine, closure: Closure, given: Arguments): Value {
   return runBody(machine, closure, () => {
     if (ir.role !== 'lambda' && machine.frame.unit.ir.language === 'javascript') machine.frame.given = given;
     ir.parameters.forEach((parameter, index) => {
-      const value = findArgument(machine, ir, index, given);
+      const value = copyIfStruct(machine, findArgument(machine, ir, index, given));
       assign(machine, parameter.target, trace(machine, value, parameter, `Passed to ${ir.name}`));
     });
     const first = ir.parameters[0]?.target;

@@ -89,9 +89,12 @@ export class Interpreter implements Machine {
   }
 
   /** Runs the handlers that later files registered, and again whatever read a global before input reached it. */
-  finish(): void {
+  finish(neighbours: readonly string[]): void {
     for (const file of this.#scanned) this.#drain(file);
-    for (const entry of Array.from(this.#outdated)) this.#runEntry(entry);
+    const registered = neighbours
+      .flatMap((file) => this.#waiting.get(file) ?? [])
+      .filter(({ handler }) => handler);
+    for (const entry of [...registered, ...this.#outdated]) this.#runEntry(entry);
   }
 
   #drain(file: string): void {

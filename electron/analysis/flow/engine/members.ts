@@ -10,6 +10,7 @@ import {
   listLineage,
   sampleOf,
 } from './classes.ts';
+import { callIfDefined, readPosition } from './conventions.ts';
 import { createOpaque, nameExternal, readExternal } from './externals.ts';
 import { checksOn } from './guards.ts';
 import {
@@ -22,7 +23,7 @@ import {
   readField,
   readKey,
 } from './heap.ts';
-import { writeField, writeKey } from './heap.ts';
+import { addToRest, writeField, writeKey } from './heap.ts';
 import { inFrame, languageIn, type Machine } from './machine.ts';
 import { findJavaClass, readModuleMember, writeModuleMember } from './names.ts';
 import { checkCall, reportTaints, type LibraryCall } from './sinks.ts';
@@ -276,7 +277,15 @@ function readKeyOfAtom(machine: Machine, atom: Atom, key: string | number, at: S
     return character === undefined ? UNKNOWN : valueOf(character);
   }
   if (!isObject(atom)) return NOTHING;
-  const found = readKey(machine, atom, key);
+  if (atom.factory && !atom.fields?.has(String(key)))
+    writeField(
+      machine,
+      atom,
+      String(key),
+      join(machine.call(atom.factory, { values: [] }, at), atom.rest?.value ?? NOTHING),
+    );
+  const found =
+    readKey(machine, atom, key) ?? (typeof key === 'number' ? readPosition(machine, atom, key) : undefined);
   if (!found) return atom.form === 'opaque' ? readExternal(machine, atom, '[]', at, NO_TAINTS) : UNKNOWN;
   return atom.fields?.has(String(key)) ? found : withTaints(found, deriveTaints(found.taints, String(key)));
 }
@@ -295,20 +304,27 @@ function readConstantKey(machine: Machine, holder: Value, key: string | number, 
 
 export function readIndex(machine: Machine, holder: Value, key: Value, at: Span): Value {
   const [first] = holder.atoms;
-  if (isObject(first) && first.class && findStatic(machine, first.class, '__getitem__')) {
-    return machine.callMember(holder, '__getitem__', { values: [key] }, at);
-  }
+  const own = callIfDefined(machine, holder, ['__getitem__'], at, [key]);
+  if (own) return own;
   const keys = listConstants(key);
   if (keys)
     return joinAll(
       keys.map((one) => readConstantKey(machine, holder, typeof one === 'number' ? one : String(one), at)),
     );
+  if (isObject(first) && first.factory && !first.rest?.value)
+    addToRest(machine, first, machine.call(first.factory, { values: [] }, at));
   let result = readAny(machine, holder);
   if (isObject(first) && first.form === 'opaque')
     result = join(result, readExternal(machine, first, '[]', at, NO_TAINTS));
   if (key.taints.length === 0) return result;
   if (findTaints(holder).length === 0)
     result = { ...result, implies: { whenTrue: checksOn(key.taints, HARMLESS) } };
+  return noteKey(machine, holder, key, result);
+}
+
+/** In JavaScript, a key of the input's choosing may lead to a prototype. */
+function noteKey(machine: Machine, holder: Value, key: Value, result: Value): Value {
+  const [first] = holder.atoms;
   const unchecked = key.taints.filter((taint) => !(findSafety(taint) & BIT.prototype));
   if (languageIn(machine) !== 'javascript' || unchecked.length === 0 || holder.taints.length > 0)
     return result;
@@ -319,11 +335,7 @@ export function readIndex(machine: Machine, holder: Value, key: Value, at: Span)
 }
 
 export function writeIndex(machine: Machine, holder: Value, key: Value, value: Value, at: Span): void {
-  const [first] = holder.atoms;
-  if (isObject(first) && first.class && findStatic(machine, first.class, '__setitem__')) {
-    machine.callMember(holder, '__setitem__', { values: [key, value] }, at);
-    return;
-  }
+  if (callIfDefined(machine, holder, ['__setitem__'], at, [key, value])) return;
   checkAssignment(machine, holder, '[]=', [key, value], at);
   checkPollution(machine, holder, key, at);
   writeKey(machine, holder, key, value);

@@ -3,6 +3,7 @@ import { BIT, HARMLESS } from '../models/kinds.ts';
 import type { Operation } from '../models/schema.ts';
 import { findSafetyOfMatch, findSafetyOfNoMatch, findSafetyWithoutText, type Regex } from './characters.ts';
 import { COLLECTION_OPERATIONS, type Operate } from './collections.ts';
+import { copyValue, stringify } from './conventions.ts';
 import { createOpaque } from './externals.ts';
 import { checksOn, conditionOf, testEquality, testMembership, testPrefix } from './guards.ts';
 import {
@@ -164,7 +165,10 @@ const OTHER_OPERATIONS: Partial<Record<Operation, Operate>> = {
   clean: (machine, operands, { given }) =>
     createOpaque(machine, undefined, keepRandom(joinAll([...operands, ...listValues(given)])).taints),
   same: (_, [value]) => value,
-  text: (_, [value = UNKNOWN]) => {
+  copy: (machine, [value = UNKNOWN]) => copyValue(machine, value),
+  'shallow-copy': (machine, [value = UNKNOWN]) => copyValue(machine, value, 0),
+  text: (machine, [given = UNKNOWN], { at, method }) => {
+    const value = method === undefined ? stringify(machine, given, at) : given;
     if (findLikelyText(value) !== undefined || (value.text && value.atoms.length === 0)) return value;
     const built = value.atoms.find(isObject)?.rest?.value;
     const taints = findTaints(value).map((taint) => ({ ...taint, safe: taint.safe | BIT.text }));
@@ -214,6 +218,12 @@ const OTHER_OPERATIONS: Partial<Record<Operation, Operate>> = {
       ? open(machine.store.fork([() => machine.call(callback, { values: [value] }, at), () => {}]))
       : value,
   promise: createPromise,
+  emit: (machine, [emitter = UNKNOWN, event = UNKNOWN, ...values], { at }) => {
+    const listeners = readIndex(machine, emitter, event, at);
+    return listeners.atoms.some(isCallable)
+      ? machine.store.fork([() => machine.call(listeners, { values }, at), () => UNKNOWN])
+      : UNKNOWN;
+  },
   invoke: (machine, [callee = UNKNOWN, ...values], { given, at }) => {
     const packed = given.named?.get('args');
     const passed = packed

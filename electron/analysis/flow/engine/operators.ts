@@ -1,6 +1,7 @@
 import type { BinaryOperator, Expression, LogicalOperator, Slice, Span, Unary } from '../../ir/nodes.ts';
 import { BIT, HARMLESS } from '../models/kinds.ts';
 import { findTruth, foldBinary } from './constants.ts';
+import { notePointer, stringify } from './conventions.ts';
 import { listTypes } from './externals.ts';
 import {
   checksOn,
@@ -94,7 +95,7 @@ export function applyBinary(
   const folded = left.implies ? undefined : foldBinary(operator, left, right, language);
   const known = folded ?? compare(machine, operator, left, right);
   if (known) return known;
-  if (operator === '+') return add(machine, left, right);
+  if (operator === '+') return add(machine, stringify(machine, left, at), stringify(machine, right, at));
   if (language === 'python') {
     if (operator === '%' && !isNumber(left))
       return format(machine, left, { values: listItems(machine, right) ?? [right] });
@@ -160,7 +161,7 @@ export function applyLogical(
 
 /** A pointer to a variable shares its cell. One to an object is that object. */
 function takeAddress(machine: Machine, operand: Expression): Value {
-  const value = machine.evaluate(operand);
+  const value = notePointer(machine.evaluate(operand));
   const isStructure = value.atoms.some(
     (atom) => isObject(atom) && (atom.form !== 'opaque' || value.taints.length === 0),
   );

@@ -188,7 +188,8 @@ export function checkResult(machine: Machine, kind: Kind, value: Value, at: Span
   const body = listItems(machine, value)?.[0] ?? value;
   // What a function with no model returns is more likely a response than a text.
   const texts = findOwnTaints(body).filter(
-    (taint) => findSafety(taint) & BIT.text && (body.text ?? taint.confidence === 1),
+    (taint) =>
+      (findSafety(taint) & BIT.text || taint.datum.parent?.parent) && (body.text ?? taint.confidence === 1),
   );
   reportTaints(machine, kind, texts, 'the response', at, 0.9);
 }

@@ -1,5 +1,6 @@
 import type { Declare, Each, Expression, Loop, Statement, Switch, Try } from '../../ir/nodes.ts';
 import { findTruth } from './constants.ts';
+import { callIfDefined, copyIfStruct } from './conventions.ts';
 import { createOpaque } from './externals.ts';
 import { assume } from './guards.ts';
 import { createList, listItems, readAny, readField, readKeys, writeField } from './heap.ts';
@@ -9,7 +10,6 @@ import { assign, testPattern } from './patterns.ts';
 import { checkPredictable, checkSecret } from './secrets.ts';
 import { checkResult } from './sinks.ts';
 import type { Path } from './store.ts';
-import { findStatic } from './classes.ts';
 import { createUnknown, createZero } from './types.ts';
 import { isObject, join, joinAll, NOTHING, open, settle, UNKNOWN, valueOf, type Value } from './values.ts';
 
@@ -120,7 +120,9 @@ export function createResults(machine: Machine, items: Value[]): Value {
 }
 
 function runEach(machine: Machine, each: Each): void {
-  const iterable = machine.evaluate(each.iterable);
+  const written = machine.evaluate(each.iterable);
+  const iterable =
+    callIfDefined(machine, written, ['__iter__', 'iterator', '[Symbol.iterator]'], each) ?? written;
   const body = (element: Value): void => {
     assign(machine, each.target, element);
     runLabeled(machine, -each.label, () => machine.execute(each.body));
@@ -210,7 +212,7 @@ function runDeclaration(machine: Machine, { target, type, value }: Declare): voi
       assign(machine, target, type ? createUnknown(machine, type) : valueOf(undefined));
     return;
   }
-  const result = machine.evaluate(value);
+  const result = copyIfStruct(machine, machine.evaluate(value));
   if (target.kind === 'name') checkSecret(machine, target.name, value);
   assign(machine, target, type ? machine.conform(result, type) : result);
 }
@@ -227,12 +229,15 @@ function runReturn(machine: Machine, statement: Statement, expression: Expressio
 }
 
 function runWith(machine: Machine, statement: Extract<Statement, { kind: 'with' }>): void {
-  let value = machine.evaluate(statement.value);
-  const [manager] = value.atoms;
-  const enter = statement.isAsync ? '__aenter__' : '__enter__';
-  if (isObject(manager) && manager.class && findStatic(machine, manager.class, enter)) {
-    value = machine.callMember(value, enter, { values: [] }, statement);
-  } else if (isObject(manager) && manager.form === 'list') value = readAny(machine, value);
+  const manager = machine.evaluate(statement.value);
+  const isGenerator = manager.atoms.some((atom) => isObject(atom) && atom.form === 'list');
+  const entered = callIfDefined(
+    machine,
+    manager,
+    [statement.isAsync ? '__aenter__' : '__enter__'],
+    statement,
+  );
+  const value = entered ?? (isGenerator ? readAny(machine, manager) : manager);
   if (statement.target)
     assign(machine, statement.target, statement.type ? machine.conform(value, statement.type) : value);
   machine.execute(statement.body);

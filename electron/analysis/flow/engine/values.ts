@@ -40,6 +40,12 @@ export interface HeapObject extends Owner {
   maker?: HeapObject;
   /** Returned by a call, so `type` is not the name of a function. */
   isResult?: boolean;
+  /** Its address has been taken. */
+  isPointedTo?: boolean;
+  /** What a missing key gives, as in Python's `defaultdict`. */
+  factory?: Value;
+  /** The instance around an instance of a Java inner class. */
+  outer?: Value;
   /** Untrusted keys by which it was reached: it may be a prototype. */
   reachedBy?: readonly Taint[];
   regex?: { source: string; flags: string };

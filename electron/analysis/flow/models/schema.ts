@@ -97,6 +97,7 @@ const OPERATIONS = [
   ...(['replace', 'replace-first', 'replace-matches'] as const),
   ...(['regex', 'match', 'match-start', 'match-whole', 'matcher'] as const),
   ...(['require', 'super', 'get-attribute', 'set-attribute'] as const),
+  ...(['copy', 'shallow-copy', 'map-with-default', 'find', 'emit'] as const),
   ...(['property', 'route-path'] as const),
 ] as const;
 export type Operation = (typeof OPERATIONS)[number];
