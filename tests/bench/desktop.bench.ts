@@ -84,7 +84,7 @@ async function openHugeProject() {
 async function floodTerminal() {
   const { app, page } = await launch(contenders.Lathe);
   const screen = page.locator('.terminal-screen:visible');
-  await screen.getByText(/[$#]/).waitFor();
+  await screen.locator('.xterm-rows').getByText(/[$#]/).waitFor();
   await screen.click();
   await page.keyboard.type(
     'yes "a line of output from a noisy build, about sixty letters long" | head -c 100000000; echo end-$((1+1))\n',

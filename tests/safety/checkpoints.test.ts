@@ -194,3 +194,17 @@ it(
     await fc.assert(property, { seed: 3, numRuns: 30, endOnFailure: true });
   },
 );
+
+it('sees a change deep in folders that had settled, even with its size and time put back', async () => {
+  const { root, run, undo } = await openCommands({ 'a/b/c/f.txt': 'one', 'x/b/c/f.txt': 'two' });
+  const before = readTree(root);
+  for (const command of [
+    'printf six > a/b/c/f.txt; touch -r x/b/c/f.txt a/b/c/f.txt',
+    'mv a t; mv x a; mv t x',
+  ]) {
+    await run('sleep 0.1; touch .');
+    await run(command);
+    await undo();
+    expect(readTree(root)).toEqual(before);
+  }
+});

@@ -19,6 +19,8 @@ export interface Listing {
   racy?: true;
   /** Absent for a folder that is not looked into. */
   entries?: Entry[];
+  /** Of a root: every change under it before this time has been seen. */
+  seenUpTo?: number;
 }
 
 /** By the absolute path of each folder. Snapshots share the listings that did not change between them. */
@@ -33,3 +35,6 @@ export const permissionsOf = ({ mode }: { mode: number }): number => mode & 0o77
 
 export const indexByName = (entries: Entry[] = []): Map<string, Entry> =>
   new Map(entries.map((entry) => [entry.name, entry]));
+
+/** File systems keep times to a few milliseconds, or to a second or two where they show no fraction. */
+export const marginOf = (time: number): number => (time % 1000 === 0 ? 2500 : 30);

@@ -3,7 +3,16 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from '
 import path from 'node:path';
 import { hashBytes } from '../../files/read.ts';
 import { createIgnoreTest, holdsMarker, isHistory, isSkipped, LIMITS } from './coverage.ts';
-import { type Entry, indexByName, isFile, isFolder, type Listing, type Snapshot } from './listing.ts';
+import { findChangedFolders } from './find-changed.ts';
+import {
+  type Entry,
+  indexByName,
+  isFile,
+  isFolder,
+  type Listing,
+  marginOf,
+  type Snapshot,
+} from './listing.ts';
 
 /** Past this, further files are left for the next scan. */
 const MAX_READING_MS = 30_000;
@@ -19,6 +28,10 @@ export interface ScanRequest {
 
 interface Scan extends ScanRequest {
   snapshot: Snapshot;
+  /** Absent when any folder may have. */
+  changed?: Set<string>;
+  /** The latest time of change that has been met, by the file system's own clock. */
+  newest: number;
   startedAt: number;
   used: Record<keyof typeof LIMITS, { bytes: number; entries: number }>;
   isIgnored(this: void, file: string, isFolder: boolean): boolean;
@@ -38,9 +51,7 @@ const stat = (file: string): Stats | undefined => lstatSync(file, QUIETLY);
 /** The time of change cannot be set back, so it decides. The others tell a replaced file from its predecessor. */
 const stampOf = ({ ctimeMs, mtimeMs, ino }: Stats): number => ctimeMs + (mtimeMs % 4096) / 7 + (ino % 65_521);
 
-/** File systems keep times to a few milliseconds, or to a second or two where they show no fraction. */
-const isRacy = ({ ctimeMs }: Stats, { startedAt }: Scan): boolean =>
-  ctimeMs > startedAt - (ctimeMs % 1000 === 0 ? 2500 : 30);
+const isRacy = ({ ctimeMs }: Stats, { startedAt }: Scan): boolean => ctimeMs > startedAt - marginOf(ctimeMs);
 
 function readContent(file: string, stats: Stats, isIgnored: boolean, scan: Scan): string | undefined {
   if (isHistory(file)) return undefined;
@@ -67,6 +78,7 @@ function readEntry(
   const stats = attempt(stat, file);
   if (!stats) return undefined;
   const { mode, size } = stats;
+  scan.newest = Math.max(scan.newest, stats.ctimeMs);
   const stamp = stampOf(stats);
   const isSame = known?.stamp === stamp && known.size === size && known.mode === mode && !known.racy;
   if (isSame && (known.content !== undefined || !isFile(known))) return known;
@@ -93,6 +105,12 @@ function listNames(
   return scan.used[kind].entries + names.length <= LIMITS[kind].entries ? names : undefined;
 }
 
+function count({ ignored, content, size }: Entry, scan: Scan): void {
+  const used = scan.used[ignored ? 'ignored' : 'source'];
+  used.entries++;
+  if (content) used.bytes += size;
+}
+
 function readEntries(
   folder: string,
   names: string[],
@@ -108,9 +126,7 @@ function readEntries(
     const entry = readEntry(folder, name, known, isInIgnored, scan);
     if (!entry) continue;
     entries.push(entry);
-    const used = scan.used[entry.ignored ? 'ignored' : 'source'];
-    used.entries++;
-    if (entry.content) used.bytes += entry.size;
+    count(entry, scan);
   }
   return entries;
 }
@@ -119,32 +135,60 @@ function holdsSame(a: Entry[] | undefined, b: Entry[] | undefined): boolean {
   return a?.length === b?.length && (a ?? []).every((entry, index) => entry === b?.[index]);
 }
 
-function visit(folder: string, self: Entry, scan: Scan): void {
-  if (scan.snapshot.has(folder)) return;
+const isSettled = (entry: Entry): boolean => !entry.racy && (entry.content !== undefined || !isFile(entry));
+
+function list(folder: string, self: Entry, scan: Scan): Listing {
   const known = scan.previous.get(folder);
+  const isSame = known?.stamp === self.stamp && !known.racy;
+  if (isSame && scan.changed?.has(folder) === false && known.entries?.every(isSettled)) {
+    for (const entry of known.entries) count(entry, scan);
+    return known;
+  }
   const names = listNames(folder, self, known, scan);
   const entries = names && readEntries(folder, names, known?.entries ?? [], self.ignored ?? false, scan);
-  const isSame = known?.stamp === self.stamp && !known.racy && holdsSame(known.entries, entries);
-  scan.snapshot.set(folder, isSame ? known : { stamp: self.stamp, racy: self.racy, entries });
-  for (const entry of entries ?? []) if (isFolder(entry)) visit(path.join(folder, entry.name), entry, scan);
+  return isSame && holdsSame(known.entries, entries)
+    ? known
+    : { stamp: self.stamp, racy: self.racy, entries };
+}
+
+function visit(folder: string, self: Entry, scan: Scan): Listing {
+  const listing = list(folder, self, scan);
+  scan.snapshot.set(folder, listing);
+  for (const entry of listing.entries ?? []) {
+    const child = isFolder(entry) && folder + path.sep + entry.name;
+    if (child && !scan.snapshot.has(child)) visit(child, entry, scan);
+  }
+  return listing;
 }
 
 export function takeSnapshot(request: ScanRequest): Snapshot {
-  const shared = {
-    ...request,
-    snapshot: new Map<string, Listing>(),
-    startedAt: Date.now(),
-    used: { source: { bytes: 0, entries: 0 }, ignored: { bytes: 0, entries: 0 } },
-  };
-  for (const root of request.roots) {
-    const scan = { ...shared, isIgnored: createIgnoreTest(root) };
+  const { roots, previous, home } = request;
+  const snapshot: Snapshot = new Map();
+  const used = { source: { bytes: 0, entries: 0 }, ignored: { bytes: 0, entries: 0 } };
+  // A root inside another goes first, since it is looked into whatever its name.
+  for (const root of roots.toSorted((a, b) => b.length - a.length)) {
+    const startedAt = Date.now();
+    const changed = findChangedFolders(root, previous, path.join(home, 'checkpoints'));
     const stats = attempt(stat, root);
     if (!stats?.isDirectory()) continue;
-    visit(
+    const newest = Math.max(stats.ctimeMs, previous.get(root)?.seenUpTo ?? 0);
+    const scan: Scan = {
+      ...request,
+      snapshot,
+      used,
+      startedAt,
+      changed,
+      newest,
+      isIgnored: createIgnoreTest(root),
+    };
+    const listing = visit(
       root,
       { name: '', mode: stats.mode, size: 0, stamp: stampOf(stats), racy: isRacy(stats, scan) || undefined },
       scan,
     );
+    // The earlier of the two, in case a file server's clock differs from this machine's.
+    const seenUpTo = Math.min(scan.newest, startedAt);
+    if (listing.seenUpTo !== seenUpTo) snapshot.set(root, { ...listing, seenUpTo });
   }
-  return shared.snapshot;
+  return snapshot;
 }
