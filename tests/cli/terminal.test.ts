@@ -106,7 +106,14 @@ describe('the terminal UI', () => {
 
   it('shows a background command, and stops it', async () => {
     const command = 'echo serving$((1 + 1)); sleep 60';
-    const script = [{ calls: [['execute_command', { command, background: true }]] }, 'Started.'];
+    const script = [
+      { calls: [['execute_command', { command, background: true }]] },
+      (request) =>
+        JSON.stringify(request.messages).includes('serving2')
+          ? 'Started.'
+          : { calls: [['poll_command', { id: 1, until: 'serving2' }]] },
+      'Started.',
+    ];
     const lathe = await open({}, script, { args: ['--yolo'] });
     await lathe.answer(IDLE, 'Serve\r');
     await lathe.answer(/Started\.[^]*1 in the background/, '/jobs\r');

@@ -13,7 +13,7 @@ export interface Logic {
   headline: string;
 }
 
-const PATIENCE_MS = 3000;
+const PATIENCE_MS = 8000;
 
 /** Undefined when nothing is verified in time, and the text diff has to serve. */
 export async function findLogic(
