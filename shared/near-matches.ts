@@ -17,3 +17,10 @@ export function suggestNames(word: string, candidates: Iterable<string>): string
   const matches = findNearMatches(word, candidates);
   return matches.length > 0 ? ` Did you mean ${matches.join(' or ')}?` : '';
 }
+
+/** One letter is wrong, missing or extra, or two are swapped. */
+export function isSlipFor(word: string, name: string): boolean {
+  const sort = (text: string): string => text.split('').sort().join('');
+  const gap = distance(word, name);
+  return gap === 1 || (gap === 2 && sort(word) === sort(name));
+}

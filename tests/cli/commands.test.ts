@@ -99,3 +99,22 @@ it('shares one new store between processes that start at once', async () => {
   expect(runs.map((run) => run.code)).toEqual([0, 0, 0, 0]);
   expect((await lathe('undo', '--list')).stdout.trim().split('\n')).toHaveLength(4);
 });
+
+it('does not send a misspelt command to the model', async () => {
+  const { lathe, model } = await setUp(['Hi.']);
+  expect(await lathe('verfiy', 'HEAD')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('mean verify?'),
+  });
+  expect(model.requests).toEqual([]);
+  expect((await lathe('hello')).stdout).toBe('Hi.\n');
+});
+
+it('says where the changes are when undo is run in a subfolder', async () => {
+  const { root, lathe } = await setUp();
+  await lathe('call', 'write_file', '{"path": "src/a.txt", "content": "a"}', '--yolo');
+  expect(await makeCli(path.join(root, 'src'), { LATHE_HOME: lathe.env.LATHE_HOME })('undo')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`inside the project ${root}.`),
+  });
+});

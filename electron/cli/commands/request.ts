@@ -2,6 +2,7 @@ import { isatty } from 'node:tty';
 import type { Command } from 'commander';
 import { countDone, writeChecklist } from '../../../shared/checklist.ts';
 import { LatheError } from '../../../shared/errors.ts';
+import { isSlipFor } from '../../../shared/near-matches.ts';
 import type { Client } from '../../../shared/protocol/index.ts';
 import type { SessionUsage, TurnOutcome } from '../../../shared/protocol/sessions.ts';
 import { describeStep, textOf, type Message, type ToolMessage } from '../../../shared/transcript.ts';
@@ -155,6 +156,22 @@ async function openTerminal(flags: RequestFlags): Promise<void> {
   );
 }
 
+/** A slip such as `lathe verfy HEAD` would otherwise be paid for as a request. A quoted request is one word. */
+function refuseMisspeltCommand(
+  [word = '', ...rest]: string[],
+  { commands }: Command,
+  flags: RequestFlags,
+): void {
+  if (flags.resume || rest.length > 1 || !/^[a-z-]{4,}$/.test(word)) return;
+  const meant = commands
+    .map((command) => command.name())
+    .find((name) => name.length > 4 && isSlipFor(word, name));
+  if (meant)
+    throw new LatheError(
+      `There is no command "${word}". Did you mean ${meant}? To send it as a request, put it in a sentence.`,
+    );
+}
+
 export function addRequest(program: Command): void {
   program
     .argument(
@@ -171,6 +188,7 @@ export function addRequest(program: Command): void {
     .action(async (words: string[], flags: RequestFlags) => {
       const text = words.join(' ').trim();
       if (text === '') return openTerminal(flags);
+      refuseMisspeltCommand(words, program, flags);
       await withProject(flags, (client, signal) => runRequest(text, flags, client, signal));
     });
 }

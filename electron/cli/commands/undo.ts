@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { errorCode, LatheError } from '../../../shared/errors.ts';
 import type { ChangeInfo } from '../../../shared/protocol/changes.ts';
 import type { Client } from '../../../shared/protocol/index.ts';
-import { resolveRealPath } from '../../files/workspace.ts';
+import { isInside, resolveRealPath } from '../../files/workspace.ts';
 import { writePatch } from '../../safety/gate/review.ts';
 import { formatTime, print, printTable, report } from '../output.ts';
 import { withProject } from '../with-project.ts';
@@ -18,6 +18,20 @@ function printChanges(changes: ChangeInfo[]): void {
       undone ? '(undone)' : '',
     ]),
   );
+}
+
+/** A subfolder is a project of its own, which surprises somebody who has only changed directory. */
+async function pointToOuterProject(client: Client): Promise<void> {
+  if ((await client.call('changes/list', {})).length > 0) return;
+  const here = resolveRealPath(process.cwd());
+  const outer = (await client.call('workspace/recents', {})).find(
+    (recent) => recent.path !== here && isInside(recent.path, here),
+  );
+  if (outer)
+    report(
+      `This folder is inside the project ${outer.path}. Run it there for that project's changes.`,
+      'yellow',
+    );
 }
 
 async function undo(client: Client, reference?: string, files?: string[]): Promise<void> {
@@ -61,9 +75,10 @@ export function addUndo(program: Command): void {
       (file, earlier: string[] | undefined) => [...(earlier ?? []), file],
     )
     .action((reference: string | undefined, { list, file }: { list?: boolean; file?: string[] }) =>
-      withProject({}, async (client) =>
-        list ? printChanges(await client.call('changes/list', {})) : undo(client, reference, file),
-      ),
+      withProject({}, async (client) => {
+        await pointToOuterProject(client);
+        return list ? printChanges(await client.call('changes/list', {})) : undo(client, reference, file);
+      }),
     );
 
   program
