@@ -35,7 +35,7 @@ async function resolveRange(folder: string, revision: string): Promise<string> {
   return ends.join(dots);
 }
 
-/** Newest first, each commit with the files that it changed. Empty before the first commit. */
+/** Newest first, each commit with the files that differ from its first parent. Empty before the first commit. */
 export async function readLog(
   repository: Repository,
   { count, skip = 0, revision, file }: LogQuery,
@@ -44,7 +44,15 @@ export async function readLog(
   const { folder } = repository;
   const start = revision ? await resolveRange(folder, revision) : await findCommit(folder, 'HEAD');
   if (!start) return [];
-  const options = [FORMAT, '-z', '--name-only', '--no-relative', `--max-count=${count}`, `--skip=${skip}`];
+  const options = [
+    FORMAT,
+    '-z',
+    '--name-only',
+    '--diff-merges=first-parent',
+    '--no-relative',
+    `--max-count=${count}`,
+    `--skip=${skip}`,
+  ];
   const paths = file ? [literalPathspec(repository, file)] : [];
   const output = requireOutput(await readGit(folder, ['log', ...options, start, '--', ...paths], { signal }));
   return output

@@ -10,7 +10,7 @@ import { noteSuspicion } from '../store/damage.ts';
 import type { HostServices } from './services.ts';
 
 /** For `--pathspec-from-file`. */
-const OLDEST_GIT = [2, 26] as const;
+const OLDEST_GIT = [2, 31] as const;
 const REINSTALL = 'Install Lathe again. In a checkout, run `npm ci`.';
 
 type Verdict = Omit<Finding, 'name'>;

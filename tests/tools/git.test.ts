@@ -31,6 +31,18 @@ describe('reading', () => {
     expect((await result('git_diff', { staged: true })).patch).toContain('rename to 新.txt');
   });
 
+  it('gives a merge the files that it brought in', async () => {
+    const { root, result } = await openRepository();
+    git(root, 'checkout', '-b', 'topic');
+    writeFiles(root, { 'a.txt': 'two\n' });
+    git(root, 'commit', '-am', 'Change');
+    git(root, 'checkout', 'main');
+    git(root, 'merge', '--no-ff', '-m', 'Merge', 'topic');
+    expect((await result('git_log', { max_count: 1 })).commits).toMatchObject([
+      { subject: 'Merge', files: ['a.txt'] },
+    ]);
+  });
+
   it('gives each commit its message and files, an empty commit too', async () => {
     const { root, result } = await openRepository();
     git(root, 'commit', '--allow-empty', '-m', 'Nothing');
