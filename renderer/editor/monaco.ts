@@ -69,7 +69,7 @@ function toTheme(palette: Palette, isLight: boolean): monaco.editor.IStandaloneT
       'editor.selectionBackground': `${palette.accent}45`,
       'editor.inactiveSelectionBackground': `${palette.accent}25`,
       'editorCursor.foreground': palette.accent,
-      'editorLineNumber.foreground': `${palette.muted}b0`,
+      'editorLineNumber.foreground': palette.muted,
       'editorLineNumber.activeForeground': palette.text,
       'editorIndentGuide.background1': palette.border,
       'editorWidget.background': palette.panel,

@@ -13,6 +13,7 @@ import '@xyflow/react/dist/base.css';
 import { FileCode, Folder, Maximize, Minus, Parentheses, Plus } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { openFile } from '../editor/files.ts';
+import { useTabs } from '../shell/tabs.ts';
 import { IconButton } from '../ui/index.ts';
 import { arrange, drawRoute } from './arrange.ts';
 import type { Scene, SceneEdge, SceneNode } from './scene.ts';
@@ -106,10 +107,17 @@ export function Canvas({
       };
     });
 
+  // A scene that arrives behind another tab has no size to be fitted to, so it waits until it is seen.
+  const key = scene.nodes.map(({ id }) => id).join();
+  const isShown = useTabs(({ active }) => active.id === 'graph');
+  const [seen, setSeen] = useState<string>();
+  if (isShown && seen !== key) setSeen(key);
+  if (seen !== key) return null;
+
   return (
     <div className="graph-canvas grow">
       <ReactFlow<Box, Arrow>
-        key={scene.nodes.map(({ id }) => id).join()}
+        key={key}
         nodes={nodes}
         edges={edges}
         nodeTypes={NODE_TYPES}

@@ -1,18 +1,25 @@
-import { HeartPulse, RefreshCw } from 'lucide-react';
+import { Download, HeartPulse, RefreshCw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { HealthReport, Severity } from '../../shared/health.ts';
 import { plural } from '../../shared/text.ts';
+import { host } from '../host/client.ts';
 import { useCall, type Task } from '../host/use-call.ts';
 import { Breadcrumbs, isUnder } from '../intel/breadcrumbs.tsx';
 import { describeSkipped, GapsChip } from '../intel/gaps.tsx';
 import { useProgressLabel, useRefreshWhileShown } from '../intel/use-refresh.ts';
-import { EmptyState, IconButton, Loaded, Segmented, Spinner } from '../ui/index.ts';
+import { download } from '../ui/download.ts';
+import { attempt, EmptyState, IconButton, Loaded, Segmented, Spinner } from '../ui/index.ts';
 import { Findings, SEVERITIES } from './findings.tsx';
 import './health.css';
 import { HEAT_SCALES, type Heat } from './heat.ts';
 import { Treemap } from './treemap.tsx';
 
 const GRADE_TONES = { A: 'success', B: 'success', C: 'warning', D: 'danger' };
+
+async function exportPage(): Promise<void> {
+  const { name, html } = await host.call('analysis/health-page', {});
+  download(name, html);
+}
 
 function Score({ score, grade }: HealthReport): ReactNode {
   return (
@@ -68,6 +75,7 @@ function Report({ report, task }: { report: HealthReport; task: Task<unknown> })
             </button>
           ))}
         </div>
+        <IconButton icon={Download} label="Export as HTML" onClick={() => attempt(exportPage())} />
         {task.loading ? (
           <span className="icon-button">
             <Spinner />

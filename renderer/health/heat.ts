@@ -32,5 +32,5 @@ export function colourOf(heat: number): string {
   const [from, to, share] =
     level < 0.5 ? ['success', 'warning', level * 2] : ['warning', 'danger', level * 2 - 1];
   const hue = `color-mix(in oklch, var(--${to}) ${Math.round(share * 100)}%, var(--${from}))`;
-  return `color-mix(in oklab, ${hue} ${Math.round(23 + level * 37)}%, var(--bg))`;
+  return `color-mix(in oklab, ${hue} ${Math.round(23 + level * 31)}%, var(--bg))`;
 }

@@ -1,17 +1,21 @@
 /** What the window remembers of itself between launches. Losing it is harmless, so nothing here fails. */
 import type { z } from 'zod';
 
-export function recall<Value>(key: string, schema: z.ZodType<Value>): Value | undefined {
+export function recall<Value>(
+  key: string,
+  schema: z.ZodType<Value>,
+  storage = localStorage,
+): Value | undefined {
   try {
-    return schema.parse(JSON.parse(localStorage.getItem(key) ?? ''));
+    return schema.parse(JSON.parse(storage.getItem(key) ?? ''));
   } catch {
     return undefined;
   }
 }
 
-export function remember(key: string, value: unknown): void {
+export function remember(key: string, value: unknown, storage = localStorage): void {
   try {
-    localStorage.setItem(key, JSON.stringify(value ?? null));
+    storage.setItem(key, JSON.stringify(value ?? null));
   } catch {
     // The storage is full.
   }

@@ -6,6 +6,7 @@ import { describeMemoryBody, publishMemory } from '../../shared/memory-text.ts';
 import type { Memory, MemoryDraft } from '../../shared/protocol/memory.ts';
 import { abbreviate, plural } from '../../shared/text.ts';
 import { useCall } from '../host/use-call.ts';
+import { download } from '../ui/download.ts';
 import { Button, Chip, EmptyState, Loaded, showDialog } from '../ui/index.ts';
 import { describeAge } from '../ui/time.ts';
 import { MemoryDialog } from './memory-dialog.tsx';
@@ -23,13 +24,6 @@ const BLANK: MemoryDraft = {
 
 const edit = (memory: MemoryDraft): void =>
   showDialog((close) => <MemoryDialog memory={memory} onClose={close} />);
-
-function download(memories: Memory[]): void {
-  const json = JSON.stringify(memories.map(publishMemory), null, 2);
-  const href = URL.createObjectURL(new Blob([json], { type: 'application/json' }));
-  Object.assign(document.createElement('a'), { href, download: 'memories.json' }).click();
-  URL.revokeObjectURL(href);
-}
 
 function MemoryRow({ memory }: { memory: Memory }): ReactNode {
   const { title, category, kind, scope, tags, reads, updatedAt } = memory;
@@ -72,7 +66,7 @@ export default function MemoryView(): ReactNode {
           icon={Download}
           disabled={!task.data?.length}
           title="Save those listed as JSON"
-          onClick={() => download(task.data ?? [])}
+          onClick={() => download('memories.json', JSON.stringify(task.data?.map(publishMemory), null, 2))}
         >
           Export
         </Button>

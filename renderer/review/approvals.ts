@@ -1,10 +1,12 @@
 import { useMemo } from 'react';
+import { z } from 'zod';
 import { create } from 'zustand';
 import type { ApprovalRequest, Decision, FileDiff } from '../../shared/protocol/approvals.ts';
 import { openSession, useChat } from '../chat/store.ts';
 import { toDecision, UNTOUCHED } from '../diff/review.ts';
 import type { FileReview } from '../diff/types.ts';
 import { host } from '../host/client.ts';
+import { recall, remember } from '../host/remember.ts';
 import { openView } from '../shell/tabs.ts';
 import { attempt, toast } from '../ui/index.ts';
 
@@ -15,6 +17,15 @@ interface ApprovalState {
   /** By request, then by path. They outlive a visit to another session. */
   reviews: Record<string, FileReviews | undefined>;
 }
+
+const keptReview = z.object({
+  amended: z.string().optional(),
+  base: z.string().optional(),
+  skipped: z.boolean(),
+  skippedHunks: z.array(z.string()),
+  comments: z.array(z.object({ id: z.string(), line: z.number(), text: z.string() })),
+});
+const keptReviews = z.record(z.string(), z.record(z.string(), keptReview));
 
 export const useApprovals = create<ApprovalState>(() => ({ requests: [], reviews: {} }));
 
@@ -81,6 +92,9 @@ function receive(request: ApprovalRequest): void {
 }
 
 export function startApprovals(): void {
+  // A request outlives a reload, which must not bring back a hunk that was skipped.
+  useApprovals.setState({ reviews: recall('reviews', keptReviews, sessionStorage) ?? {} });
+  addEventListener('pagehide', () => remember('reviews', useApprovals.getState().reviews, sessionStorage));
   host.on('approvals/requested', receive);
   host.on('approvals/settled', ({ id }) =>
     useApprovals.setState(({ requests, reviews: { [id]: _settled, ...reviews } }) => ({

@@ -9,6 +9,7 @@ import { loadMonoFont } from '../theme/store.ts';
 import { draftMessage } from '../chat/store.ts';
 import { fence } from '../chat/fence.ts';
 import { attempt, Button, IconButton, Loaded, showMenu } from '../ui/index.ts';
+import { TabStrip } from '../ui/tab-strip.tsx';
 import { copySelection, openScreen, pasteClipboard } from './screen.ts';
 import {
   forgetTerminal,
@@ -71,7 +72,7 @@ export default function TerminalPane(): ReactNode {
   return (
     <section className="terminal-pane column grow" aria-label="Terminal">
       <header className="row">
-        <div className="tab-strip" role="tablist" aria-label="Terminals">
+        <TabStrip label="Terminals" tabIds={terminals.map(({ id }) => `terminal-${id}`)}>
           {terminals.map(({ id, title, isAgent }) => (
             <div key={id} className={`tab ${id === activeId ? 'active' : ''}`}>
               <button
@@ -82,6 +83,7 @@ export default function TerminalPane(): ReactNode {
                     ? 'The agent does not see what you type here. Closing the tab stops the command.'
                     : undefined
                 }
+                id={`terminal-${id}`}
                 aria-selected={id === activeId}
                 onClick={() => showTerminal(id)}
               >
@@ -90,7 +92,7 @@ export default function TerminalPane(): ReactNode {
               <IconButton icon={X} label={`Close ${title}`} onClick={() => close(id)} />
             </div>
           ))}
-        </div>
+        </TabStrip>
         <IconButton icon={Plus} label="New terminal" onClick={() => attempt(openTerminal())} />
         <span className="grow" />
         <IconButton

@@ -19,7 +19,7 @@ const dark = {
   string: '#9bd4a0',
   number: '#eab676',
   type: '#72c7dd',
-  comment: '#76808f',
+  comment: '#939cab',
 };
 
 export type Palette = typeof dark;
@@ -44,7 +44,7 @@ const light: Palette = {
   string: '#1f7339',
   number: '#a55507',
   type: '#0b6e8a',
-  comment: '#6c7582',
+  comment: '#5b6471',
 };
 
 const green: Palette = {
@@ -67,7 +67,7 @@ const green: Palette = {
   string: '#cfeb8f',
   number: '#dfd260',
   type: '#6fe8cd',
-  comment: '#4a8a5e',
+  comment: '#5aa572',
 };
 
 export const PALETTES = { dark, light, green };

@@ -67,6 +67,8 @@ export const analysisCalls = {
   'analysis/set-indexing': call(z.object({ on: z.boolean() })).returns(),
   /** Of one folder, or of every root. */
   'analysis/health': call(folder).returns<HealthReport>(),
+  /** The report as one self-contained HTML page. */
+  'analysis/health-page': call(folder).returns<{ name: string; html: string }>(),
 
   'analysis/imports': call(folder).returns<ImportGraph>(),
   /** Empty for a file in another language. */

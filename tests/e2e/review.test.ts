@@ -30,6 +30,9 @@ test('the reviewer amends, comments, skips and rejects, and the model is told ea
   await page.getByRole('textbox', { name: 'Comment on line 1' }).fill('Agreed with finance');
   await button(file('extra.py'), 'Skip file').click();
   await page.getByText('1 file skipped · 1 file amended · 1 comment').waitFor();
+  expect(errors).toEqual([]);
+  await page.reload();
+  await page.getByText('1 file skipped · 1 file amended · 1 comment').waitFor();
   await button(page, /^Apply/).click();
   await expectFile(root, 'rate.py', 'RATE = 25\r\n');
   expect(existsSync(path.join(root, 'extra.py'))).toBe(false);
@@ -38,8 +41,6 @@ test('the reviewer amends, comments, skips and rejects, and the model is told ea
   expect(model.lastResults().join('\n')).toMatch(
     /\+RATE = 25.*skipped extra\.py.*rate\.py:1.*Agreed with finance/s,
   );
-  expect(errors).toEqual([]);
-  await page.reload();
   await button(page, /^Reject/).click();
   await page.getByRole('dialog').getByRole('textbox').fill('Leave that file alone');
   await page.keyboard.press('Enter');

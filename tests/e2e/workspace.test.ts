@@ -84,7 +84,7 @@ test('with no model, a dropped folder is browsed, searched and edited, and the w
 
   await button(page, 'New terminal').click();
   await expect
-    .poll(() => page.getByRole('tablist', { name: 'Terminals' }).getByRole('tab').count(), PATIENT)
+    .poll(() => page.getByRole('region', { name: 'Terminal' }).getByRole('tab').count(), PATIENT)
     .toBe(2);
   await expectText(await runInTerminal(page, 'seq 100000; echo end-$((1 + 1))'), 'end-2');
   await app.evaluate(({ clipboard }) => clipboard.writeText('echo pasted-$((2 + 2))'));

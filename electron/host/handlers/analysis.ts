@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { HealthReport } from '../../../shared/health.ts';
 import type { analysisCalls, AnalysisProgress } from '../../../shared/protocol/analysis.ts';
 import type { Handlers } from '../../../shared/protocol/define.ts';
@@ -34,6 +35,11 @@ export function analysisHandlers({ project, events }: HostServices): Handlers<ty
     'analysis/status': async () => (await liveIndex()).status(),
     'analysis/set-indexing': async ({ on }) => (await liveIndex()).setIndexing(on),
     'analysis/health': ({ folder }, signal) => review(folder, signal),
+    async 'analysis/health-page'({ folder }, signal) {
+      const { renderPage } = await import('../../tools/review/page.ts');
+      const title = basename(project().workspace.resolve(folder ?? '.'));
+      return { name: `${title}-health.html`, html: renderPage(title, await review(folder, signal)) };
+    },
     'analysis/imports'(params, signal) {
       const folder = resolveFolder(params.folder);
       return project().analysis.run('graphImports', { folder }, { signal }, { folder, onProgress });

@@ -94,6 +94,6 @@ export async function admitCall(
     policy: await guard.loadPolicy(),
     trace: { decision: 'failed', reason: '', subject: command?.text ?? shown, mode },
     warnings,
-    row: { verb: tool.verb, subject: abbreviate(shown, ROW_SUBJECT_LENGTH) },
+    row: { verb: tool.verb, subject: shown === '.' ? '' : abbreviate(shown, ROW_SUBJECT_LENGTH) },
   };
 }
