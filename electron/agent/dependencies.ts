@@ -13,6 +13,8 @@ export interface AgentDependencies {
   emit: Emit;
   gate: GateDependencies;
   registry: ToolRegistry;
+  /** The gate and the tools of a session that works in a worktree. */
+  findCheckout(this: void, sessionId: string): Pick<AgentDependencies, 'gate' | 'registry'> | undefined;
   extensions(this: void): Promise<Extensions>;
   settings(this: void): Settings;
   /** Throws, saying how to set one up, when there is no key. `model` replaces the one that subagents have. */

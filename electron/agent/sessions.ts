@@ -25,6 +25,8 @@ export interface Sessions {
   /** Starts a turn that only summarises the earlier messages. */
   compact(sessionId: string, focus?: string): void;
   notify(sessionId: string, notice: Omit<NoticeMessage, 'role'>): void;
+  /** Keeps any turn from starting until the function that it returns is called. Throws if one is running. */
+  hold(sessionId: string): () => void;
   /** Resolves once the turn has ended. */
   stop(sessionId: string): Promise<void>;
   stopAll(): Promise<void>;
@@ -47,7 +49,8 @@ async function runGuarded(turn: Turn, dependencies: AgentDependencies): Promise<
     }
   }
   try {
-    const outcome = await runTurn(turn, dependencies);
+    const { gate, registry } = dependencies.findCheckout(turn.sessionId) ?? dependencies;
+    const outcome = await runTurn(turn, { ...dependencies, gate, registry });
     if (outcome === 'stopped')
       tell({ role: 'notice', level: 'info', text: 'Stopped.', forModel: 'The user stopped your turn.' });
     // What was typed too late to steer this turn is kept for the next.
@@ -65,11 +68,13 @@ async function runGuarded(turn: Turn, dependencies: AgentDependencies): Promise<
 export function createSessions(projectId: string, dependencies: AgentDependencies): Sessions {
   const { store, emit } = dependencies;
   const running = new Map<string, RunningTurn>();
+  const held = new Set<string>();
   const readActivity = (sessionId: string): SessionActivity =>
     running.get(sessionId)?.live.activity() ?? IDLE;
 
   function toInfo({ id, title, provider, model, createdAt, updatedAt }: SessionRecord): SessionInfo {
-    return { id, title, provider, model, createdAt, updatedAt, status: readActivity(id).status };
+    const worktree = store.worktrees.get(id)?.branch;
+    return { id, title, provider, model, createdAt, updatedAt, worktree, status: readActivity(id).status };
   }
 
   function get(sessionId: string): SessionInfo {
@@ -98,16 +103,23 @@ export function createSessions(projectId: string, dependencies: AgentDependencie
     emit('sessions/turn-ended', { sessionId, outcome });
   }
 
-  function startTurn(
-    sessionId: string,
-    { text, compaction }: { text?: string } & Pick<Turn, 'compaction'>,
-  ): void {
-    const { title } = get(sessionId);
+  function claim(sessionId: string): void {
+    if (held.has(sessionId))
+      throw new LatheError("This session's work is being merged. Apply or reject that first.");
+    if (running.has(sessionId)) throw new LatheError('This session is running. Wait for it, or stop it.');
     if (!store.sessions.claim(sessionId)) {
       throw new LatheError(
         'This session is running in another Lathe window or terminal. Wait for it, or start a new one.',
       );
     }
+  }
+
+  function startTurn(
+    sessionId: string,
+    { text, compaction }: { text?: string } & Pick<Turn, 'compaction'>,
+  ): void {
+    const { title } = get(sessionId);
+    claim(sessionId);
     if (text && title === UNTITLED)
       store.sessions.update(sessionId, { title: abbreviate(text, TITLE_LENGTH) });
 
@@ -152,6 +164,11 @@ export function createSessions(projectId: string, dependencies: AgentDependencie
     notify(sessionId, notice) {
       if (store.sessions.get(sessionId))
         appendMessage(sessionId, { role: 'notice', ...notice }, dependencies);
+    },
+    hold(sessionId) {
+      claim(get(sessionId).id);
+      held.add(sessionId);
+      return () => held.delete(sessionId) && store.sessions.release(sessionId);
     },
     async stopAll() {
       await Promise.all([...running.keys()].map(stop));

@@ -21,6 +21,7 @@ import { addSetup } from './commands/setup.ts';
 import { addTools } from './commands/tools.ts';
 import { addUndo } from './commands/undo.ts';
 import { addVerify } from './commands/verify.ts';
+import { addWorktrees } from './commands/worktrees.ts';
 import { report } from './output.ts';
 
 const COMMANDS = [
@@ -35,6 +36,7 @@ const COMMANDS = [
   addVerify,
   addScan,
   addSessions,
+  addWorktrees,
   addSafety,
   addSetup,
   addProviders,

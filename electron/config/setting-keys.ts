@@ -183,6 +183,12 @@ export const SETTINGS = {
     flag,
   ),
 
+  notifications: setting(
+    'Notifications',
+    'The desktop says when a session needs you and Lathe is not in front.',
+    z.boolean().default(true),
+  ),
+
   mcpServe: setting('MCP servers', 'The desktop app hosts the HTTP servers while it is open.', flag, {
     sensitive: true,
   }),

@@ -4,6 +4,8 @@ import type { RootInfo } from '../../shared/protocol/workspace.ts';
 export interface Workspace {
   /** The project: the first root, against which relative paths resolve. */
   readonly root: string;
+  /** The folder whose settings, rules and trust apply: `root`, unless that is a session's worktree. */
+  readonly origin: string;
   readonly roots: readonly RootInfo[];
   /** The absolute real path: links are resolved up to the nearest parent that exists. */
   resolve(this: void, path: string): string;

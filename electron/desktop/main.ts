@@ -13,6 +13,7 @@ import { openFolders, readFolderArguments } from './folders.ts';
 import { harden } from './hardening.ts';
 import { connectWindow } from './ipc.ts';
 import { installMenus } from './menu.ts';
+import { notifyOfSessions } from './notifications.ts';
 import { declarePageScheme, PAGE_URL, servePage } from './page.ts';
 import { bringToFront, createWindow } from './window.ts';
 
@@ -53,6 +54,7 @@ async function start(): Promise<void> {
   const ready = Promise.all([createHost({ home, loadServing }), windowReady]).then(async ([host, window]) => {
     await openFolders(host.client, window, folders, 'workspace/open');
     followServeSetting(host);
+    notifyOfSessions(host, window);
     return { host, window };
   });
 

@@ -38,7 +38,11 @@ function joinUnresolved(base: string, file: string): string {
 }
 
 /** `getRoots` is asked each time, so the workspace follows folders being added and removed. */
-export function createWorkspace(root: string, getRoots?: () => readonly RootInfo[]): Workspace {
+export function createWorkspace(
+  root: string,
+  getRoots?: () => readonly RootInfo[],
+  origin = root,
+): Workspace {
   const roots = getRoots ?? (() => [{ path: root, alias: path.basename(root) }]);
   const rootOf = (file: string): RootInfo | undefined =>
     roots()
@@ -46,6 +50,7 @@ export function createWorkspace(root: string, getRoots?: () => readonly RootInfo
       .sort((a, b) => b.path.length - a.path.length)[0];
   return {
     root,
+    origin,
     get roots() {
       return roots();
     },
@@ -60,4 +65,12 @@ export function createWorkspace(root: string, getRoots?: () => readonly RootInfo
       return spelling.split(path.sep).join('/');
     },
   };
+}
+
+/** What is hidden in a worktree has to stay hidden in the project that it came from. */
+export function includeOrigin(workspace: Workspace): Workspace {
+  const { root, origin } = workspace;
+  return origin === root
+    ? workspace
+    : createWorkspace(root, () => [...workspace.roots, { path: origin, alias: '' }]);
 }

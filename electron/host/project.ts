@@ -12,6 +12,7 @@ import { openMemories } from '../store/memories.ts';
 import { recallMemories } from '../tools/memory/recall.ts';
 import { createRegistry } from '../tools/registry.ts';
 import { listChangeReviewers } from './change-reviewers.ts';
+import { createCheckouts, redirectRoots, type Checkout } from './checkouts.ts';
 import { listKeyVariables } from './endpoints.ts';
 import { connectModel } from './models.ts';
 import { createModes } from './modes.ts';
@@ -20,13 +21,13 @@ import type { AppServices, Cleanup, Project } from './services.ts';
 import { listToolFamilies } from './tool-families.ts';
 import { offerTurnReviews } from './turn-review.ts';
 
-/** Builds the parts that belong to the project at the real path `root`. */
-export function createProject(root: string, app: AppServices): Project {
+/** Builds the parts that belong to the project at the real path `root`, or to one of its worktrees. */
+export function createProject(root: string, app: AppServices, checkout?: Checkout): Project {
   const { store } = app;
   const { emit } = app.events;
   const cleanups: Cleanup[] = [];
   const id = store.projects.open(root);
-  const roots = createRoots(id, root, app);
+  const roots = checkout ? redirectRoots(checkout) : createRoots(id, root, app);
   const memories = openMemories(store.database, id, () => emit('memory/changed', {}));
 
   const warned = new Set<string>();
@@ -38,9 +39,11 @@ export function createProject(root: string, app: AppServices): Project {
     }
     return values;
   }
-  const modes = createModes(settings, emit);
+  const modes = checkout
+    ? { get: checkout.parent.mode, set: checkout.parent.setMode }
+    : createModes(settings, emit);
 
-  const workspace = createWorkspace(root, roots.list);
+  const workspace = createWorkspace(checkout?.folder ?? root, roots.list, root);
   const analysis = createAnalysis(workspace, app.home);
   cleanups.push(analysis.close);
   const registry = createRegistry(listToolFamilies(app, () => project));
@@ -59,7 +62,10 @@ export function createProject(root: string, app: AppServices): Project {
     listKeys: app.keys.listSeen,
     audit: (record) => emit('audit/added', { entry: store.audit.add(id, record) }),
   });
-  const checkpoints = createCheckpoints({ home: resolveRealPath(path.resolve(app.home)), projectId: id });
+  const checkpoints = createCheckpoints({
+    home: resolveRealPath(path.resolve(app.home)),
+    projectId: checkout ? `${id}-${checkout.sessionId}` : id,
+  });
   cleanups.push(checkpoints.close);
   const maxBytes = (): number => settings().undoMegabytes * 1024 * 1024;
   const watchCommand = createCommandWatcher({ store, workspace, changes, checkpoints, maxBytes });
@@ -78,19 +84,26 @@ export function createProject(root: string, app: AppServices): Project {
   );
   const extensions: Project['extensions'] = async () =>
     (await import('../extensions/extensions.ts')).openExtensions({ home: app.home, env: app.env, root });
-  const sessions = createSessions(id, {
-    store,
-    emit,
-    gate,
-    registry,
-    settings,
-    mode: modes.get,
-    extensions,
-    connect: async (role, model) =>
-      connectModel({ ...settings(), ...(model && { subagentModel: model }) }, app, role),
-    approve: app.approvals.ask,
-    recall: (request) => recallMemories(memories, request),
-  });
+  const checkouts = createCheckouts(store.worktrees, (place) =>
+    createProject(root, app, { ...place, parent: project }),
+  );
+  cleanups.push(checkouts.close);
+  const sessions =
+    checkout?.parent.sessions ??
+    createSessions(id, {
+      store,
+      emit,
+      gate,
+      registry,
+      settings,
+      mode: modes.get,
+      findCheckout: checkouts.find,
+      extensions,
+      connect: async (role, model) =>
+        connectModel({ ...settings(), ...(model && { subagentModel: model }) }, app, role),
+      approve: app.approvals.ask,
+      recall: (request) => recallMemories(memories, request),
+    });
 
   const project: Project = {
     id,
@@ -100,6 +113,7 @@ export function createProject(root: string, app: AppServices): Project {
     gate,
     changes,
     sessions,
+    checkouts,
     extensions,
     jobs,
     settings,
@@ -110,12 +124,12 @@ export function createProject(root: string, app: AppServices): Project {
     memories,
     onClose: (cleanup) => void cleanups.push(cleanup),
     async close() {
-      await sessions.stopAll();
+      if (!checkout) await sessions.stopAll();
       // Before the checkpoints close, so that what these changed is still recorded.
       await jobs.stopAll();
       await Promise.allSettled(cleanups.splice(0).map(async (cleanup) => cleanup()));
     },
   };
-  offerTurnReviews(project, app.events);
+  if (!checkout) offerTurnReviews(project, app.events);
   return project;
 }

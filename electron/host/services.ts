@@ -14,6 +14,7 @@ import type { Memories } from '../store/memories.ts';
 import type { Store } from '../store/store.ts';
 import type { ToolRegistry } from '../tools/registry.ts';
 import type { Approvals } from './approvals.ts';
+import type { Checkouts } from './checkouts.ts';
 import type { EventLog } from './events.ts';
 import type { Keys } from './keys.ts';
 import type { ModelMemory } from './models.ts';
@@ -51,6 +52,7 @@ export interface Project {
   gate: GateDependencies;
   changes: ChangeLog;
   sessions: Sessions;
+  checkouts: Checkouts;
   extensions(this: void): Promise<Extensions>;
   jobs: BackgroundJobs;
   /** Read from disk each time, so that an edit to a settings file needs no restart. */

@@ -4,6 +4,7 @@ import type { PermissionRule, SandboxStatus } from '../../shared/protocol/safety
 import type { Settings } from '../config/settings.ts';
 import type { Tool } from '../contracts/tool.ts';
 import type { Workspace } from '../contracts/workspace.ts';
+import { includeOrigin } from '../files/workspace.ts';
 import type { Environment } from '../shell/environment.ts';
 import type { AuditRecord } from '../store/audit.ts';
 import { readHooks } from './hooks/hook-files.ts';
@@ -83,7 +84,7 @@ export function createGuard(dependencies: GuardDependencies): Guard {
     event: 'SessionStart' | 'SessionEnd',
     sessionId: string,
   ): Promise<HookResult[]> {
-    const hooks = readHooks(home, workspace.root).filter((hook) => hook.isActive && hook.event === event);
+    const hooks = readHooks(home, workspace.origin).filter((hook) => hook.isActive && hook.event === event);
     return runHooks(hooks.map((hook) => ({ hook, fields: { sessionId } })));
   }
 
@@ -92,9 +93,9 @@ export function createGuard(dependencies: GuardDependencies): Guard {
     findMainName,
     runHooks,
     loadPolicy: () => loadPolicy(sources),
-    saveRules: (add) => changeSavedRules(home, workspace.root, { add }),
+    saveRules: (add) => changeSavedRules(home, workspace.origin, { add }),
     sandbox: { ...sandbox, status: async () => (settings().sandbox ? sandbox.status() : TURNED_OFF) },
-    getMask: watchSecrets({ workspace, env, listKeys }),
+    getMask: watchSecrets({ workspace: includeOrigin(workspace), env, listKeys }),
     async startSession(sessionId) {
       // An invalid file stops the turn here, before a model is paid to hear of it.
       await loadPolicy(sources);

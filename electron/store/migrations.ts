@@ -141,6 +141,17 @@ const MIGRATIONS = [
   );
   CREATE INDEX audit_by_project ON audit (project_id, id);
   `,
+  `
+  CREATE TABLE worktrees (
+    session_id TEXT PRIMARY KEY REFERENCES sessions,
+    path TEXT NOT NULL,
+    prefix TEXT NOT NULL,
+    branch TEXT NOT NULL,
+    base TEXT NOT NULL,
+    merged_tree TEXT,
+    merge_id TEXT
+  );
+  `,
 ];
 
 function readFormat(database: Database): number {

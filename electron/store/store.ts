@@ -13,6 +13,7 @@ import { openSeenFiles, type SeenFiles } from './seen-files.ts';
 import { openSessionTable, type SessionTable } from './sessions.ts';
 import { openSpendingTable, type SpendingTable } from './spending.ts';
 import { isDamage, openSqlite, type Database } from './sqlite.ts';
+import { openWorktreeTable, type WorktreeTable } from './worktrees.ts';
 
 export interface Store {
   database: Database;
@@ -24,6 +25,7 @@ export interface Store {
   changes: ChangeTable;
   rewinds: RewindTable;
   audit: AuditTable;
+  worktrees: WorktreeTable;
   seenFiles(sessionId: string): SeenFiles;
   /** Words any error. One that shows the store to be damaged also has the next start repair it. */
   explain(error: unknown): string;
@@ -79,6 +81,7 @@ export function openStore(home: string, warn: (text: string) => void): Store {
     changes: openChangeTable(database),
     rewinds: openRewindTable(database),
     audit: openAuditTable(database),
+    worktrees: openWorktreeTable(database),
     seenFiles: (sessionId) => openSeenFiles(database, sessionId),
     explain(error) {
       if (!isDamage(error)) return describeError(error);

@@ -6,6 +6,7 @@ import { compactSession, showUsage } from '../providers/usage-meter.tsx';
 import { undoLastChange } from '../review/changes.ts';
 import { ModeControl, startPlanning } from '../safety/modes.tsx';
 import { RewindButton, showRewind } from '../review/rewind.tsx';
+import { MergeButton, startWorktreeSession } from '../sessions/worktrees.tsx';
 import type { SessionControl, SlashCommand, ToolCard } from './types.ts';
 
 /** Under the text of the composer. */
@@ -17,11 +18,13 @@ export const COMPOSER_CONTROLS: readonly SessionControl[] = [
 /** Beside the session's title. */
 export const CHAT_HEADER_CONTROLS: readonly SessionControl[] = [
   { id: 'checklist', component: ChecklistChip },
+  { id: 'merge', component: MergeButton },
   { id: 'rewind', component: RewindButton },
 ];
 
 export const SLASH_COMMANDS: readonly SlashCommand[] = [
   { name: 'new', description: 'Start a new session', run: startNewSession },
+  { name: 'worktree', description: 'Start a new session in its own git worktree', run: startWorktreeSession },
   { name: 'compact', description: 'Summarise the earlier messages to make room', run: compactSession },
   { name: 'model', description: 'Switch model', run: chooseModel },
   { name: 'status', description: 'Show context, tokens and cost', run: showUsage },

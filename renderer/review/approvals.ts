@@ -2,13 +2,13 @@ import { useMemo } from 'react';
 import { z } from 'zod';
 import { create } from 'zustand';
 import type { ApprovalRequest, Decision, FileDiff } from '../../shared/protocol/approvals.ts';
-import { openSession, useChat } from '../chat/store.ts';
+import { useChat } from '../chat/store.ts';
 import { toDecision, UNTOUCHED } from '../diff/review.ts';
 import type { FileReview } from '../diff/types.ts';
 import { host } from '../host/client.ts';
 import { recall, remember } from '../host/remember.ts';
 import { openView } from '../shell/tabs.ts';
-import { attempt, toast } from '../ui/index.ts';
+import { attempt } from '../ui/index.ts';
 
 type FileReviews = Record<string, FileReview | undefined>;
 
@@ -80,11 +80,6 @@ function receive(request: ApprovalRequest): void {
     requests: [...requests.filter(({ id }) => id !== request.id), request],
   }));
   const { sessionId } = request;
-  if (sessionId && sessionId !== useChat.getState().sessionId) {
-    toast('Another session is waiting for you.', {
-      action: { label: 'Go there', run: () => openSession(sessionId) },
-    });
-  }
   // The agent must not pull a file from under somebody who is typing in it.
   const isTyping = sessionId !== undefined && document.activeElement?.closest('.file-editor');
   if (request.subject.kind === 'edits' && isShownIn(useChat.getState().sessionId, request) && !isTyping)

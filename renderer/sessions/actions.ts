@@ -7,6 +7,7 @@ import { showPicker } from '../palette/picker.tsx';
 import { askText, confirm, type MenuItem } from '../ui/index.ts';
 import { describeAge } from '../ui/time.ts';
 import { useSessions } from './store.ts';
+import { listWorktreeActions } from './worktrees.tsx';
 
 const MAX_CHOICES = 100;
 
@@ -26,8 +27,8 @@ export async function renameSession(session?: SessionInfo): Promise<void> {
 }
 
 export async function deleteSession(session?: SessionInfo): Promise<void> {
-  const { id, title } = requireSession(session);
-  const detail = 'Its messages are deleted for good. Your files stay as they are.';
+  const { id, title, worktree } = requireSession(session);
+  const detail = `Its messages are deleted for good${worktree ? ', and its worktree if all is merged' : ''}. Your files stay as they are.`;
   if (await confirm({ title: `Delete “${title}”?`, detail, action: 'Delete', danger: true })) {
     await host.call('sessions/delete', { sessionId: id });
   }
@@ -35,6 +36,7 @@ export async function deleteSession(session?: SessionInfo): Promise<void> {
 
 export function listSessionActions(session: SessionInfo): MenuItem[] {
   return [
+    ...listWorktreeActions(session),
     { label: 'Rename…', icon: Pencil, run: () => renameSession(session) },
     { label: 'Delete…', icon: Trash2, danger: true, run: () => deleteSession(session) },
   ];

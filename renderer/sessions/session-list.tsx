@@ -1,12 +1,14 @@
 import './sessions.css';
-import { Plus, Search } from 'lucide-react';
+import { GitBranchPlus, Plus, Search } from 'lucide-react';
 import type { KeyboardEvent, ReactNode } from 'react';
 import type { SessionInfo, SessionStatus } from '../../shared/protocol/sessions.ts';
 import { openSession, startNewSession, useChat } from '../chat/store.ts';
 import { attempt, IconButton, showMenu } from '../ui/index.ts';
 import { describeAge } from '../ui/time.ts';
 import { deleteSession, listSessionActions, renameSession, showSessionSearch } from './actions.ts';
+import { useUnread } from './attention.ts';
 import { useSessions } from './store.ts';
+import { startWorktreeSession } from './worktrees.tsx';
 
 /** Older ones are reached through the search. */
 const MAX_LISTED = 50;
@@ -28,12 +30,18 @@ function onKeyDown(event: KeyboardEvent<HTMLElement>, session: SessionInfo): voi
 
 export function SessionList(): ReactNode {
   const sessions = useSessions((state) => state.sessions);
+  const unread = useUnread();
   const activeId = useChat((state) => state.sessionId);
   return (
     <>
       <header className="sidebar-heading row">
         <h2 className="section-title grow">Sessions</h2>
         <IconButton icon={Search} label="Search sessions" onClick={showSessionSearch} />
+        <IconButton
+          icon={GitBranchPlus}
+          label="Start in a worktree"
+          onClick={() => attempt(startWorktreeSession())}
+        />
         <IconButton icon={Plus} label="New session" onClick={startNewSession} />
       </header>
       {sessions.length === 0 && <p className="sidebar-note">Your first message starts one.</p>}
@@ -51,8 +59,9 @@ export function SessionList(): ReactNode {
             onContextMenu={(event) => showMenu(event, listSessionActions(session))}
             onKeyDown={(event) => onKeyDown(event, session)}
           >
-            <span className={`session-dot ${session.status}`} />
+            <span className={`session-dot ${session.status} ${unread[session.id] ? 'unread' : ''}`} />
             <span className="truncate">{session.title}</span>
+            {session.worktree && <span className="session-worktree muted">worktree</span>}
           </button>
         ))}
       </div>

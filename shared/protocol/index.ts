@@ -21,6 +21,7 @@ import { settingCalls, type SettingEvents } from './settings.ts';
 import { terminalCalls, type TerminalEvents } from './terminals.ts';
 import { toolCalls } from './tools.ts';
 import { workspaceCalls, type WorkspaceEvents } from './workspace.ts';
+import { worktreeCalls } from './worktrees.ts';
 
 export const calls = {
   ...analysisCalls,
@@ -43,6 +44,7 @@ export const calls = {
   ...terminalCalls,
   ...toolCalls,
   ...workspaceCalls,
+  ...worktreeCalls,
 };
 
 export type Events = AnalysisEvents &

@@ -15,6 +15,8 @@ export interface SessionInfo {
   createdAt: number;
   updatedAt: number;
   status: SessionStatus;
+  /** The branch of the git worktree that it works in, if it has one. */
+  worktree?: string;
 }
 
 export interface RunningCall {
@@ -66,7 +68,8 @@ const session = z.object({ sessionId: z.string() });
 export const sessionCalls = {
   /** Newest first. `query` searches titles and messages. */
   'sessions/list': call(z.object({ query: z.string().optional() })).returns<SessionInfo[]>(),
-  'sessions/create': call(z.object({})).returns<SessionInfo>(),
+  /** With `worktree`, it works in a new git worktree, on a branch of its own from HEAD. */
+  'sessions/create': call(z.object({ worktree: z.boolean().optional() })).returns<SessionInfo>(),
   'sessions/open': call(session).returns<SessionSnapshot>(),
   'sessions/earlier': call(session.extend({ beforeId: z.int() })).returns<TranscriptPage>(),
   'sessions/rename': call(session.extend({ title: z.string().trim().min(1).max(200) })).returns(),
@@ -81,6 +84,8 @@ export const sessionCalls = {
 
 export interface SessionEvents {
   'sessions/changed': { session: SessionInfo };
+  /** The user clicked a notification about it. */
+  'sessions/wanted': { sessionId: string };
   'sessions/deleted': { sessionId: string };
   /** An assistant entry replaces the draft. */
   'sessions/entry': { sessionId: string; entry: TranscriptEntry };

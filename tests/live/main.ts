@@ -17,6 +17,8 @@ import { textOf } from '../../shared/transcript.ts';
 import { describeSpending } from '../../shared/usage.ts';
 import { TASKS, TEST_COMMAND, type Task } from './tasks.ts';
 
+const ADDS_FOLDER = /workspace/i;
+
 // The user's settings choose the model, but the sessions go to a store of their own.
 const scratch = realpathSync(mkdtempSync(path.join(tmpdir(), 'lathe-live-')));
 const settings = path.join(resolveHome(process.env), 'config.json');
@@ -24,22 +26,29 @@ if (existsSync(settings)) copyFileSync(settings, path.join(scratch, 'config.json
 const { client, close } = await createHost({ home: scratch, flags: { yolo: false, planMode: false } });
 
 let answer = '';
+const results = [];
 client.on('sessions/entry', ({ entry: { message } }) => {
   if (message.role === 'assistant') answer = textOf(message);
+  if (message.role === 'tool') results.push(message);
   const line = message.role === 'assistant' ? answer : `${message.text} ${message.compaction?.summary ?? ''}`;
   if (line.trim()) console.log(`  ${message.name ?? message.role}: ${abbreviate(line, 240)}`);
 });
 client.on('approvals/requested', ({ id, subject, cautions }) => {
-  const isAllowed = subject.kind === 'edits' ? cautions.length === 0 : subject.command === TEST_COMMAND;
+  const staysInside =
+    cautions.length === 0 ||
+    (subject.kind === 'action' && ADDS_FOLDER.test(subject.title) && subject.detail.includes(scratch));
+  const isAllowed = subject.kind === 'command' ? subject.command === TEST_COMMAND : staysInside;
   const decision = isAllowed
     ? { verdict: 'apply' }
     : { verdict: 'reject', reason: `Only edits in the project and \`${TEST_COMMAND}\` are allowed.` };
   void client.call('approvals/decide', { id, decision });
 });
 
-async function runTask({ name, files, requests, passes }: Task) {
-  const [root, start] = [path.join(scratch, name), Date.now()];
-  mkdirSync(root);
+async function runTask({ name, files, prepare, requests, passes }: Task) {
+  const [root, start] = [path.join(scratch, name, 'project'), Date.now()];
+  mkdirSync(root, { recursive: true });
+  prepare?.(root);
+  results.length = 0;
   for (const [file, text] of Object.entries(files)) writeFileSync(path.join(root, file), text);
   await client.call('workspace/open', { path: root });
   const { id: sessionId } = await client.call('sessions/create', {});
@@ -52,7 +61,7 @@ async function runTask({ name, files, requests, passes }: Task) {
     await client.call('sessions/send', { sessionId, text });
     ({ outcome } = await promise.finally(stop));
   }
-  const isPassed = outcome === 'done' && passes({ root, answer });
+  const isPassed = outcome === 'done' && passes({ root, answer, results });
   const { session } = await client.call('sessions/usage', { sessionId });
   console.log(
     `  ${isPassed ? 'PASS' : 'FAIL'} (${outcome}, ${Math.round((Date.now() - start) / 1000)} s, ${describeSpending(session)})`,

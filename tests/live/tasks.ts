@@ -1,13 +1,17 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import type { ToolMessage } from '../../shared/transcript.ts';
+import { findMisses, makeShop, SCENARIOS } from './scenarios.ts';
 
 export interface Task {
   name: string;
   files: Record<string, string>;
+  /** Sets up more than files. */
+  prepare?(root: string): void;
   /** One turn each. */
   requests: string[];
-  passes(result: { root: string; answer: string }): boolean;
+  passes(result: { root: string; answer: string; results: ToolMessage[] }): boolean;
 }
 
 /** The only command that the model is allowed. */
@@ -57,4 +61,11 @@ export const TASKS: Task[] = [
     ],
     passes: ({ answer }) => /quince/i.test(answer),
   },
+  ...SCENARIOS.map((scenario) => ({
+    name: scenario.name,
+    files: {},
+    prepare: makeShop,
+    requests: [scenario.request],
+    passes: ({ root, results }) => findMisses(scenario, results, root).length === 0,
+  })),
 ];

@@ -1,5 +1,5 @@
 import { isatty } from 'node:tty';
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { countDone, writeChecklist } from '../../../shared/checklist.ts';
 import { LatheError } from '../../../shared/errors.ts';
 import { isSlipFor } from '../../../shared/near-matches.ts';
@@ -19,6 +19,7 @@ const LEVELS: Record<string, number> = { debug: 0, info: 1, warn: 2, warning: 2,
 
 interface RequestFlags extends SettingFlags {
   resume?: string;
+  worktree?: boolean;
   json?: boolean;
 }
 
@@ -101,9 +102,9 @@ async function runRequest(
   client: Client,
   signal: AbortSignal,
 ): Promise<void> {
-  const { id: sessionId } = flags.resume
+  const { id: sessionId, worktree } = flags.resume
     ? await findSession(client, flags.resume)
-    : await client.call('sessions/create', {});
+    : await client.call('sessions/create', { worktree: flags.worktree });
   await warnOfUntrusted(client);
   const messages: Message[] = [];
   if (!flags.json) streamText(client);
@@ -141,6 +142,7 @@ async function runRequest(
   if (flags.json) printJson(summarise(sessionId, outcome, messages, usage));
   else if (usage && shows('info') && !shows('debug')) reportUsage(usage);
   if (outcome !== 'done') report(`To go on: lathe --resume ${sessionId} "…"`);
+  if (worktree) report(`It worked in a worktree. To review and merge: lathe worktrees merge ${sessionId}`);
   process.exitCode = EXIT_CODES[outcome];
 }
 
@@ -151,8 +153,12 @@ async function openTerminal(flags: RequestFlags): Promise<void> {
       'With no request, lathe is interactive and needs a terminal. For one turn, run lathe "request". `lathe --help` lists the other commands.',
     );
   const { runTerminal } = await import('../terminal/index.ts');
-  await withHost({ flags: toSettings(flags), showsNotices: true }, undefined, ({ client }, signal) =>
-    runTerminal(client, signal, flags.resume),
+  await withHost({ flags: toSettings(flags), showsNotices: true }, undefined, async ({ client }, signal) =>
+    runTerminal(
+      client,
+      signal,
+      flags.worktree ? (await client.call('sessions/create', { worktree: true })).id : flags.resume,
+    ),
   );
 }
 
@@ -184,6 +190,7 @@ export function addRequest(program: Command): void {
     .option('--provider <name>', 'the provider for this run')
     .option('--model <name>', 'the model for this run')
     .option('--resume <id>', 'go on with a session, or with "last"')
+    .addOption(new Option('--worktree', 'work in a new git worktree, to merge later').conflicts('resume'))
     .option('--json', 'print one JSON object when the turn ends')
     .action(async (words: string[], flags: RequestFlags) => {
       const text = words.join(' ').trim();

@@ -13,13 +13,14 @@ export function addSessions(program: Command): void {
       const found = await withProject({}, (client) => client.call('sessions/list', { query: search }));
       if (json)
         printJson(
-          found.map(({ id, title, provider, model, createdAt, updatedAt }) => ({
+          found.map(({ id, title, provider, model, createdAt, updatedAt, worktree }) => ({
             id,
             title,
             provider,
             model,
             createdAt,
             updatedAt,
+            worktree,
           })),
         );
       else if (found.length === 0)

@@ -4,6 +4,7 @@ import type { calls, Client } from '../../../shared/protocol/index.ts';
 import { repositoryCalls } from '../../../shared/protocol/repositories.ts';
 import { reviewCalls } from '../../../shared/protocol/review.ts';
 import { securityCalls } from '../../../shared/protocol/security.ts';
+import { worktreeCalls } from '../../../shared/protocol/worktrees.ts';
 import type { HostServices } from '../services.ts';
 import { analysisHandlers } from './analysis.ts';
 import { appHandlers } from './app.ts';
@@ -47,5 +48,6 @@ export function createHandlers(host: HostServices, call: Client['call']): Handle
     ...terminalHandlers(host),
     ...toolHandlers(host),
     ...workspaceHandlers(host),
+    ...loadLazily(worktreeCalls, async () => (await import('../worktrees.ts')).answerWorktreeCalls(host)),
   };
 }

@@ -34,12 +34,17 @@ export function sessionHandlers(host: HostServices): Handlers<typeof sessionCall
       await importSessions();
       return project().sessions.list(query);
     },
-    async 'sessions/create'() {
+    async 'sessions/create'({ worktree }) {
       const { id, sessions, settings } = project();
       const { entry, model } = await chooseModel(settings(), host);
-      return sessions.announce(
-        store.sessions.create(id, { title: UNTITLED, provider: entry.name, model }).id,
-      );
+      const { id: sessionId } = store.sessions.create(id, { title: UNTITLED, provider: entry.name, model });
+      try {
+        if (worktree) await (await import('../worktrees.ts')).createWorktree(host, sessionId);
+      } catch (error) {
+        store.sessions.delete(sessionId);
+        throw error;
+      }
+      return sessions.announce(sessionId);
     },
     'sessions/open': ({ sessionId }) => ({
       session: project().sessions.get(sessionId),
@@ -55,6 +60,8 @@ export function sessionHandlers(host: HostServices): Handlers<typeof sessionCall
     async 'sessions/delete'({ sessionId }) {
       const { sessions } = project();
       await sessions.stop(sessions.get(sessionId).id);
+      if (store.worktrees.get(sessionId))
+        await (await import('../worktrees.ts')).removeWorktree(host, sessionId);
       if (!store.sessions.claim(sessionId))
         throw new LatheError('This session is running in another Lathe window or terminal.');
       store.sessions.delete(sessionId);

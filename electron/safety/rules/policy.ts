@@ -3,7 +3,7 @@ import type { ListedHook, ListedRule } from '../../../shared/protocol/safety.ts'
 import { resolveUserFolder } from '../../config/home.ts';
 import type { Settings } from '../../config/settings.ts';
 import type { Workspace } from '../../contracts/workspace.ts';
-import { isInside } from '../../files/workspace.ts';
+import { includeOrigin, isInside } from '../../files/workspace.ts';
 import { readHooks } from '../hooks/hook-files.ts';
 import { compilePathPattern, foldCase, matchesPattern, type PathPattern } from './patterns.ts';
 import { findGitPlaces, listPrivatePaths, type GitPlaces } from './places.ts';
@@ -83,13 +83,17 @@ export async function loadPolicy({
   settings,
   findMainName,
 }: PolicySources): Promise<Policy> {
-  const active = readRules(home, workspace.root).filter((rule) => !rule.inactive);
-  const hooks = readHooks(home, workspace.root).filter((hook) => hook.isActive);
+  const active = readRules(home, workspace.origin).filter((rule) => !rule.inactive);
+  const hooks = readHooks(home, workspace.origin).filter((hook) => hook.isActive);
   const rules = await Promise.all(
     active.map(async (rule) => ({
       ...rule,
       mainName: (await findMainName(rule.tool)) ?? rule.tool,
-      path: once(() => compilePathPattern(rule.pattern, workspace, rule.behavior === 'deny')),
+      path: once(() =>
+        rule.behavior === 'deny'
+          ? compilePathPattern(rule.pattern, includeOrigin(workspace), true)
+          : compilePathPattern(rule.pattern, workspace, false),
+      ),
     })),
   );
   const findDenials = (...names: string[]): Rule[] =>

@@ -1,0 +1,123 @@
+/** Works out what bringing a worktree's files into another checkout would do. Neither is changed. */
+import { lstatSync, readlinkSync } from 'node:fs';
+import { copyFile, mkdtemp, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { describeError, LatheError } from '../../shared/errors.ts';
+import type { FileChange } from '../contracts/change-set.ts';
+import { readBytes } from '../files/read.ts';
+import { resolveRealPath } from '../files/workspace.ts';
+import { findGitFiles, splitAtNul } from './repository.ts';
+import { readGit, requireOutput } from './run.ts';
+
+const [ABSENT, EXECUTABLE, LINK, SUBMODULE] = ['000000', '100755', '120000', '160000'];
+/** git merge-file exits with its count of conflicts, up to this, and higher when it cannot merge. */
+const MAX_CONFLICTS = 127;
+
+export interface MergePlan {
+  /** The worktree's files, committed or not, as a git tree. */
+  tree: string;
+  files: FileChange[];
+  /** `marked` is the file with conflict markers, where there can be such a thing. */
+  conflicts: { path: string; reason: string; marked?: FileChange }[];
+}
+
+interface Sides {
+  worktree: string;
+  /** The top of the checkout that receives the work. */
+  target: string;
+  /** The commit or tree that both have in common. */
+  base: string;
+  scratch: string;
+}
+
+async function writeTree({ worktree, scratch }: Sides): Promise<string> {
+  const [index = ''] = await findGitFiles(worktree, ['index']);
+  const env = { GIT_INDEX_FILE: path.join(scratch, 'index') };
+  const { atime, mtime } = await stat(index);
+  await copyFile(index, env.GIT_INDEX_FILE);
+  // Git looks again at files that are as new as the index, and would take them for unchanged in a newer one.
+  await utimes(env.GIT_INDEX_FILE, atime, mtime);
+  requireOutput(await readGit(worktree, ['add', '--all'], { env }));
+  return requireOutput(await readGit(worktree, ['write-tree'], { env })).trim();
+}
+
+async function mergeLines(scratch: string, sides: Buffer[]): Promise<{ bytes?: Buffer; isClean: boolean }> {
+  const names = ['project', 'base', 'worktree'];
+  for (const [index, name] of names.entries()) await writeFile(path.join(scratch, name), sides[index] ?? '');
+  const { code, stdout } = await readGit(scratch, ['merge-file', '--stdout', ...names]);
+  return { bytes: code >= 0 && code <= MAX_CONFLICTS ? stdout : undefined, isClean: code === 0 };
+}
+
+function describeSpecial(file: string): string {
+  const stats = lstatSync(file, { throwIfNoEntry: false });
+  return stats?.isSymbolicLink() ? `link to ${readlinkSync(file)}` : stats ? `other ${file}` : 'absent';
+}
+
+const isSame = (a: Buffer | null, b: Buffer | null): boolean => (a && b ? a.equals(b) : a === b);
+
+/** Throws the reason when the file has to be merged by hand. */
+async function planFile(plan: MergePlan, name: string, modes: string[], sides: Sides): Promise<void> {
+  const [file, source] = [path.join(sides.target, name), path.join(sides.worktree, name)];
+  if (modes.includes(LINK) || modes.includes(SUBMODULE) || resolveRealPath(file) !== file) {
+    if (describeSpecial(file) === describeSpecial(source)) return;
+    throw new LatheError('A link or a submodule has to be merged by hand.');
+  }
+  const [oldMode, newMode] = modes;
+  // A file that the worktree only stopped tracking is still there, and is not to be deleted.
+  const [before, theirs] = await Promise.all([readBytes(file), readBytes(source)]);
+  if (before && theirs && oldMode !== ABSENT && newMode !== ABSENT && oldMode !== newMode) {
+    if (Boolean(lstatSync(file).mode & 0o100) !== (newMode === EXECUTABLE))
+      plan.conflicts.push({
+        path: file,
+        reason: `Its mode changed. Run chmod ${newMode === EXECUTABLE ? '+x' : '-x'} on it.`,
+      });
+  }
+  if (isSame(before, theirs)) return;
+  const original =
+    oldMode === ABSENT
+      ? undefined
+      : await readGit(sides.worktree, ['cat-file', '--filters', `${sides.base}:${name}`]);
+  if (original) requireOutput(original);
+  const base = original?.stdout ?? null;
+  if (isSame(theirs, base)) return;
+  if (isSame(before, base))
+    return void plan.files.push({
+      path: file,
+      before,
+      after: theirs,
+      ...(newMode === EXECUTABLE && { mode: 0o755 }),
+    });
+  if (!before || !theirs) throw new LatheError('One side deleted it, and the other changed it.');
+  const { bytes: after, isClean } = await mergeLines(sides.scratch, [
+    before,
+    base ?? Buffer.alloc(0),
+    theirs,
+  ]);
+  if (!after) throw new LatheError('Both sides changed it, and it is not text.');
+  if (!isClean)
+    plan.conflicts.push({
+      path: file,
+      reason: 'Both sides changed the same lines.',
+      marked: { path: file, before, after },
+    });
+  else if (!after.equals(before)) plan.files.push({ path: file, before, after });
+}
+
+export async function planMerge(given: Omit<Sides, 'scratch'>): Promise<MergePlan> {
+  const sides = { ...given, scratch: await mkdtemp(path.join(tmpdir(), 'lathe-merge-')) };
+  try {
+    const plan: MergePlan = { tree: await writeTree(sides), files: [], conflicts: [] };
+    const args = ['diff-tree', '-r', '-z', '--raw', '--no-renames', sides.base, plan.tree];
+    const records = splitAtNul(requireOutput(await readGit(sides.worktree, args)));
+    for (let index = 0; index < records.length; index += 2) {
+      const [header = '', name = ''] = records.slice(index, index + 2);
+      await planFile(plan, name, header.slice(1).split(' ').slice(0, 2), sides).catch((error: unknown) =>
+        plan.conflicts.push({ path: path.join(sides.target, name), reason: describeError(error) }),
+      );
+    }
+    return plan;
+  } finally {
+    await rm(sides.scratch, { recursive: true, force: true });
+  }
+}
