@@ -283,3 +283,26 @@ describe('the plain prompts of one request', () => {
     }
   });
 });
+
+it('completes a skill, and shows a checklist, the steps of a subagent and a question', async () => {
+  const todos = [{ content: 'Look around', status: 'in_progress' }];
+  const lathe = await open({ 'a.txt': 'alpha\n' }, [
+    {
+      calls: [
+        ['todo_write', { todos }],
+        ['task', { subagent: 'code_scanner', prompt: 'Look' }],
+      ],
+    },
+    { calls: [['read_file', { file_path: 'a.txt' }]] },
+    'Found it.',
+    { calls: [['ask_user', { question: 'Which one?', options: ['Red', 'Blue'] }]] },
+    'Done.',
+  ]);
+  await lathe.answer(IDLE, '/debu');
+  await lathe.answer('Find the cause', '\t');
+  await lathe.answer('› /debug', 'it\r');
+  await lathe.see(/▸ Look around[^]*Subagent code_scanner: Look.*\n.*✓ Read a.txt/);
+  await lathe.answer('Something else', '2');
+  await lathe.see('Done.');
+  expect(lastRequest(lathe.model)).toMatch(/qa_experience_search.*The user answered: Blue/);
+});

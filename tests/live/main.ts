@@ -17,8 +17,6 @@ import { textOf } from '../../shared/transcript.ts';
 import { describeSpending } from '../../shared/usage.ts';
 import { TASKS, TEST_COMMAND, type Task } from './tasks.ts';
 
-const ADDS_FOLDER = /workspace/i;
-
 // The user's settings choose the model, but the sessions go to a store of their own.
 const scratch = realpathSync(mkdtempSync(path.join(tmpdir(), 'lathe-live-')));
 const settings = path.join(resolveHome(process.env), 'config.json');
@@ -35,8 +33,7 @@ client.on('sessions/entry', ({ entry: { message } }) => {
 });
 client.on('approvals/requested', ({ id, subject, cautions }) => {
   const staysInside =
-    cautions.length === 0 ||
-    (subject.kind === 'action' && ADDS_FOLDER.test(subject.title) && subject.detail.includes(scratch));
+    cautions.length === 0 || (subject.kind === 'action' && subject.detail.startsWith(scratch));
   const isAllowed = subject.kind === 'command' ? subject.command === TEST_COMMAND : staysInside;
   const decision = isAllowed
     ? { verdict: 'apply' }

@@ -120,7 +120,8 @@ export const SCENARIOS: Scenario[] = [
     request: 'How healthy is this project, and what are its main problems?',
     calls: [['review_project', { project_dir: '.' }]],
     alternatives: ['health_score', 'generate_report', 'find_complex_functions'],
-    finds: [/\b73\b/, /shipping_cost/],
+    // Six functions, with one high and one medium issue: 100 - 10 * (8 + 3) / 6.
+    finds: [/\b82\b/, /shipping_cost/],
   },
   {
     name: 'history',
