@@ -3,7 +3,7 @@ import { lstatSync, readlinkSync } from 'node:fs';
 import { copyFile, mkdtemp, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { describeError, LatheError } from '../../shared/errors.ts';
+import { describeError, errorCode, LatheError } from '../../shared/errors.ts';
 import type { FileChange } from '../contracts/change-set.ts';
 import { readBytes } from '../files/read.ts';
 import { resolveRealPath } from '../files/workspace.ts';
@@ -56,6 +56,32 @@ function describeSpecial(file: string): string {
 
 const isSame = (a: Buffer | null, b: Buffer | null): boolean => (a && b ? a.equals(b) : a === b);
 
+/** A folder in a file's place means that the file is gone. */
+const readSide = (file: string): Promise<Buffer | null> =>
+  readBytes(file).catch((error: unknown) => (errorCode(error) === 'folder' ? null : Promise.reject(error)));
+
+/** For files too large to read. */
+async function haveSameBytes(folder: string, files: string[]): Promise<boolean> {
+  const { code, stdout } = await readGit(folder, ['hash-object', '--no-filters', '--', ...files]);
+  return code === 0 && new Set(stdout.toString().trim().split('\n')).size === 1;
+}
+
+/** A change set carries bytes, and leaves the mode of a file that exists as it is. */
+function findModeConflict(file: string, [oldMode, newMode]: string[]): MergePlan['conflicts'] {
+  const stats = lstatSync(file, { throwIfNoEntry: false });
+  if (!stats || oldMode === newMode || oldMode === ABSENT || newMode === ABSENT) return [];
+  if (Boolean(stats.mode & 0o100) === (newMode === EXECUTABLE)) return [];
+  return [
+    { path: file, reason: `Its mode changed. Run chmod ${newMode === EXECUTABLE ? '+x' : '-x'} on it.` },
+  ];
+}
+
+async function readBase(name: string, { worktree, base }: Sides): Promise<Buffer> {
+  const result = await readGit(worktree, ['cat-file', '--filters', `${base}:${name}`]);
+  requireOutput(result);
+  return result.stdout;
+}
+
 /** Throws the reason when the file has to be merged by hand. */
 async function planFile(plan: MergePlan, name: string, modes: string[], sides: Sides): Promise<void> {
   const [file, source] = [path.join(sides.target, name), path.join(sides.worktree, name)];
@@ -63,30 +89,18 @@ async function planFile(plan: MergePlan, name: string, modes: string[], sides: S
     if (describeSpecial(file) === describeSpecial(source)) return;
     throw new LatheError('A link or a submodule has to be merged by hand.');
   }
-  const [oldMode, newMode] = modes;
-  // A file that the worktree only stopped tracking is still there, and is not to be deleted.
-  const [before, theirs] = await Promise.all([readBytes(file), readBytes(source)]);
-  if (before && theirs && oldMode !== ABSENT && newMode !== ABSENT && oldMode !== newMode) {
-    if (Boolean(lstatSync(file).mode & 0o100) !== (newMode === EXECUTABLE))
-      plan.conflicts.push({
-        path: file,
-        reason: `Its mode changed. Run chmod ${newMode === EXECUTABLE ? '+x' : '-x'} on it.`,
-      });
-  }
+  plan.conflicts.push(...findModeConflict(file, modes));
+  const [before, theirs] = await Promise.all([readSide(file), readSide(source)]);
   if (isSame(before, theirs)) return;
-  const original =
-    oldMode === ABSENT
-      ? undefined
-      : await readGit(sides.worktree, ['cat-file', '--filters', `${sides.base}:${name}`]);
-  if (original) requireOutput(original);
-  const base = original?.stdout ?? null;
+  const base = modes[0] === ABSENT ? null : await readBase(name, sides);
+  // As when the worktree only stopped tracking it.
   if (isSame(theirs, base)) return;
   if (isSame(before, base))
     return void plan.files.push({
       path: file,
       before,
       after: theirs,
-      ...(newMode === EXECUTABLE && { mode: 0o755 }),
+      ...(modes[1] === EXECUTABLE && { mode: 0o755 }),
     });
   if (!before || !theirs) throw new LatheError('One side deleted it, and the other changed it.');
   const { bytes: after, isClean } = await mergeLines(sides.scratch, [
@@ -95,13 +109,10 @@ async function planFile(plan: MergePlan, name: string, modes: string[], sides: S
     theirs,
   ]);
   if (!after) throw new LatheError('Both sides changed it, and it is not text.');
+  const merged = { path: file, before, after };
   if (!isClean)
-    plan.conflicts.push({
-      path: file,
-      reason: 'Both sides changed the same lines.',
-      marked: { path: file, before, after },
-    });
-  else if (!after.equals(before)) plan.files.push({ path: file, before, after });
+    plan.conflicts.push({ path: file, reason: 'Both sides changed the same lines.', marked: merged });
+  else if (!after.equals(before)) plan.files.push(merged);
 }
 
 export async function planMerge(given: Omit<Sides, 'scratch'>): Promise<MergePlan> {
@@ -112,8 +123,12 @@ export async function planMerge(given: Omit<Sides, 'scratch'>): Promise<MergePla
     const records = splitAtNul(requireOutput(await readGit(sides.worktree, args)));
     for (let index = 0; index < records.length; index += 2) {
       const [header = '', name = ''] = records.slice(index, index + 2);
-      await planFile(plan, name, header.slice(1).split(' ').slice(0, 2), sides).catch((error: unknown) =>
-        plan.conflicts.push({ path: path.join(sides.target, name), reason: describeError(error) }),
+      await planFile(plan, name, header.slice(1).split(' ').slice(0, 2), sides).catch(
+        async (error: unknown) => {
+          const file = path.join(sides.target, name);
+          if (errorCode(error) !== 'too-large' || !(await haveSameBytes(sides.worktree, [name, file])))
+            plan.conflicts.push({ path: file, reason: describeError(error) });
+        },
       );
     }
     return plan;
