@@ -8,7 +8,7 @@ import {
 import { explore, type Exploration, type Run } from './explore.ts';
 import { makeArguments } from './inputs/build.ts';
 import type { Input } from './inputs/shapes.ts';
-import { keyOfPath, type Path } from './paths.ts';
+import { keyOfPath, runTelling, type Path } from './paths.ts';
 import { knownText } from './run/text.ts';
 import { createTrace, Stop, withTrace } from './run/trace.ts';
 import { isScalar, type Value } from './run/values.ts';
@@ -33,6 +33,7 @@ import {
   callSubject,
   createSubject,
   inferInputs,
+  listTooSmall,
   readExample,
   toStop,
   writeCall,
@@ -67,8 +68,16 @@ function runBoth(subjects: Subjects, inputs: readonly Input[], isWide: boolean):
   } catch (error) {
     sameness = toStop(error);
   }
-  const before = { ...readExample(subjects[0], inputs, isWide, old), branches: old.branches };
-  const after = { ...readExample(subjects[1], inputs, isWide, now), branches: now.branches };
+  const before = {
+    ...readExample(subjects[0], inputs, isWide, old),
+    branches: old.branches,
+    tooSmall: listTooSmall(old),
+  };
+  const after = {
+    ...readExample(subjects[1], inputs, isWide, now),
+    branches: now.branches,
+    tooSmall: listTooSmall(now),
+  };
   const unread = [after.outcome, before.outcome].find((outcome) => outcome.kind === 'unknown');
   if (unread && isDifferent({ sameness })) sameness = new Stop(unread.cause, unread.reason, unread.place);
   return { before, after, sameness };
@@ -91,19 +100,14 @@ function pickWitnesses(runs: readonly Run<Both>[], rerun: () => Both): Both[] {
     if (!groups.has(key) && (run.result.sameness === 'plain') === hasPlain) groups.set(key, run);
   }
   return [...groups.values()].slice(0, MAX_DIFFERENCES).map(({ trace, result }) => {
-    const simpler = withTrace(
-      createTrace(
-        simplify(
-          trace.decisions.map(({ condition }) => condition),
-          trace.model,
-        ),
-      ),
-      rerun,
+    const model = simplify(
+      trace.decisions.map(({ condition }) => condition),
+      trace.model,
     );
-    return simpler.sameness === result.sameness &&
-      rateInput(simpler.before.given) < rateInput(result.before.given)
-      ? simpler
-      : result;
+    const better = runTelling({ model, kept: [] }, rerun, ({ before, after }) =>
+      trace.size > 0 ? [] : [...before.tooSmall, ...after.tooSmall],
+    );
+    return better.sameness === result.sameness ? better : result;
   });
 }
 

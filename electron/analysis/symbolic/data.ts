@@ -39,7 +39,8 @@ export const readArguments = (given: readonly Argument[], reading: Reading): Giv
 
 function readTable(value: Table, reading: Reading, depth: number): Datum {
   const isPython = reading.machine.semantics.language === 'python';
-  if (value.message) unsupported('an exception as a result');
+  if (value.class && !value.class.ir)
+    unsupported(value.message ? 'an exception as a result' : 'a bare `object` as a result');
   if (value.class && value.member)
     return { type: 'member', class: nameClass(value.class), member: value.member };
   const own = isPython || value.form === 'map' || value.class ? value.entries : listEntries(value);

@@ -16,13 +16,15 @@ import {
   type Setting,
 } from './session.ts';
 import { add } from './solve/arithmetic.ts';
+import { enlarge } from './solve/search.ts';
 import type { Solver } from './solve/solver.ts';
-import { constant, equal, type Model, type Term } from './solve/terms.ts';
+import { constant, equal, not, type Model, type Term } from './solve/terms.ts';
 import type { Target } from './sources.ts';
 import {
   callSubject,
   createSubject,
   inferInputs,
+  listTooSmall,
   readExample,
   writeCall,
   type Example,
@@ -30,11 +32,14 @@ import {
 } from './subject.ts';
 
 const MAX_BOUNDARY_SITES = 24;
+const MAX_PARTS = 6;
+const MAX_ENLARGED = 40;
 
 export interface Path extends Example {
   branches: Branch[];
   /** No loop or length depended on the input, so there are only so many paths. */
   isFinite?: boolean;
+  tooSmall: Term[];
 }
 
 export interface PathAnalysis {
@@ -72,15 +77,39 @@ export function keepDistinct(paths: readonly Path[], keyOf: (path: Path) => stri
 
 function listEdges(condition: Term): Term[] {
   const inner = condition.operator === 'not' ? condition.operands[0] : condition;
+  if (inner?.operator === 'and')
+    return inner.operands.slice(0, MAX_PARTS).flatMap((part) => [not(part), ...listEdges(part)]);
   const [left, right] = inner?.operator === '<' ? inner.operands : [];
   if (!left || !right) return [];
   const next = (term: Term): Term => add(term, constant(term.sort === 'int' ? 1n : 1));
   return [equal(left, right), equal(next(left), right), equal(left, next(right))];
 }
 
-function findBoundaries(runs: readonly Run<Path>[], solver: Solver, deadline: number): Model[] {
+interface Reached {
+  model: Model;
+  /** What must go on holding, besides the decisions of its run. */
+  kept: Term[];
+}
+
+/** Runs on the model, or on a larger one that takes the same path if that makes a better example. */
+export function runTelling<Result>(
+  { model, kept }: Reached,
+  run: () => Result,
+  listSmall: (result: Result) => Term[],
+): Result {
+  const trace = createTrace(model);
+  const result = withTrace(trace, run);
+  const larger = enlarge(
+    [...trace.decisions.map(({ condition }) => condition), ...kept],
+    model,
+    listSmall(result),
+  );
+  return larger === model ? result : withTrace(createTrace(larger), run);
+}
+
+function findBoundaries(runs: readonly Run<Path>[], solver: Solver, deadline: number): Reached[] {
   const seen = new Set<string>();
-  const models: Model[] = [];
+  const models: Reached[] = [];
   for (const { trace } of runs) {
     for (const [index, { condition, site, isCounting }] of trace.decisions.entries()) {
       const [place = ''] = site.split(' ');
@@ -89,11 +118,10 @@ function findBoundaries(runs: readonly Run<Path>[], solver: Solver, deadline: nu
       if (edges.length === 0 || performance.now() > deadline) continue;
       seen.add(place);
       const given = trace.decisions.slice(0, index).map((decision) => decision.condition);
-      models.push(
-        ...edges
-          .map((edge) => solver.solve(given, edge, trace.model))
-          .filter((found) => typeof found !== 'string'),
-      );
+      for (const edge of edges) {
+        const model = solver.solve(given, edge, trace.model);
+        if (typeof model !== 'string') models.push({ model, kept: [edge] });
+      }
     }
   }
   return models;
@@ -128,6 +156,7 @@ export function analysePaths(
     return {
       ...readExample(subject, inputs, plan.isWide, call),
       branches: call.branches,
+      tooSmall: listTooSmall(call),
       isFinite: currentTrace().size === 0,
     };
   };
@@ -145,14 +174,19 @@ export function analysePaths(
       (outcome.cause === 'unfinished' && trace.size > exploration.size && !isSmallInput(given)));
   const runs = exploration.runs.filter((each) => !isOutside(each));
   runs.sort((a, b) => rateInput(a.result.given) - rateInput(b.result.given));
-  const tried = runs.map(({ result }) => result);
+  const tell = (reached: Reached): Path => runTelling(reached, run, (path) => path.tooSmall);
+  const tried = runs.map(({ result, trace }, at) =>
+    result.tooSmall.length > 0 && trace.size === 0 && at < MAX_ENLARGED
+      ? tell({ model: trace.model, kept: [] })
+      : result,
+  );
   const unknown = listUnknown(subject, tried, exploration);
   const models = options.withBoundaries ? findBoundaries(runs, plan.solver, plan.deadline + 1000) : [];
   return {
     subject,
     inputs,
     tried,
-    boundaries: models.map((model) => withTrace(createTrace(model), run)),
+    boundaries: models.map(tell),
     untaken: listUntaken(
       subject,
       exploration.runs.flatMap(({ result }) => result.branches),

@@ -31,7 +31,8 @@ function areSame(left: Value, right: Value, isStrict: boolean): Term {
       : equalLists(left, right, areSameInside);
   }
   if (left.kind !== 'table' || right.kind !== 'table') return constant(left.kind === right.kind);
-  if (left.message ?? right.message) unsupported('an exception as a result');
+  if ([left, right].some((each) => each.message ?? (each.class && !each.class.ir)))
+    unsupported('comparing such results');
   return left.form === right.form && left.class?.name === right.class?.name
     ? equalTables(left, right, areSameInside)
     : FALSE;

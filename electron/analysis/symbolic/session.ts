@@ -91,7 +91,7 @@ export function listBounds(
     ...(mentions(/\b(float|number)\b/) ? [floats] : []),
     ...(mentions(/\b(str|string)\b/) ? [isWide ? 'characters below U+D800' : 'ASCII text'] : []),
     ...(size < Infinity && size >= 0 ? [`up to ${size} items, characters or rounds of a loop`] : []),
-    ...(size === Infinity && mentions(/\b(str|string|list|tuple|Array)\b/) ? ['lengths up to 2,000'] : []),
+
     ...assumptions,
   ];
 }

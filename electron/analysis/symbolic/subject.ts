@@ -26,8 +26,9 @@ import { moduleFrame, readGlobal } from './run/names.ts';
 import { bind } from './run/patterns.ts';
 import { execute } from './run/statements.ts';
 import { peekText } from './run/text.ts';
-import { createTrace, currentTrace, Stop, unsupported, withTrace, type Place } from './run/trace.ts';
+import { createTrace, currentTrace, peek, Stop, unsupported, withTrace, type Place } from './run/trace.ts';
 import { Thrown, type Class, type Text, type Value } from './run/values.ts';
+import { listVariables, type Term } from './solve/terms.ts';
 import type { Target } from './sources.ts';
 
 export interface Subject extends Target {
@@ -209,6 +210,22 @@ export function callSubject(subject: Subject, inputs: readonly Input[], isWide: 
   const { branches, effects } = machine;
   Object.assign(machine, { branches: [], effects: [] });
   return { given, ending, branches, effects };
+}
+
+/**
+ * The inputs of a result such as `3 * 5 // 100`, which comes to about nothing only because they are small. Such an
+ * example shows little, and as a test it would pass with any rate.
+ */
+export function listTooSmall({ ending }: Call): Term[] {
+  const term =
+    ending.kind === 'returns' && (ending.value.kind === 'int' || ending.value.kind === 'float')
+      ? ending.value.term
+      : undefined;
+  if (!term || term.depth < 2 || term.depth > 20) return [];
+  if (Math.abs(Number(peek(term))) >= (term.operator === 'quotient' ? 10 : 2)) return [];
+  return listVariables(term)
+    .filter(({ variable }) => variable?.role === 'number')
+    .slice(0, 1);
 }
 
 function describeThrow(thrown: Thrown, language: Language): Ending {

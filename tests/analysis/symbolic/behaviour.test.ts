@@ -183,6 +183,7 @@ describe('comparing two versions', () => {
     [py('n: int', 'return n * 2'), py('n: int', 'return n * 2.0')],
     [py('x: float', 'return x + 0.1 + 0.2'), py('x: float', 'return x + (0.1 + 0.2)')],
     [js('n', 'return n % 2 === 1;'), js('n', 'return n % 2 !== 0;')],
+    [js('n', 'return n !== n ? 0 : n;'), js('n', 'return n;')],
     [js('n', 'return n > 5;'), js('n', 'return n >= 6;')],
     [js('n', 'return n || 5;'), js('n', 'return n ?? 5;')],
     [js('n', 'return n == 0;'), js('n', 'return n === 0;')],
@@ -197,6 +198,14 @@ describe('comparing two versions', () => {
       predictions: differences.map((each) => ({ call: each.call, outcome: at ? each.after : each.before })),
     }));
     expect(findFaults(languageOf(before), claims)).toEqual([]);
+  });
+
+  test('prefers an input on which the results are worth reading', async () => {
+    const discount = (operator: string) =>
+      py('total, qty', `if qty ${operator} 10:`, '    return total * 5 // 100', 'return 0');
+    expect((await compare(discount('>='), discount('>'))).summary).toBe(
+      'f(200, 10) returned 10 and now returns 0.',
+    );
   });
 
   test('sees a change to an argument', async () => {
@@ -253,6 +262,11 @@ describe('comparing two versions', () => {
       'a branch lies beyond the bounds',
       py('n', 'return sum(range(n))'),
       py('n', 't = sum(range(n))', 'return 0 if t == 499500 else t'),
+    ],
+    [
+      'they differ only on very long text',
+      py('s: str', 'return len(s) > 50000'),
+      py('s: str', 'return len(s) > 60000'),
     ],
     ['it became a generator', py('', 'return [1]'), py('', 'yield 1')],
   ])('is unknown when %s', async (_, before, after) => {

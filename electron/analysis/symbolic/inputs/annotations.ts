@@ -3,12 +3,13 @@ import type { ClassIr, Expression, Parameter, Type } from '../../ir/nodes.ts';
 import { FREE } from '../../ir/nodes.ts';
 import { nameOfParameter } from '../run/functions.ts';
 import type { Machine, Source } from '../run/machine.ts';
-import { stateOf } from '../run/module-state.ts';
+import { findDefinition } from '../run/module-state.ts';
 import { readGlobal } from '../run/names.ts';
 import { getField, nameOf } from '../run/tables.ts';
 import { knownText } from '../run/text.ts';
 import { Stop } from '../run/trace.ts';
 import { listAncestors, lookUp, Thrown, type Class, type Value } from '../run/values.ts';
+import { readAlias } from './aliases.ts';
 import { guessContainer, guessShape, type Guesser } from './guess.ts';
 import { NULL_SHAPE, UNDEFINED_SHAPE, unionOf, type Field, type Input, type Shape } from './shapes.ts';
 import { createUsage, scanFunction, type Usage } from './usage.ts';
@@ -160,16 +161,21 @@ function readDefinition(source: Source, binding: number, position: Position): Sh
   const there = { ...position, source };
   const alias = source.module.aliases.find(({ name }) => name.binding === binding);
   if (alias) return readType(alias.type, { ...there, depth: position.depth + 0.5 });
-  const statement = stateOf(source.module).definitions.get(binding)?.at(-1);
-  const ir =
-    statement?.kind === 'declare' && statement.value?.kind === 'class' ? statement.value.class : undefined;
+  const defined = findDefinition(source.module, binding);
+  if (defined && isPython(there) && /^(binary|index|name)$/.test(defined.kind))
+    return readType(readAlias(defined), { ...there, depth: position.depth + 0.5 });
+  return readDeclaration(defined?.kind === 'class' ? defined.class : undefined, binding, there);
+}
+
+function readDeclaration(ir: ClassIr | undefined, binding: number, there: Position): Shape | undefined {
+  const { source, reader } = there;
   if (ir?.form === 'interface') return readInterface(ir, there);
   if (ir?.bases.some((base) => base.kind === 'name' && base.name === 'TypedDict') && ir.bases.length === 1) {
     const members = listAnnotated(ir).map((member) => ({ ...member, optional: ir.keywords.length > 0 }));
     return { kind: 'record', form: 'dict', fields: readFields(members, there) };
   }
   if (!ir && source.facts.bindings[binding]?.kind !== 'enum') return undefined;
-  const value = readGlobal(position.reader.machine, source, binding);
+  const value = readGlobal(reader.machine, source, binding);
   if (value.kind === 'class') return readClass(value, there);
   return value.kind === 'table'
     ? unionOf(value.entries.map((entry) => toConstant(getField(value, nameOf(entry) ?? '') ?? entry.value)))

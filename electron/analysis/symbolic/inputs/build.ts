@@ -19,9 +19,10 @@ import type { Class, Table, Value } from '../run/values.ts';
 import { constant, variable, type Term } from '../solve/terms.ts';
 import type { Input, Shape } from './shapes.ts';
 
-export const MAX_INTEGER = 10n ** 30n;
+const MAX_INTEGER = 10n ** 30n;
 export const MAX_FLOAT = 1e18;
-export const MAX_LENGTH = 2000;
+/** More than any program can hold. A run that has to read a long input ends as unknown. */
+const MAX_LENGTH = 2 ** 32;
 const USUAL_NUMBERS = [3, 2, 5, 4, 7];
 
 export interface Maker {

@@ -54,7 +54,7 @@ export const METHOD_HINTS = spread<MethodHint>({
 });
 
 export const ARGUMENT_HINTS = spread<Hint>({
-  'len sorted reversed enumerate zip list tuple set any all Array.from Set': 'sequence',
+  'len sorted reversed enumerate zip list tuple set any all Counter Array.from Set': 'sequence',
   'sum min max': 'list',
   'range chr bin hex divmod Array': 'int',
   'abs round pow': 'number',

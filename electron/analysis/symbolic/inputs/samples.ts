@@ -6,9 +6,10 @@ import type { Source } from '../run/machine.ts';
 import { stateOf } from '../run/module-state.ts';
 import type { Random } from '../solve/search.ts';
 import type { Concrete, Model } from '../solve/terms.ts';
-import { MAX_FLOAT, MAX_LENGTH } from './build.ts';
+import { MAX_FLOAT } from './build.ts';
 import type { Input, Shape } from './shapes.ts';
 
+const MAX_SAMPLED_LENGTH = 300;
 const NUMBERS = [0, 1, 2, 3, 4, 5, 6, 7, 9, 10, 12, 17, 25, 60, 100, 250, 1234, -1, -2, -7];
 const FRACTIONS = [0.1, 0.2, 0.5, 1.5, 2.5, 19.99, -0.5, -2.5];
 const TEXTS = [
@@ -124,7 +125,7 @@ export function sampleInputs(inputs: readonly Input[], constants: Constants, ran
   const pick = <Item>(own: readonly Item[], usual: readonly Item[]): Item =>
     random(own.length > 0 && random([true, false]) ? own : usual);
   const sizes = constants.numbers.filter(
-    (value) => Number.isInteger(value) && value >= 0 && value <= Math.min(300, MAX_LENGTH),
+    (value) => Number.isInteger(value) && value >= 0 && value <= MAX_SAMPLED_LENGTH,
   );
 
   function fillText(key: string): void {

@@ -195,21 +195,29 @@ function readCall(call: Call, scan: Scan): Usage {
   return createUsage();
 }
 
+function readMembership(sought: Expression, item: Usage, container: Usage): void {
+  if (sought.kind === 'literal' && sought.type === 'string') {
+    hint(container, sought.value.length > 1 ? 'searched' : 'text');
+    container.fields.get(sought.value)?.hints.add('absent');
+  }
+  if (container.hints.has('text')) link(item, createUsage('text', 'character'));
+  else
+    link(
+      item,
+      container.hints.has('map') ? (container.key ??= createUsage()) : elementOf(hint(container, 'sequence')),
+    );
+}
+
+/** `x !== x`, or a comparison with an infinity. */
+const isTestForSpecial = (left: Expression, right: Expression): boolean =>
+  /\b(inf|Infinity|\w+_INFINITY)$/.test(spellPath(right) ?? '') ||
+  (left.kind === 'name' && spellPath(right) === left.name);
+
 function readComparison(operator: string, left: Expression, right: Expression, scan: Scan): Usage {
   const [first, second] = [read(left, scan), read(right, scan)];
+  if (isTestForSpecial(left, right)) first.alternatives.add('nan');
   if (operator.endsWith('in')) {
-    if (left.kind === 'literal' && left.type === 'string')
-      second.hints.add(left.value.length > 1 ? 'searched' : 'text');
-    if (left.kind === 'literal' && left.type === 'string')
-      hint(second.fields.get(left.value) ?? createUsage(), 'absent');
-    link(
-      first,
-      second.hints.has('text')
-        ? createUsage('text', 'character')
-        : second.hints.has('map')
-          ? (second.key ??= createUsage())
-          : elementOf(hint(second, 'sequence')),
-    );
+    readMembership(left, first, second);
   } else if (left.kind === 'unary' && left.operator === 'typeof')
     readTypeTest(read(left.operand, scan), right);
   else if (right.kind === 'literal' && (right.type === 'null' || right.type === 'undefined')) {

@@ -15,7 +15,7 @@ import {
   table,
   tuple,
 } from '../run/values.ts';
-import type { Callable, Handle, List, Value } from '../run/values.ts';
+import type { Callable, Class, Handle, List, Value } from '../run/values.ts';
 import { add, modulo, multiply, quotient, subtract } from '../solve/arithmetic.ts';
 import {
   all,
@@ -43,6 +43,7 @@ import {
   typeNameOf,
   type Functions,
 } from './core.ts';
+import { COLLECTIONS_FUNCTIONS, createFrozenSet } from './counters.ts';
 import { format, represent, toText } from './format.ts';
 import { MATH_FUNCTIONS, NUMBER_FUNCTIONS } from './numbers.ts';
 import { toDict, toSet } from './operators.ts';
@@ -125,11 +126,12 @@ function* readBackwards(owner: List): Generator<Value> {
 function reversed(source: Value): Value {
   if (source.kind === 'list')
     return source.form === 'set' ? fail('TypeError') : iterator('an iterator', readBackwards(source));
-  return source.kind === 'handle' && !source.length
+  return source.kind === 'handle' && (!source.length || source.name === 'frozenset')
     ? fail('TypeError')
     : iterator('an iterator', [...iterate(source)].toReversed());
 }
 
+const OBJECT: Class = { kind: 'class', name: 'object', members: new Map() };
 const TYPE_NAMES = new Set(['int', 'float', 'bool', 'str', 'list', 'tuple', 'set', 'dict']);
 
 export function isInstance(value: Value, type: Value): boolean {
@@ -139,8 +141,9 @@ export function isInstance(value: Value, type: Value): boolean {
   if (type.kind === 'handle' && type.name === 'bytes') return false;
   if (type.kind !== 'function' || type.ir || !TYPE_NAMES.has(type.name))
     return unsupported('a test for this type');
+  const known = value.kind === 'handle' ? (value.dict ?? value) : value;
   return (
-    isPlain(value) && (typeNameOf(value) === type.name || (value.kind === 'bool' && type.name === 'int'))
+    isPlain(known) && (typeNameOf(known) === type.name || (value.kind === 'bool' && type.name === 'int'))
   );
 }
 
@@ -162,6 +165,8 @@ const FUNCTIONS: Functions = {
   'list(x?)': (items = tuple([])) => list([...iterate(items)]),
   'tuple(x?)': (items = tuple([])) => tuple([...iterate(items)]),
   'set(x?)': (items = tuple([])) => toSet(collectUnordered(items)),
+  'frozenset(x)': createFrozenSet,
+  'object()': () => ({ ...table('object'), class: OBJECT, isShared: true }),
   'range(start, stop?, step?)': range,
   'min(..., *key?, *default?)': (values, key, fallback) => findExtreme('<', values, key, fallback),
   'max(..., *key?, *default?)': (values, key, fallback) => findExtreme('>', values, key, fallback),
@@ -196,7 +201,7 @@ const FUNCTIONS: Functions = {
   'callable(x)': (value) =>
     value.kind === 'function' || isPlain(value) ? bool(value.kind === 'function') : refuse(value),
   'type(x)': (value) =>
-    (value.kind === 'table' && value.class) ||
+    (value.kind === 'table' && value.class !== OBJECT && value.class) ||
     (isPlain(value) && lookUp(GLOBALS, typeNameOf(value))) ||
     unsupported('this `type`'),
   'ord(c)'(value) {
@@ -229,6 +234,7 @@ const GLOBALS: Record<string, Value> = {
   ...defineFunctions(FUNCTIONS),
   ...defineFunctions(MATH_FUNCTIONS, 'math.'),
   ...defineFunctions(RE_FUNCTIONS, 're.'),
+  ...defineFunctions(COLLECTIONS_FUNCTIONS, 'collections.'),
   ...defineFunctions({ 'reduce(f, x, start?)': reduce }, 'functools.'),
   dict: {
     kind: 'function',
@@ -260,7 +266,7 @@ const GLOBALS: Record<string, Value> = {
   'string.punctuation': text('!"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~'),
 };
 
-const MODULES = new Set(['math', 're', 'string', 'functools', 'enum', 'types', 'logging']);
+const MODULES = new Set(['math', 're', 'string', 'functools', 'collections', 'enum', 'types', 'logging']);
 const LOG_LEVELS = /^(debug|info|warning|error|exception|critical)$/;
 
 function logTo(name: string, machine: Machine): Callable {

@@ -66,7 +66,8 @@ export function getIndex(object: Value, key: Value): Value {
 }
 
 export function setIndex(object: Value, key: Value, value: Value): void {
-  if (isDict(object)) putEntry(object, requireHashable(key), value, equalItems);
+  if (object.kind === 'handle' && object.dict) setIndex(object.dict, key, value);
+  else if (isDict(object)) putEntry(object, requireHashable(key), value, equalItems);
   else if (object.kind === 'list' && object.form === 'list')
     editItems(object)[findPosition(object, key)] = value;
   else refuse(object);
@@ -189,6 +190,7 @@ export const SET_METHODS: Methods<List> = {
 
 /** The entries of a dict, or of pairs. */
 export function toEntries(source: Value): Entry[] {
+  if (source.kind === 'handle' && source.dict) return toEntries(source.dict);
   if (isDict(source)) return source.entries.map((entry) => ({ ...entry }));
   return [...iterate(source)].map((pair) => {
     const [key, value, extra] = iterate(pair);

@@ -35,10 +35,11 @@ interface Pattern {
 
 function translate(written: Value, flags?: Value): Pattern {
   if (written.kind === 'handle' && written.pattern && !flags) return written.pattern;
-  const bits = flags ? asKnownInteger(flags, 'a flag') : 0;
+  const known = requireKnown(asText(written), 'a regular expression');
+  const bits = (flags ? asKnownInteger(flags, 'a flag') : 0) | (known.startsWith('(?i)') ? IGNORE_CASE : 0);
   if (bits !== 0 && bits !== IGNORE_CASE) unsupported('this flag of a regular expression');
   return {
-    source: requireKnown(asText(written), 'a regular expression').replace(TOKEN, translateToken),
+    source: known.replace(/^\(\?i\)/, '').replace(TOKEN, translateToken),
     flags: bits ? 'i' : '',
   };
 }

@@ -91,7 +91,9 @@ export function peekText({ parts }: Text): string {
     if (typeof part === 'string') return part;
     if (!isStretch(part)) return spell(part);
     if (part.whole) return String(peek(part.whole));
-    return Array.from({ length: Number(peek(part.length)) }, (_, index) => spell(part.at(index))).join('');
+    const length = Number(peek(part.length));
+    checkSize(length);
+    return Array.from({ length }, (_, index) => spell(part.at(index))).join('');
   };
   return parts.map(spellPart).join('');
 }

@@ -98,6 +98,8 @@ export interface Handle {
   contains?(this: void, value: Value): Term;
   index?(this: void, key: Value): Value;
   pattern?: RegExp;
+  /** What a Python `defaultdict` or `Counter` holds. */
+  dict?: Table;
 }
 
 export type Value =
@@ -165,8 +167,8 @@ export function editItems(value: List): Value[] {
 }
 
 export function markShared(value: Value): Value {
-  if (value.kind === 'handle' && value.iterate && !value.length)
-    unsupported('an iterator that outlives the call');
+  if (value.kind === 'handle' && (value.dict ?? (value.iterate && !value.length)))
+    unsupported(`${value.name} that outlives the call`);
   if ((value.kind !== 'list' && value.kind !== 'table') || value.isShared) return value;
   value.isShared = true;
   for (const inner of value.kind === 'list' ? value.items : value.entries.map((entry) => entry.value))

@@ -3,6 +3,7 @@
 import { evaluate, isConstant, listVariables, type Concrete, type Model, type Term } from './terms.ts';
 
 const RANDOM_TRIES = 60;
+const ROUND_NUMBER = 200;
 const INTEGERS = [1, 2, 3, 0, -1, 4, 5, 7, 10, -2, -3, 20, 50, 100, -10, 200, 1000];
 const FRACTIONS = [0.5, 1.5, 2.5, -0.5, -1.5, 0.1, 0.2, 0.3, 0.7, 9.99];
 const CHARACTERS = 'abAZz190 _-.,';
@@ -136,4 +137,12 @@ export function simplify(conditions: readonly Term[], found: Model): Model {
     if (better !== undefined) model = withValue(model, term, better);
   }
   return model;
+}
+
+/** Gives these variables a round, larger value wherever the conditions still hold. */
+export function enlarge(conditions: readonly Term[], found: Model, variables: readonly Term[]): Model {
+  return variables.reduce((model, term) => {
+    const larger = withValue(model, term, term.sort === 'int' ? BigInt(ROUND_NUMBER) : ROUND_NUMBER);
+    return holds(conditions, larger) ? larger : model;
+  }, found);
 }
