@@ -64,9 +64,12 @@ function measureCoverage(folder: string, isPython: boolean, testFiles: string[])
   }
   writeFileSync(path.join(folder, 'all.mjs'), testFiles.map((file) => `import './${file}';`).join('\n'));
   run(c8, '--include=everyday.mjs', '--reporter=json', process.execPath, 'all.mjs');
-  const [{ b, branchMap }] = Object.values<any>(read('coverage/coverage-final.json'));
-  const missed = Object.keys(b).filter((id) => b[id][0] === 0);
-  return `${Object.keys(b).length - missed.length} of ${Object.keys(b).length} ${JSON.stringify(missed.map((id) => branchMap[id].line))}`;
+  const [{ b, branchMap }] = Object.values<{
+    b: Record<string, number[]>;
+    branchMap: Record<string, { line: number }>;
+  }>(read('coverage/coverage-final.json'));
+  const missed = Object.keys(b).filter((id) => b[id]![0] === 0);
+  return `${Object.keys(b).length - missed.length} of ${Object.keys(b).length} ${JSON.stringify(missed.map((id) => branchMap[id]!.line))}`;
 }
 
 for (const name of ['everyday.py', 'everyday.mjs']) {

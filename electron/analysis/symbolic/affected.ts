@@ -2,13 +2,13 @@
 import type { UnknownPlace } from '../../../shared/protocol/behaviour.ts';
 import { FREE, type FunctionIr, type Statement } from '../ir/nodes.ts';
 import { walk } from '../ir/walk.ts';
+import { findExport } from './exports.ts';
 import type { Source } from './run/machine.ts';
 import { findDefinition, stateOf } from './run/module-state.ts';
 import { readGlobal } from './run/names.ts';
 import { createTrace, withTrace } from './run/trace.ts';
 import { listTargets, type Target } from './sources.ts';
 import { createMachine } from './subject.ts';
-import { findExport } from './tests/javascript.ts';
 
 const PLACING = new Set(['line', 'endLine', 'start', 'end', 'id', 'parent', 'owner', 'outer']);
 const QUIET_MODULES = /^(math|re|string|typing|functools|enum|dataclasses|collections(\.abc)?)$/;

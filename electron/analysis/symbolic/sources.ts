@@ -7,6 +7,7 @@ import type { FunctionIr } from '../ir/nodes.ts';
 import { findReferenceAt } from '../languages/facts.ts';
 import { languageOf } from '../languages/index.ts';
 import type { Origin, Source } from './run/machine.ts';
+import { findDefinition, stateOf } from './run/module-state.ts';
 
 export interface Target {
   source: Source;
@@ -71,7 +72,17 @@ export function listTargets(source: Source): Target[] {
   const targets = functions
     .filter((ir) => ir.parent === main && !ir.isAbstract && !ir.name.startsWith('<') && !ir.owner?.outer)
     .map((ir) => ({ source, ir, name: ir.id.slice(source.file.length + 1) }));
-  return [...new Map(targets.map((target) => [target.name, target])).values()];
+  // A lambda takes the name of the parameter or property that it is given to, and must not hide a namesake.
+  const defined = [...stateOf(source.module).definitions.keys()].map((binding) =>
+    findDefinition(source.module, binding),
+  );
+  const own = new Set(defined.map((value) => value?.kind === 'function' && value.function));
+  const byName = new Map<string, Target>();
+  for (const target of targets) {
+    const earlier = byName.get(target.name);
+    if (!earlier || own.has(target.ir) || !own.has(earlier.ir)) byName.set(target.name, target);
+  }
+  return [...byName.values()];
 }
 
 export function findTarget(source: Source, name: string): Target {

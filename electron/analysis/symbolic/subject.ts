@@ -10,6 +10,7 @@ import {
   type Given,
   type Language,
 } from './data.ts';
+import { findExport } from './exports.ts';
 import { readInputs, readReceiver } from './inputs/annotations.ts';
 import { makeArguments, splitArguments, type Argument, type Maker } from './inputs/build.ts';
 import type { Input } from './inputs/shapes.ts';
@@ -121,6 +122,23 @@ function findDefined({ machine, source }: Subject, ir: object): Value | undefine
   return undefined;
 }
 
+/** A name that is given another value later, or only on some condition, is not sure to mean this function. */
+function findFunction(subject: Subject): Value {
+  const { machine, ir, source, name } = subject;
+  const defined = findDefined(subject, ir);
+  if (defined) return defined;
+  const isOnlyExported =
+    subject.language === 'javascript' &&
+    /^(function|lambda|method)$/.test(ir.role) &&
+    findExport(source, name) !== undefined &&
+    !source.facts.bindings.some(
+      (binding, at) => binding.name === name && binding.scope === 0 && stateOf(source.module).writes.has(at),
+    );
+  return isOnlyExported
+    ? defineFunction(ir, moduleFrame(machine, source))
+    : unsupported(`\`${name}\`, which is not a function of its module by that name alone,`);
+}
+
 function findOwner(subject: Subject): Class {
   const owner = subject.ir.owner && findDefined(subject, subject.ir.owner);
   return owner?.kind === 'class' ? owner : unsupported('a method of this class');
@@ -168,17 +186,10 @@ export function inferInputs(subjects: readonly Subject[]): Input[][] {
 }
 
 function invoke(subject: Subject, given: Argument[]): Value {
-  const { machine, ir, source } = subject;
-  const { semantics } = machine;
+  const { ir } = subject;
+  const { semantics } = subject.machine;
   const [values, keywords] = splitArguments(given);
-  if (!ir.owner) {
-    if (ir.role !== 'function' && ir.role !== 'lambda') unsupported('a method of an object');
-    return semantics.call(
-      findDefined(subject, ir) ?? defineFunction(ir, moduleFrame(machine, source)),
-      values,
-      keywords,
-    );
-  }
+  if (!ir.owner) return semantics.call(findFunction(subject), values, keywords);
   if (ir.role === 'constructor') return semantics.construct(findOwner(subject), values, keywords);
   const receiver = (subject.hasReceiver && values.shift()) || findOwner(subject);
   const member = semantics.getMember(receiver, ir.name);

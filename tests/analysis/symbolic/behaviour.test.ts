@@ -82,6 +82,14 @@ describe('exploring a function', () => {
     expect(paths.map(({ call, outcome }) => [call, outcome.value])).toContainEqual(['f(78)', 77]);
   });
 
+  test.each([
+    'exports.f = (n) => n + 1;',
+    'module.exports = { f(n) { return n + 1; } };',
+    `${js('n', 'return n + 1;')} use({ f: () => 0 });`,
+  ])('finds the function in %s', async (code) => {
+    expect((await explore(code)).paths).toMatchObject([{ call: 'f(3)', outcome: { value: 4 } }]);
+  });
+
   test('follows named and default imports of JavaScript', async () => {
     const others = {
       'rates.ts': 'export const LIMIT = 77;\nexport default function over(n: number) { return n > LIMIT; }',
@@ -119,6 +127,7 @@ describe('exploring a function', () => {
       5,
     ],
     ['a default that keeps its changes', py('n, seen=[]', 'seen.append(n)', 'return seen'), 2],
+    ['a function that is replaced', `${py('', 'return 1')}f = wrap(f)\n`, 1],
     ['a decorator', `@retry\n${py('', 'return 1')}`, 2],
     ['a replaced built-in', `from numpy import *\n${py('n', 'return abs(n)')}`, 3],
     ['the order of a set', py('', 'return list({"a", "b"})'), 2],

@@ -79,7 +79,7 @@ export function deleteIndex(object: Value, key: Value): Value {
   return editItems(object).splice(findPosition(object, key), 1)[0] ?? NULL;
 }
 
-export function clampBound(bound: Value, length: number, low = 0, high = length): number {
+function clampBound(bound: Value, length: number, low = 0, high = length): number {
   const index = asInteger(bound);
   return length === 0 && low === high
     ? low

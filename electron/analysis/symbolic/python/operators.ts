@@ -45,7 +45,7 @@ function checkBits(term: Term): Term {
   return term;
 }
 
-export function nonZero(term: Term): Term {
+function nonZero(term: Term): Term {
   return decide(equal(term, ZERO)) ? fail('ZeroDivisionError') : term;
 }
 

@@ -124,7 +124,7 @@ export function packText(value: Text): Term {
   );
 }
 
-export function unpackText(whole: Term): Text {
+function unpackText(whole: Term): Text {
   if (isConstant(whole)) return text(String(whole.value));
   const small = { high: 16, low: 0 };
   const length = opaque('length', 'int', [whole], (value: string) => BigInt(checkUnits(value).length), small);
@@ -138,7 +138,7 @@ export function computeText(name: string, operands: Term[], compute: (...values:
   return unpackText(opaque(name, 'text', operands, compute));
 }
 
-export function matchesAt(characters: readonly Term[], needle: readonly Term[], start: number): Term {
+function matchesAt(characters: readonly Term[], needle: readonly Term[], start: number): Term {
   if (start < 0 || start + needle.length > characters.length) return FALSE;
   step(needle.length >> 3);
   return all(needle.map((code, index) => equal(characters[start + index] ?? ZERO, code)));

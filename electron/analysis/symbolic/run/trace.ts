@@ -5,8 +5,8 @@ import type { Span } from '../../ir/nodes.ts';
 import { apply, atMost, constant, equal, evaluate, integer, isConstant, not } from '../solve/terms.ts';
 import type { Concrete, Magnitude, Model, Sort, Term } from '../solve/terms.ts';
 
-export const MAX_STEPS = 60_000;
-export const MAX_SIZE = 5000;
+const MAX_STEPS = 60_000;
+const MAX_SIZE = 5000;
 const MAX_DECISIONS = 400;
 const MAX_TERM_DEPTH = 1200;
 const MAX_COUNTED = 40;

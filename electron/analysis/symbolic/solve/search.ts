@@ -28,7 +28,7 @@ export function holds(conditions: readonly Term[], model: Model): boolean {
   }
 }
 
-export function listConstants(conditions: readonly Term[]): number[] {
+function listConstants(conditions: readonly Term[]): number[] {
   const seen = new Set<Term>(conditions);
   const found = new Set<number>();
   for (const term of seen) {
@@ -39,7 +39,7 @@ export function listConstants(conditions: readonly Term[]): number[] {
 }
 
 /** Values worth trying for a variable, the most readable first. */
-export function listCandidates({ variable, sort }: Term, constants: readonly number[]): Concrete[] {
+function listCandidates({ variable, sort }: Term, constants: readonly number[]): Concrete[] {
   if (!variable || sort === 'bool') return [false, true];
   const near = constants.flatMap((value) => [value, Math.floor(value) + 1, Math.ceil(value) - 1]);
   near.sort((a, b) => Math.abs(a) - Math.abs(b));
@@ -104,7 +104,7 @@ export function search(conditions: readonly Term[], start: Model, random: Random
 }
 
 /** Lower for values that are easier to read. */
-export function rateAwkwardness(value: Concrete, role: string | undefined): number {
+function rateAwkwardness(value: Concrete, role: string | undefined): number {
   if (role === 'character')
     return /[a-z]/.test(String.fromCharCode(Number(value)))
       ? 0

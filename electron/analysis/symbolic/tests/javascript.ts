@@ -1,7 +1,7 @@
 // Vitest and node:test code.
 import path from 'node:path';
-import { spellPath } from '../../ir/build.ts';
 import { writeDatum, writePlain, type Datum } from '../data.ts';
+import { findExport, isCommonJs } from '../exports.ts';
 import type { Source } from '../run/machine.ts';
 import { writeCall, type Subject } from '../subject.ts';
 import { describeCase, fitsTable, listData, planSteps, type Suite, type TestCase } from './cases.ts';
@@ -16,22 +16,6 @@ export interface JavaScriptOptions {
 const write = (datum: Datum): string => writeDatum(datum, 'javascript');
 const quote = (text: string): string => writePlain(text, 'javascript');
 const indent = (lines: string[]): string[] => lines.map((line) => line && `  ${line}`);
-
-/** The name under which a file exports what it defines as `name`: also `default`, or `=` for the module itself. */
-export function findExport({ facts }: Source, name: string): string | undefined {
-  const isIt = ({ value }: (typeof facts.exports)[number]): boolean =>
-    value.kind === 'reference' && facts.references[value.reference]?.name === name;
-  return (facts.exports.find((exported) => exported.name === name) ?? facts.exports.find(isIt))?.name;
-}
-
-export function isCommonJs({ module }: Source): boolean {
-  const targets = module.main.body.flatMap((node) =>
-    node.kind === 'expression' && node.value.kind === 'assign' ? node.value.targets : [],
-  );
-  return targets.some(
-    (target) => target.kind === 'member' && /^(module\.)?exports\b/.test(spellPath(target) ?? ''),
-  );
-}
 
 const rootOf = (subject: Subject): string => subject.name.split('.')[0] ?? '';
 

@@ -2,10 +2,11 @@
 import path from 'node:path';
 import { LatheError } from '../../../../shared/errors.ts';
 import type { ProjectView } from '../../index/project-view.ts';
+import { findExport, isCommonJs } from '../exports.ts';
 import type { Source } from '../run/machine.ts';
 import type { Target } from '../sources.ts';
 import type { Suite } from './cases.ts';
-import { canName, findExport, isCommonJs, writeJavaScriptTests } from './javascript.ts';
+import { canName, writeJavaScriptTests } from './javascript.ts';
 import { writePythonTests } from './python.ts';
 
 export type Framework = 'pytest' | 'unittest' | 'vitest' | 'node:test';
@@ -68,7 +69,7 @@ export function suggestTestFile(
 }
 
 export const isImportable = ({ source, name }: Target): boolean =>
-  isPython(source) || !!findExport(source, name.split('.')[0] ?? '');
+  isPython(source) || (name !== 'default' && !!findExport(source, name.split('.')[0] ?? ''));
 
 /** Leaves out the cases that a test file could not spell. */
 export function keepWritable(suite: Suite): Suite {
