@@ -12,9 +12,14 @@ for (const language of (only ? [only] : ['python', 'javascript']) as Language[])
   const claims: Claim[] = [];
   const verdicts = { equivalent: 0, differs: 0, unknown: 0 };
   const reasons = new Map<string, number>();
-  let differences = 0;
-  for (let seed = Number(first); seed < Number(first) + Number(count); seed++) {
-    const trial = await tryProgram(language, seed, BUDGET);
+  let [differences, unparsed] = [0, 0];
+  for (let seed = Number(first); seed < Number(first) + Number(count) + unparsed; seed++) {
+    // TypeScript's grammar takes a few comparisons for type arguments. Such a program is replaced by the next.
+    const trial = await tryProgram(language, seed, BUDGET).catch((error: Error) => {
+      if (!error.message.includes('has a syntax error')) throw error;
+      unparsed++;
+    });
+    if (!trial) continue;
     claims.push(...trial.claims);
     verdicts[trial.verdict]++;
     differences += trial.differences.length;
@@ -25,6 +30,7 @@ for (const language of (only ? [only] : ['python', 'javascript']) as Language[])
   for (const fault of faults.slice(0, 8)) console.log(fault);
   console.log(language, {
     programs: Number(count),
+    unparsed,
     predictions,
     ...verdicts,
     differences,
