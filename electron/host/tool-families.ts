@@ -81,6 +81,15 @@ export function listToolFamilies(app: AppServices, project: () => Project): Tool
       load: async () => (await import('../tools/symbolic/index.ts')).symbolicTools(project().analysis),
     },
     {
+      name: 'refactor',
+      summary: 'renaming, moving and splitting code',
+      load: async () =>
+        (await import('../tools/refactor/index.ts')).refactorTools(
+          project().analysis,
+          createGitDependencies(app, project),
+        ),
+    },
+    {
       name: 'memory',
       summary: 'memory between sessions',
       load: async () => (await import('../tools/memory/index.ts')).memoryTools(project().memories),

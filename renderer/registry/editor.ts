@@ -6,4 +6,5 @@ export const EDITOR_CONTRIBUTIONS: readonly EditorContribution[] = [
   () => import('../intel/editor-navigation.ts'),
   () => import('../git/blame.ts'),
   () => import('../behaviour/editor-action.tsx'),
+  () => import('../refactor/editor-refactoring.ts'),
 ];

@@ -9,6 +9,10 @@ const PACKAGES = {
   test: ['xvfb', 'xauth', 'gnome-keyring', 'dbus-x11', 'python3-pytest'],
 };
 
+/** The tests use these compilers as oracles. One that is already on the PATH is left alone, wherever it came from. */
+const COMPILERS = { go: 'golang-go', javac: 'default-jdk-headless', rustc: 'rustc' };
+for (const [program, name] of Object.entries(COMPILERS)) if (!isOnPath(program)) PACKAGES.test.push(name);
+
 /** Includes the names that installed packages stand in for, as libasound2t64 does for libasound2. */
 function listInstalled() {
   const format = '${db:Status-Status} ${Package}, ${Provides}\n';

@@ -141,8 +141,8 @@ function groupUses(facts: Facts, { start, end }: MeasuredFunction): Map<number, 
 const worthOf = ({ line, end_line, complexity, inputs, outputs }: Extraction): number =>
   end_line - line + 2 * complexity - 2 * inputs.length - 4 * outputs.length;
 
-/** They do not overlap, and come in the order of their lines. */
-export function suggestExtractions(
+/** Every run that could be extracted, the best first. */
+export function listExtractions(
   project: ProjectView,
   file: string,
   measured: MeasuredFunction,
@@ -165,8 +165,17 @@ export function suggestExtractions(
       );
     return role !== 'function' && role !== 'class';
   });
+  return candidates.flat().sort((a, b) => worthOf(b) - worthOf(a));
+}
+
+/** They do not overlap, and come in the order of their lines. */
+export function suggestExtractions(
+  project: ProjectView,
+  file: string,
+  measured: MeasuredFunction,
+): Extraction[] {
   const chosen: Extraction[] = [];
-  for (const candidate of candidates.flat().sort((a, b) => worthOf(b) - worthOf(a))) {
+  for (const candidate of listExtractions(project, file, measured)) {
     const overlaps = chosen.some(
       ({ line, end_line }) => candidate.line <= end_line && line <= candidate.end_line,
     );

@@ -1,0 +1,364 @@
+/** Moves top-level definitions to another file. */
+import path from 'node:path';
+import { LatheError } from '../../../shared/errors.ts';
+import { plural } from '../../../shared/text.ts';
+import { listCodeWith } from '../equivalence/mentions.ts';
+import { rulesOf, type SourceFile } from '../equivalence/source-file.ts';
+import type { ProjectView } from '../index/project-view.ts';
+import { resolverOf } from '../index/resolver.ts';
+import { isTestFile } from '../index/spelling.ts';
+import type { JobContext } from '../jobs/job.ts';
+import { findReferenceAt, NONE } from '../languages/facts.ts';
+import type { SyntaxNode } from '../languages/syntax.ts';
+import { describePlace, isLicence, openSource, refactorRulesOf, refusal, spanWithComments } from './code.ts';
+import { Draft, type Piece, type Rendered, type Span } from './draft.ts';
+import { findDefinition, type BindingTarget, type SymbolInput } from './find-symbol.ts';
+import { joinSpans } from './import-editor.ts';
+import {
+  addOwnHelpers,
+  completeGroup,
+  findStatement,
+  listDeclared,
+  listNamesOf,
+  listReferencesOf,
+} from './move-group.ts';
+import { pruneImports, supplyMovedCode } from './move-needs.ts';
+import { editorOf, type Move } from './move-state.ts';
+import { redirectUsers } from './move-users.ts';
+import { conclude, listRewritten, requireParsed, requireSameMeanings, type Refactoring } from './outcome.ts';
+import { listBlindSpots, openTarget } from './rename-sites.ts';
+
+export interface MoveInput extends SymbolInput {
+  destination: string;
+  alongWith: string[];
+  keepsUsers: boolean;
+}
+
+function startMove(
+  source: SourceFile,
+  statements: SyntaxNode[],
+  destination: string,
+  keepsUsers: boolean,
+): { move: Move; spans: Span[] } {
+  const { view: host } = source;
+  const rules = refactorRulesOf(host, source.path).move;
+  const existing = host.text(destination)?.trim() ? openSource(host, destination) : undefined;
+  const staying = source.statements.filter(
+    ({ node }) => !statements.includes(node) && source.rules.layout.readEffect(node, host) !== 'preamble',
+  );
+  const takesFile = Boolean(rules.namesFileAfterType) && !existing && staying.length === 0;
+  const spans = takesFile ? [] : joinSpans(source.source.text, statements.map(spanWithComments));
+  const move: Move = {
+    host,
+    source,
+    destination,
+    existing,
+    rules,
+    statements,
+    takesFile,
+    keepsUsers,
+    moved: new Set(statements.flatMap((statement) => listDeclared(source, statement))),
+    forwarded: new Set(),
+    draft: new Draft(host, source.path, spans),
+    editors: new Map(),
+    links: new Map(),
+    erased: new Map(),
+    exposed: new Map(),
+  };
+  rules.checkDestination?.(move);
+  return { move, spans };
+}
+
+function requireRoom({ host, source, destination, existing, statements, rules }: Move): void {
+  const isOtherPackage = rules.sharesFolder && path.dirname(destination) !== path.dirname(source.path);
+  const neighbours = isOtherPackage
+    ? (host.filesIn(path.dirname(destination)) ?? [])
+    : existing
+      ? [destination]
+      : [];
+  const names = listNamesOf(source, statements);
+  for (const file of neighbours) {
+    const rival = host
+      .facts(file)
+      ?.bindings.find(({ name, scope, kind }) => scope === 0 && kind !== 'import' && names.includes(name));
+    if (rival)
+      throw refusal(
+        `Nothing was changed: ${rival.name} is already defined at ${describePlace(host, file, rival.offset)}.`,
+      );
+  }
+  const hasDefault = (file: SourceFile | undefined, among = file?.root.children): boolean =>
+    Boolean(
+      file?.facts.exports.some(
+        ({ name, offset }) =>
+          name === 'default' && among?.includes(findStatement(file, offset) as SyntaxNode),
+      ),
+    );
+  if (hasDefault(source, statements) && hasDefault(existing))
+    throw refusal(`Nothing was changed: ${host.label(destination)} already has a default export.`);
+  const fence = statements.find((statement) => source.rules.layout.readEffect(statement, host) === 'fence');
+  if (fence)
+    throw refusal(
+      `Nothing was changed: what is at ${describePlace(host, source.path, fence.startIndex)} is in view only below its definition.`,
+    );
+}
+
+/** At the end, unless the destination runs from top to bottom and already uses what comes. */
+function findLanding(
+  { source, statements, rules, host }: Move,
+  existing: SourceFile,
+): SyntaxNode | undefined {
+  const names = listNamesOf(source, statements);
+  const own = new Set(
+    listNamesOf(
+      existing,
+      existing.statements.map(({ node }) => node),
+    ),
+  );
+  const needed = new Set(
+    statements
+      .flatMap((node) => listReferencesOf(source, node))
+      .map(({ name }) => name)
+      .filter((name) => own.has(name)),
+  );
+  const lastNeeded =
+    existing.statements.findLast(({ node }) => listNamesOf(existing, [node]).some((name) => needed.has(name)))
+      ?.node.endIndex ?? 0;
+  const { layout } = existing.rules;
+  const usesEarly = (node: SyntaxNode): boolean =>
+    layout.initialisation === 'source' &&
+    !layout.readLinkage(node) &&
+    layout.readEffect(node, host) !== 'preamble' &&
+    listReferencesOf(existing, node).some(({ name }) => names.includes(name));
+  return existing.root.namedChildren.find(
+    (node) => node.startIndex >= lastNeeded && (usesEarly(node) || rules.isTrailer?.(node)),
+  );
+}
+
+/** The comments at the top of a file, if they are its licence. */
+function readLicence({ root, source }: SourceFile): string {
+  const end = root.children.findIndex(
+    (node, at, all) => !node.isComment || node.line > (all[at - 1]?.endLine ?? node.line) + 1,
+  );
+  const header = root.children.slice(0, Math.max(end, 0));
+  return header.some(isLicence)
+    ? source.text.slice(header[0]?.startIndex, header.at(-1)?.endIndex).trimEnd()
+    : '';
+}
+
+function declareDestination(move: Move): void {
+  const { host, source, rules, draft } = move;
+  const declaration = host.has(move.destination) ? undefined : rules.declareFile?.(move);
+  if (!declaration) return;
+  const { file, offset, text } = declaration;
+  const body = openSource(host, file).root.namedChildren.find(
+    (node) => node.type !== 'attribute_item' && source.rules.layout.readEffect(node, host) !== 'preamble',
+  );
+  const start = offset ?? (body ? spanWithComments(body).start : (host.text(file)?.length ?? 0));
+  draft.put(file, { start, end: start }, offset === undefined ? `${text}\n\n` : `\n${text}`);
+}
+
+function writeDestination(move: Move, spans: Span[]): void {
+  const { host, source, destination, existing, rules, draft } = move;
+  const code = spans.flatMap((span, at): Piece[] => (at > 0 ? [rules.gap, span] : [span]));
+  const { length } = host.text(destination) ?? '';
+  const exports = rules.listExports?.([...(move.exposed.get(destination) ?? [])], existing, move);
+  if (existing) {
+    const next = findLanding(move, existing);
+    const start = next ? spanWithComments(next).start : existing.source.text.trimEnd().length;
+    if (next) draft.put(destination, { start, end: start }, ...code, rules.gap);
+    else draft.put(destination, { start, end: length }, rules.gap, ...code, '\n');
+    if (exports) draft.put(destination, exports, exports.text);
+    return;
+  }
+  const links = [...move.links.values()];
+  const imports =
+    links.length > 0 ? rules.writeLinks(links, { ...source, facts: { ...source.facts, bindings: [] } }) : [];
+  const head = [readLicence(source), rules.startFile(move), imports.join('\n')].filter(Boolean).join('\n\n');
+  draft.put(
+    destination,
+    { start: 0, end: length },
+    head && head + rules.gap,
+    ...code,
+    '\n',
+    exports?.text ?? '',
+  );
+  declareDestination(move);
+}
+
+/** Whether loading a file leads back to it, or to its package. */
+function isInCycle(view: ProjectView, file: string, sharesFolder: boolean): boolean {
+  const resolver = resolverOf(view);
+  const isShipped = (other: string): boolean => !sharesFolder || !isTestFile(path.basename(other));
+  const own = sharesFolder ? (view.filesIn(path.dirname(file)) ?? []).filter(isShipped) : [file];
+  const listLoaded = (from: string): string[] =>
+    view
+      .facts(from)
+      ?.imports.flatMap(({ deferred }, index) =>
+        deferred ? [] : resolver.importedFiles(from, index).filter(isShipped),
+      ) ?? [];
+  const reached = new Set(own.flatMap(listLoaded));
+  for (const other of reached) for (const next of listLoaded(other)) reached.add(next);
+  return own.some((each) => reached.has(each));
+}
+
+function checkMove(move: Move, { texts, follow }: Rendered, users: string[]): void {
+  const { host, source, destination, rules, statements } = move;
+  const after = requireParsed(host, texts);
+  const fault =
+    rules.namesFileAfterType && source.rules.layout.checkPlace?.(openSource(after, destination), after);
+  if (fault) throw refusal(`Nothing was changed: ${fault}.`);
+  const sharesFolder = Boolean(rules.sharesFolder);
+  if (
+    !rules.allowsCycles &&
+    isInCycle(after, destination, sharesFolder) &&
+    !isInCycle(host, destination, sharesFolder)
+  ) {
+    const own = listNamesOf(source, statements);
+    const needed = listNamesOf(
+      source,
+      completeGroup(source, statements, () => true),
+    ).filter((name) => !own.includes(name));
+    const remedy =
+      needed.length > 0
+        ? ` It needs ${needed.slice(0, 12).join(', ')}${needed.length > 12 ? ' and more' : ''}: give them as along_with, or move them first.`
+        : '';
+    throw new LatheError(
+      `Nothing was changed: the move would put ${host.label(destination)} in a circle of imports.${remedy}`,
+      { code: 'cycle' },
+    );
+  }
+  const carry = (target: BindingTarget): BindingTarget | undefined => {
+    const { binding } = openTarget(host, target);
+    const place = texts.has(target.file) ? follow({ file: target.file, offset: binding.offset }) : undefined;
+    const facts = place && after.facts(place.file);
+    if (!place || !facts) return texts.has(target.file) ? undefined : target;
+    const index = facts.bindings.findIndex(
+      ({ offset, kind }) => offset === place.offset && kind === binding.kind,
+    );
+    return {
+      kind: 'binding',
+      file: place.file,
+      binding:
+        index === NONE ? (facts.references[findReferenceAt(facts, place.offset)]?.binding ?? NONE) : index,
+    };
+  };
+  const names = listNamesOf(source, statements);
+  requireSameMeanings({
+    before: host,
+    after,
+    follow,
+    carry,
+    files: [...texts.keys(), ...users],
+    isWatched: ({ name, form, offset }, file) =>
+      (names.includes(name) || (texts.has(file) && form === 'name')) &&
+      // The name in an import says nothing that its uses do not.
+      !(
+        texts.has(file) &&
+        host
+          .facts(file)
+          ?.imports.some(({ start, end, binding }) => binding !== NONE && start <= offset && offset < end)
+      ),
+  });
+}
+
+export async function moveStatements(
+  source: SourceFile,
+  statements: SyntaxNode[],
+  destination: string,
+  keepsUsers: boolean,
+): Promise<Refactoring> {
+  const { move, spans } = startMove(source, statements, destination, keepsUsers);
+  const { host, draft, rules } = move;
+  requireRoom(move);
+  supplyMovedCode(move);
+  const users = redirectUsers(move);
+
+  for (const file of new Set([source.path, ...move.erased.keys()]))
+    pruneImports(move, editorOf(move, file).file);
+  const exports = rules.listExports?.([...(move.exposed.get(source.path) ?? [])], source, move);
+  if (exports) draft.put(source.path, exports, exports.text);
+  for (const [file, editor] of move.editors) editor.write(draft, file === source.path ? spans : []);
+  if (move.takesFile) draft.moveFile(source.path, destination);
+  else writeDestination(move, spans);
+  const rendered = draft.render();
+  checkMove(move, rendered, users);
+
+  const names = listNamesOf(source, statements);
+  const files = listRewritten(host, rendered.texts, source.path);
+  const subject = names.length > 6 ? plural(names.length, 'definition') : names.join(', ') || 'a method';
+  const kept =
+    move.forwarded.size > 0 && rules.forward ? `, which ${host.label(source.path)} still offers` : '';
+  const summary = `Moved ${subject} to ${host.label(destination)}${kept}: ${plural(files.length, 'file')}`;
+  const blind = names
+    .filter((name) => listCodeWith(host, name, source.rules).length > 1)
+    .flatMap((name) => listBlindSpots(host, source.path, name));
+  return conclude(host, summary, files, blind);
+}
+
+function chooseStatements(project: ProjectView, source: SourceFile, input: MoveInput): SyntaxNode[] {
+  const seeds = [input, ...input.alongWith.map((name) => ({ path: input.path, name }))].map((each) => {
+    const definition = findDefinition(project, each, true);
+    const statement = findStatement(source, definition.nameOffset) as SyntaxNode;
+    const isOwnStatement =
+      definition.parent === NONE &&
+      definition.start <= statement.startIndex &&
+      source.rules.layout.initialisation === 'folder';
+    const staysInPackage = isOwnStatement && path.dirname(input.destination) === path.dirname(source.path);
+    const isTopLevel =
+      source.facts.bindings[definition.binding]?.scope === 0 && definition.name !== 'default';
+    if (isTopLevel || staysInPackage) return statement;
+    throw refusal(
+      `${definition.qualifiedName} is not a top-level definition with a name of its own. Move what holds it instead.`,
+    );
+  });
+  return completeGroup(source, seeds);
+}
+
+const isRefusal = (error: unknown): error is LatheError =>
+  error instanceof LatheError && /^(unsafe|cycle)$/.test(error.code ?? '');
+
+export async function moveSymbol(input: MoveInput, { project }: JobContext): Promise<Refactoring> {
+  const source = openSource(project, input.path);
+  const { namesFileAfterType, forward } = refactorRulesOf(project, source.path).move;
+  const asked = chooseStatements(project, source, input);
+  const ownName = namesFileAfterType
+    ? `${listNamesOf(source, asked)[0]}${path.extname(source.path)}`
+    : path.basename(source.path);
+  const destination = path.extname(input.destination)
+    ? input.destination
+    : path.join(input.destination, ownName);
+  if (destination === source.path)
+    throw new LatheError(`${input.name} is already in ${project.label(destination)}.`);
+  if (rulesOf(destination) !== source.rules)
+    throw new LatheError(
+      `${project.label(destination)} is not in the language of ${project.label(source.path)}.`,
+    );
+
+  const attempt = async (keepsUsers: boolean): Promise<Refactoring> => {
+    try {
+      return await moveStatements(source, asked, destination, keepsUsers);
+    } catch (error) {
+      const wider = isRefusal(error) && error.code === 'cycle' ? addOwnHelpers(source, asked) : asked;
+      if (wider.length === asked.length) throw error;
+      return moveStatements(source, wider, destination, keepsUsers);
+    }
+  };
+  if (input.keepsUsers && !forward)
+    throw new LatheError('This language has no way to re-export a name, so leave out keep_reexport.');
+  if (input.keepsUsers || !forward) return attempt(input.keepsUsers);
+  // Changing what a user imports can change what it loads. Then the old module keeps offering the name.
+  const orRefusal = (error: unknown): LatheError => {
+    if (isRefusal(error)) return error;
+    throw error;
+  };
+  const direct = await attempt(false).catch(orRefusal);
+  if (!(direct instanceof LatheError) && direct.verdict === 'mechanical') return direct;
+  const forwarding = await attempt(true).catch(orRefusal);
+  if (
+    !(forwarding instanceof LatheError) &&
+    (direct instanceof LatheError || forwarding.verdict === 'mechanical')
+  )
+    return forwarding;
+  if (direct instanceof LatheError) throw direct;
+  return direct;
+}

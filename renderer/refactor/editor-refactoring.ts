@@ -1,0 +1,91 @@
+/** Rename and Move in the editor. Both run the tools, so their changes come up for approval like any other. */
+import type { OutlineEntry } from '../../shared/protocol/analysis.ts';
+import { plural } from '../../shared/text.ts';
+import { listUnsaved, openFile, saveFile } from '../editor/files.ts';
+import type { Monaco } from '../editor/monaco.ts';
+import { host } from '../host/client.ts';
+import { askText, attempt, confirm, toast } from '../ui/index.ts';
+import { toLabel } from '../workspace/paths.ts';
+
+const LANGUAGES = ['python', 'javascript', 'typescript', 'java', 'go', 'rust'];
+
+interface Refactored {
+  summary: string;
+  uncertain: { file: string; line: number; reason: string }[];
+}
+
+/** The tools read the disk, so unsaved edits would be missed and then be in the way. */
+async function saveAll(): Promise<boolean> {
+  const unsaved = listUnsaved();
+  const question = {
+    title: `Save ${plural(unsaved.length, 'file')} first?`,
+    detail: 'Refactoring works on saved files.',
+    action: 'Save',
+  };
+  if (unsaved.length > 0 && !(await confirm(question))) return false;
+  await Promise.all(unsaved.map(saveFile));
+  return listUnsaved().length === 0;
+}
+
+async function refactor(name: string, input: Record<string, unknown>): Promise<void> {
+  const { success, status, result, metadata } = await host.call('tools/call', { name, input });
+  if (status === 'rejected') return;
+  if (!success) return toast(metadata.errors.join('\n'), { tone: 'danger' });
+  const { summary, uncertain } = result as Refactored;
+  const [first] = uncertain;
+  if (!first) return toast(`${summary}.`);
+  toast(
+    `${summary}. ${plural(uncertain.length, 'place')} to check, first ${first.file}:${first.line}: ${first.reason}.`,
+    {
+      action: { label: 'Show', run: () => openFile(first.file, first.line) },
+    },
+  );
+}
+
+async function moveDefinition(path: string, line: number): Promise<void> {
+  if (!(await saveAll())) return;
+  const outline: OutlineEntry[] = await host.call('analysis/outline', { path });
+  const entry = outline.find((each) => each.line <= line && line <= each.endLine);
+  if (!entry) return toast('Put the cursor in the function, class or constant to move.');
+  const question = {
+    title: `Move ${entry.name} to a file`,
+    label: 'Destination, new or existing',
+    initial: toLabel(path),
+    action: 'Move',
+  };
+  const destination = await askText(question);
+  if (destination)
+    await refactor('move_symbol', {
+      file_path: path,
+      target_name: entry.name,
+      line: entry.nameLine,
+      destination,
+    });
+}
+
+export default function registerRefactoring(monaco: Monaco): void {
+  monaco.languages.registerRenameProvider(
+    LANGUAGES.map((language) => ({ language, scheme: 'file' })),
+    {
+      provideRenameEdits(model, position, newName) {
+        const word = model.getWordAtPosition(position);
+        if (!word) return { edits: [], rejectReason: 'Put the cursor in the name to change.' };
+        const place = { file_path: model.uri.fsPath, line: position.lineNumber, column: word.startColumn };
+        const input = { ...place, target_name: word.word, new_name: newName };
+        attempt(saveAll().then((isSaved) => (isSaved ? refactor('rename_symbol', input) : undefined)));
+        return { edits: [] };
+      },
+    },
+  );
+  monaco.editor.addEditorAction({
+    id: 'lathe.move-to-file',
+    label: 'Move to File…',
+    precondition: 'editorHasRenameProvider',
+    contextMenuGroupId: '1_modification',
+    contextMenuOrder: 1.15,
+    run(editor) {
+      const [model, position] = [editor.getModel(), editor.getPosition()];
+      if (model && position) attempt(moveDefinition(model.uri.fsPath, position.lineNumber));
+    },
+  });
+}
