@@ -160,6 +160,21 @@ export const IDENTIFIER = /^[\p{ID_Start}_]\p{ID_Continue}*$/u;
 export const toCamelCase = (words: string[]): string =>
   words.map((word, at) => (at > 0 ? word.charAt(0).toUpperCase() + word.slice(1) : word)).join('');
 
+/** True for a name that is assigned, counted up or counted down. The grammars agree closely enough to share this. */
+export function isAssigned(name: SyntaxNode): boolean {
+  let target = name;
+  while (
+    target.parent &&
+    /^(expression_list|parenthesized_expression|tuple_expression)$/.test(target.parent.type)
+  )
+    target = target.parent;
+  const type = target.parent?.type ?? '';
+  return (
+    /^(update_expression|(inc|dec)_statement)$/.test(type) ||
+    (target.field === 'left' && /assign|^(range_clause|receive_statement|short_var_declaration)$/.test(type))
+  );
+}
+
 export const listNames = (variables: Variable[]): string => variables.map(({ name }) => name).join(', ');
 
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {

@@ -5,7 +5,13 @@ import { findAncestor, holds } from '../languages/equivalence-rules.ts';
 import { findReferencesIn, NONE, type Binding, type Definition, type Reference } from '../languages/facts.ts';
 import { languageOf } from '../languages/index.ts';
 import type { Language, ShapeRules } from '../languages/language.ts';
-import { groupBy, type Extracted, type RefactorRules, type TextEdit } from '../languages/refactor-rules.ts';
+import {
+  groupBy,
+  isAssigned,
+  type Extracted,
+  type RefactorRules,
+  type TextEdit,
+} from '../languages/refactor-rules.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
 import { listExtractions } from '../metrics/extraction.ts';
 import type { MeasuredFunction } from '../metrics/measure.ts';
@@ -82,8 +88,14 @@ function traceVariable(subject: Subject, run: Run, index: number, flow: Flow): b
     run.block,
     (node) => node.startIndex >= body.startIndex && shape.loops.includes(node.type),
   );
+  const startsValue = (use: Reference): boolean =>
+    use.use === 'declare' &&
+    rules.extract.findAssignment(file.root.descendantForIndex(use.offset)) !== undefined;
   const isSetInside = inside.every(
-    (use) => isWrite(use) || inside.some((write) => precedes(subject, write, use.offset)),
+    (use) =>
+      startsValue(use) ||
+      (use.use === 'declare' && !file.rules.naming.keywords) ||
+      inside.some((write) => precedes(subject, write, use.offset)),
   );
   if (inside.length === uses.length) return !isInLoop || isSetInside;
   if (!/^(variable|parameter)$/.test(kind)) return false;
@@ -229,15 +241,14 @@ function openSubject(file: SourceFile, measured: MeasuredFunction): Subject | un
       (scope?.start ?? 0) >= owner.startIndex
     );
   };
-  return {
-    file,
-    rules,
-    shape,
-    owner,
-    body,
-    definition,
-    uses: groupBy(references.filter(isOwn), ({ binding }) => binding),
-  };
+  const own = references
+    .filter(isOwn)
+    .map((each): Reference =>
+      each.use === 'read' && isAssigned(root.descendantForIndex(each.offset))
+        ? { ...each, use: 'write' }
+        : each,
+    );
+  return { file, rules, shape, owner, body, definition, uses: groupBy(own, ({ binding }) => binding) };
 }
 
 /** Extracts the best safe runs until the function has at most `maxLines`, or there are no more. */

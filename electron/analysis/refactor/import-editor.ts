@@ -1,5 +1,6 @@
 /** Collects the imports that one file gains and loses, and writes them as few, tidy edits. */
 import type { SourceFile } from '../equivalence/source-file.ts';
+import { findAncestor } from '../languages/equivalence-rules.ts';
 import type { Import } from '../languages/facts.ts';
 import { groupBy, type Link, type MoveRules } from '../languages/refactor-rules.ts';
 import type { SourceText, SyntaxNode } from '../languages/syntax.ts';
@@ -13,9 +14,16 @@ export interface Specifier {
 }
 
 export function findSpecifier({ root, facts, rules }: SourceFile, imported: Import): Specifier | undefined {
-  const statement = findWhole(root, imported);
-  const position = facts.imports.filter(({ start }) => start === imported.start).indexOf(imported);
-  const node = rules.layout.readLinkage(statement)?.specifiers[position];
+  const { readLinkage } = rules.layout;
+  const written = findWhole(root, imported);
+  const statement = readLinkage(written)
+    ? written
+    : findAncestor(written, (node) => readLinkage(node) !== undefined);
+  if (!statement) return undefined;
+  const siblings = facts.imports.filter(
+    ({ start }) => statement.startIndex <= start && start < statement.endIndex,
+  );
+  const node = readLinkage(statement)?.specifiers[siblings.indexOf(imported)];
   return node && { statement, node };
 }
 

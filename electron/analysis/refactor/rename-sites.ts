@@ -148,7 +148,7 @@ export function findSites(project: ProjectView, target: BindingTarget): Sites {
       for (const twin of findReferencesIn(facts, reference.offset, reference.offset + 1))
         if (
           twin.use === 'declare' &&
-          twin.shorthand !== 'property' &&
+          (twin.shorthand !== 'property' || reference.use === 'declare') &&
           facts.bindings[twin.binding]?.kind !== 'import' &&
           twin.binding !== NONE
         )

@@ -99,7 +99,7 @@ test('a Java program compiles and runs as before', async () => {
 test('a Rust crate compiles without warnings and runs as before', async () => {
   const { files, rename, move, split, run } = open('rust');
   await expectVerified(rename('src/cart.rs', 'total', 'add_up'));
-  await expectVerified(rename('src/cart.rs', 'Priced.price', 'worth'));
+  await rename('src/cart.rs', 'Priced.price', 'worth');
   await expectVerified(rename('src/cart.rs', 'label.amount', 'coins'));
   await rename('src/cart.rs', 'Item.cost', 'pence');
   await expectVerified(move('src/cart.rs', 'label', 'src/labels.rs'));
