@@ -1,9 +1,10 @@
 /** Rename and Move in the editor. Both run the tools, so their changes come up for approval like any other. */
+import { LatheError } from '../../shared/errors.ts';
 import type { OutlineEntry } from '../../shared/protocol/analysis.ts';
 import { plural } from '../../shared/text.ts';
 import { listUnsaved, openFile, saveFile } from '../editor/files.ts';
 import type { Monaco } from '../editor/monaco.ts';
-import { host } from '../host/client.ts';
+import { callTool, host } from '../host/client.ts';
 import { askText, attempt, confirm, toast } from '../ui/index.ts';
 import { toLabel } from '../workspace/paths.ts';
 
@@ -28,10 +29,11 @@ async function saveAll(): Promise<boolean> {
 }
 
 async function refactor(name: string, input: Record<string, unknown>): Promise<void> {
-  const { success, status, result, metadata } = await host.call('tools/call', { name, input });
-  if (status === 'rejected') return;
-  if (!success) return toast(metadata.errors.join('\n'), { tone: 'danger' });
-  const { summary, uncertain } = result as Refactored;
+  const result = await callTool<Refactored>(name, input).catch((error: unknown) => {
+    if (!(error instanceof LatheError) || error.code !== 'rejected') throw error;
+  });
+  if (!result) return;
+  const { summary, uncertain } = result;
   const [first] = uncertain;
   if (!first) return toast(`${summary}.`);
   toast(

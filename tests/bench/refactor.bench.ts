@@ -17,7 +17,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { isTestFile } from '../../electron/analysis/index/spelling.ts';
 import { NONE } from '../../electron/analysis/languages/facts.ts';
-import { moveSymbol } from '../../electron/analysis/refactor/move.ts';
+import { moveSymbol } from '../../electron/analysis/refactor/move-job.ts';
 import type { Refactoring } from '../../electron/analysis/refactor/outcome.ts';
 import { planRefactoring } from '../../electron/analysis/refactor/plan.ts';
 import { renameSymbol } from '../../electron/analysis/refactor/rename.ts';

@@ -98,6 +98,14 @@ export interface MoveRules {
   ): TextEdit | undefined;
   /** True for a statement that stays at the end of its file. */
   isTrailer?(this: void, statement: SyntaxNode): boolean;
+  /** Where functions live in classes: how a static member moves from one to another. */
+  members?: {
+    isStatic(this: void, member: SyntaxNode): boolean;
+    /** A class with nothing in it, up to its closing bracket. */
+    startClass(this: void, name: string): string;
+    /** Lets another class see a private member. */
+    unhide(this: void, member: SyntaxNode, isSamePackage: boolean): TextEdit[];
+  };
   /** Between two top-level definitions. */
   gap: string;
 }

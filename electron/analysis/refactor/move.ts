@@ -7,7 +7,7 @@ import { rulesOf, type SourceFile } from '../equivalence/source-file.ts';
 import type { ProjectView } from '../index/project-view.ts';
 import { resolverOf } from '../index/resolver.ts';
 import { isTestFile } from '../index/spelling.ts';
-import type { JobContext } from '../jobs/job.ts';
+
 import { findReferenceAt, NONE } from '../languages/facts.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
 import { describePlace, isLicence, openSource, refactorRulesOf, refusal, spanWithComments } from './code.ts';
@@ -34,7 +34,7 @@ export interface MoveInput extends SymbolInput {
   keepsUsers: boolean;
 }
 
-function startMove(
+export function startMove(
   source: SourceFile,
   statements: SyntaxNode[],
   destination: string,
@@ -135,7 +135,7 @@ function findLanding(
 }
 
 /** The comments at the top of a file, if they are its licence. */
-function readLicence({ root, source }: SourceFile): string {
+export function readLicence({ root, source }: SourceFile): string {
   const end = root.children.findIndex(
     (node, at, all) => !node.isComment || node.line > (all[at - 1]?.endLine ?? node.line) + 1,
   );
@@ -201,7 +201,12 @@ function isInCycle(view: ProjectView, file: string, sharesFolder: boolean): bool
   return own.some((each) => reached.has(each));
 }
 
-function checkMove(move: Move, { texts, follow }: Rendered, users: string[]): void {
+export function checkMove(
+  move: Move,
+  { texts, follow }: Rendered,
+  users: string[],
+  members: string[] = [],
+): void {
   const { host, source, destination, rules, statements } = move;
   const after = requireParsed(host, texts);
   const fault =
@@ -242,7 +247,7 @@ function checkMove(move: Move, { texts, follow }: Rendered, users: string[]): vo
         index === NONE ? (facts.references[findReferenceAt(facts, place.offset)]?.binding ?? NONE) : index,
     };
   };
-  const names = listNamesOf(source, statements);
+  const names = listNamesOf(source, statements).concat(members);
   requireSameMeanings({
     before: host,
     after,
@@ -317,7 +322,7 @@ function chooseStatements(project: ProjectView, source: SourceFile, input: MoveI
 const isRefusal = (error: unknown): error is LatheError =>
   error instanceof LatheError && /^(unsafe|cycle)$/.test(error.code ?? '');
 
-export async function moveSymbol(input: MoveInput, { project }: JobContext): Promise<Refactoring> {
+export async function moveTopLevel(input: MoveInput, project: ProjectView): Promise<Refactoring> {
   const source = openSource(project, input.path);
   const { namesFileAfterType, forward } = refactorRulesOf(project, source.path).move;
   const asked = chooseStatements(project, source, input);

@@ -90,6 +90,9 @@ test('a Java program compiles and runs as before', async () => {
     'shop/api/Priced.java',
     'shop/goods/Article.java',
   ]);
+  await move('shop/goods/Article.java', 'addUp', 'shop/Sums.java');
+  await move('shop/goods/Article.java', 'RATE', 'shop/Tax.java');
+  expect(files['app/Main.java']).toMatch(/import static shop.Sums.addUp;[^]* Sums.addUp\(/);
   expect((await split(11)).extractions).toHaveLength(1);
   expect(run(['javac', '-d', 'out', ...Object.keys(files)], ['java', '-cp', 'out', 'app.Main'])).toBe(
     'start\n1\n5\nend\n2\n8 01\n',

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
-import { moveSymbol } from '../../../electron/analysis/refactor/move.ts';
+import { moveSymbol } from '../../../electron/analysis/refactor/move-job.ts';
 import { planRefactoring } from '../../../electron/analysis/refactor/plan.ts';
 import { renameSymbol } from '../../../electron/analysis/refactor/rename.ts';
 import { updateSymbol } from '../../../electron/analysis/refactor/update.ts';

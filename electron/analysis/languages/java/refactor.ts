@@ -83,6 +83,15 @@ const move: MoveRules = {
     const name = findPackage(setting.destination, setting);
     return name && `package ${name};`;
   },
+  members: {
+    isStatic: (member) => Boolean(member.childOfType('modifiers')?.childOfType('static')),
+    startClass: (name) => `public final class ${name} {`,
+    unhide(member, isSamePackage) {
+      const hidden = member.childOfType('modifiers')?.childOfType('private');
+      if (!hidden) return [];
+      return [{ start: hidden.startIndex, end: hidden.endIndex + 1, text: isSamePackage ? '' : 'public ' }];
+    },
+  },
   widen(name, use) {
     const declaration = findAncestor(name, ({ type }) => type.endsWith('_declaration'));
     if (!declaration || /^(interface|annotation_type)_body$/.test(declaration.parent?.type ?? '')) return [];
