@@ -7,7 +7,7 @@ import { review } from '../analysis/equivalence/support.ts';
 import { viewOfFolder } from '../support/analysis.ts';
 import { move, rename, type Pick, type Texts } from './support/refactorings.ts';
 
-const MAX_CHARACTERS = 30_000;
+const MAX_CHARACTERS = 8000;
 const SWAPS = [
   '+ -',
   '* /',

@@ -43,7 +43,7 @@ export function groupResidual(residual: readonly Residual[]): (Residual & { endL
   return groups;
 }
 
-export function describeResidual({
+function describeResidual({
   file,
   line,
   endLine,
