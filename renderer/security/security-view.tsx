@@ -37,7 +37,9 @@ function Findings({ findings }: { findings: Finding[] }): ReactNode {
 
   return (
     <>
-      <div
+      <VList
+        ref={list}
+        data={findings}
         className="security-list"
         role="listbox"
         aria-label="Security findings"
@@ -45,25 +47,23 @@ function Findings({ findings }: { findings: Finding[] }): ReactNode {
         onKeyDown={move}
         style={{ height: Math.min(findings.length, VISIBLE_ROWS + 0.5) * ROW_HEIGHT }}
       >
-        <VList ref={list} data={findings}>
-          {(finding, index) => (
-            <div
-              key={index}
-              role="option"
-              aria-selected={finding === selected}
-              className="security-row"
-              style={{ height: ROW_HEIGHT }}
-              onClick={() => setChosen(keyOf(finding))}
-            >
-              <SeverityLabel severity={finding.severity} />
-              <span className="truncate">{finding.title}</span>
-              <span className="muted truncate">
-                {finding.file}:{finding.line}
-              </span>
-            </div>
-          )}
-        </VList>
-      </div>
+        {(finding, index) => (
+          <div
+            key={index}
+            role="option"
+            aria-selected={finding === selected}
+            className="security-row"
+            style={{ height: ROW_HEIGHT }}
+            onClick={() => setChosen(keyOf(finding))}
+          >
+            <SeverityLabel severity={finding.severity} />
+            <span className="truncate">{finding.title}</span>
+            <span className="muted truncate">
+              {finding.file}:{finding.line}
+            </span>
+          </div>
+        )}
+      </VList>
       {selected && <FindingDetail key={keyOf(selected)} finding={selected} />}
     </>
   );

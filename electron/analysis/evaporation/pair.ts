@@ -14,7 +14,7 @@ import { listCasts, listRequests, type Cast, type Request } from './frontend.ts'
 /** A file, or text with the name to give it. */
 export type Side = { path: string } | { code: string; name: string };
 
-export interface Evaporation {
+interface Evaporation {
   type: string;
   side: 'frontend' | 'backend' | 'both';
   cwe: string;
@@ -25,7 +25,7 @@ export interface Evaporation {
   fix: string;
 }
 
-export interface Endpoint {
+interface Endpoint {
   method: string;
   path: string;
   frontend_file: string;

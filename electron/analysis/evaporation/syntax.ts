@@ -23,8 +23,7 @@ export function spellChain(expression: Expression): string {
   }
 }
 
-export const isWithin = (inner: Span, outer: Span): boolean =>
-  inner.start >= outer.start && inner.end <= outer.end;
+const isWithin = (inner: Span, outer: Span): boolean => inner.start >= outer.start && inner.end <= outer.end;
 
 /** The innermost function around a place. */
 export function findFunctionAt(module: ModuleIr, at: Span): FunctionIr {

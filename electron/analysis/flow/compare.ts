@@ -21,14 +21,12 @@ const CALLER_ROUNDS = 3;
 /** The words by which another file would reach the functions of this one that differ between the versions. */
 function listReachingWords(before: ProjectView, after: ProjectView, file: string): string[] {
   const [oldText = '', newText = ''] = [before.text(file), after.text(file)];
-  const isInTopLevel = (kind: string): boolean =>
+  const isReachable = (kind: string): boolean =>
     kind === 'variable' || kind === 'field' || kind === 'function' || kind === 'method';
   const changed = (after.facts(file)?.definitions ?? []).filter(
-    ({ kind, start, end }) => isInTopLevel(kind) && !oldText.includes(newText.slice(start, end)),
+    ({ kind, start, end }) => isReachable(kind) && !oldText.includes(newText.slice(start, end)),
   );
-  return changed.length > 0 || oldText !== newText
-    ? changed.flatMap(({ qualifiedName }) => qualifiedName.split('.'))
-    : [];
+  return changed.flatMap(({ qualifiedName }) => qualifiedName.split('.'));
 }
 
 function nameModule(file: string): string {
@@ -115,6 +113,24 @@ function subtract(current: Located[], old: Located[]): Located[] {
   return remaining;
 }
 
+/** Whether the flow passes a line, or a function, that the old version of its file does not have. */
+function passesChange(
+  before: ProjectView,
+  after: ProjectView,
+  changed: string[],
+  { finding }: Located,
+): boolean {
+  return finding.flow.some(({ file: label, line }) => {
+    const file = changed.find((one) => after.label(one) === label);
+    if (!file) return false;
+    const around = after
+      .facts(file)
+      ?.definitions.findLast((one) => one.parameters && one.line <= line && line <= one.endLine);
+    const code = after.source(file)?.lines(around?.line ?? line, around?.endLine ?? line) ?? '';
+    return !before.text(file)?.includes(code);
+  });
+}
+
 function listNewSuppressions(before: ProjectView, after: ProjectView, changed: string[]): Suppression[] {
   const spell = ({ names, code }: { names: string[]; code: string }): string =>
     `${names.join()} ${code.replace(/\s/g, '')}`;
@@ -156,9 +172,20 @@ export function findNewFindings(
   const files = listIncluded(newView, callers.files, models);
   const current = followData(newView, files.filter(newView.has), models, options);
   const visible = current.located.filter((one) => !isSuppressedByComment(newView, one));
-  const old =
-    visible.length > 0 ? followData(oldView, files.filter(oldView.has), models, options).located : [];
-  const fresh = new Set(subtract(current.located, old));
+  const old = followData(oldView, visible.length > 0 ? files.filter(oldView.has) : [], models, options);
+  const unpaired = subtract(current.located, old.located);
+  // Where the old version was not followed to the end, a finding that it lacks may have been there all along.
+  const unfinished = new Set([...old.skipped, ...old.limits].map(({ file }) => file));
+  const isSure = (one: Located): boolean =>
+    !one.finding.flow.some(({ file }) => unfinished.has(file)) ||
+    passesChange(oldView, newView, changed, one);
+  const fresh = new Set(unpaired.filter(isSure));
+  const doubts = unpaired
+    .filter((one) => !fresh.has(one))
+    .map(({ finding }): Gap => ({
+      file: finding.file,
+      reason: `${finding.title} at line ${finding.line} may be new: the code before the change was not followed to the end`,
+    }));
   const baseline = settingsPath(project, BASELINE);
   const judge = newView.withFiles(new Map([[baseline, oldView.text(baseline) ?? null]]));
   const { vulnerabilities } = toReport(judge, {
@@ -178,7 +205,11 @@ export function findNewFindings(
     findings: vulnerabilities,
     suppressions: listNewSuppressions(oldView, newView, touched),
     skipped: current.skipped,
-    limits: [...current.limits.filter(({ file }) => options.everywhere || labels.has(file)), ...cut],
+    limits: [
+      ...current.limits.filter(({ file }) => options.everywhere || labels.has(file)),
+      ...cut,
+      ...doubts,
+    ],
     files_analyzed: current.analyzed,
   };
 }

@@ -1,3 +1,4 @@
+import { drawGraph } from '../../../shared/mermaid.ts';
 import {
   describeFinding,
   describeFlow,
@@ -12,7 +13,7 @@ import { listRows } from '../intel/inputs.ts';
 const MAX_WARNINGS = 5;
 const MAX_DRAWN = 30;
 
-export function listFindingRows(findings: Finding[], limit: number): string[] {
+function listFindingRows(findings: Finding[], limit: number): string[] {
   const rows = findings.map(
     (finding) =>
       `${describeFinding(finding)}${finding.flow.length > 2 ? `\n  Flow: ${describeFlow(finding)}` : ''}\n  Fix: ${finding.fix}`,
@@ -48,21 +49,14 @@ export function presentReport(report: ScanReport, context: ToolContext, more: ob
 }
 
 export function drawFlows(findings: Finding[]): string {
-  const ids = new Map<string, string>();
-  const nodeOf = ({ file, line }: Finding['flow'][number]): string => {
-    const label = `${file}:${line}`;
-    if (!ids.has(label)) ids.set(label, `n${ids.size}`);
-    return `${ids.get(label)}["${label.replace(/[^\w./: -]/gu, (character) => `#${character.codePointAt(0)};`)}"]`;
-  };
-  const edges = findings
+  const paths = findings
     .slice(0, MAX_DRAWN)
-    .flatMap(({ flow, cwe }) =>
-      flow
-        .slice(1)
-        .map(
-          (step, index) =>
-            `  ${nodeOf(flow[index] ?? step)} -->${index === flow.length - 2 ? `|${cwe}|` : ''} ${nodeOf(step)}`,
-        ),
-    );
-  return ['graph LR', ...new Set(edges)].join('\n');
+    .map(({ flow }) => flow.map(({ file, line }) => `${file}:${line}`));
+  const edges = paths.flatMap((places) =>
+    places.slice(1).map((to, index) => ({ from: places[index] ?? to, to })),
+  );
+  return drawGraph(
+    [...new Set(paths.flat())],
+    edges.filter(({ from, to }) => from !== to),
+  );
 }

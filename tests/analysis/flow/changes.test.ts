@@ -64,6 +64,18 @@ describe('a change', () => {
     ]);
   });
 
+  it('is not blamed for old findings when the time runs out before the old version is scanned', async () => {
+    const project = await viewOf(SHOP);
+    const file = path.join(project.roots[0], 'app.py');
+    let files = 0;
+    const [before, after] = [SHOP['app.py'], SHOP['app.py'] + PING].map((text) => new Map([[file, text]]));
+    const { findings, limits } = findNewFindings(project, before, after, { isOutOfTime: () => ++files > 1 });
+    expect(findings.map(({ cwe }) => cwe)).toEqual(['CWE-78']);
+    expect(limits).toEqual([
+      { file: 'store.py', reason: expect.stringMatching(/^SQL injection at line 6 may be new/) },
+    ]);
+  });
+
   it('cannot hide its own finding unnoticed', async () => {
     expect(await change(SHOP, { 'app.py': SHOP['app.py'] + PING.replace('"])', '"])  # nosec') })).toEqual([
       'app.py:16 suppression',

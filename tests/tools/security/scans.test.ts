@@ -36,7 +36,7 @@ it('scans a file, a fragment and a project, with the path from source to sink', 
     skipped: [{ file: 'main.rs' }],
     limits: [{ file: 'broken.py' }],
   });
-  expect(result.mermaid).toContain('-->|CWE-89|');
+  expect(result.mermaid).toContain('n3 --> n4');
   expect(metadata.warnings).toHaveLength(2);
   expect(
     (await callTool('cross_file_security_scan', { entry_points: ['app.py:items'] })).result

@@ -37,7 +37,7 @@ function either(left: Checks | undefined, right: Checks | undefined): Checks | u
   return new Map([...left].map(([datum, bits]) => [datum, bits & (right.get(datum) ?? 0)]));
 }
 
-export function findChecks(value: Value, truth: boolean): Checks | undefined {
+function findChecks(value: Value, truth: boolean): Checks | undefined {
   if (value.implies)
     return value.implies.isPosition ? undefined : value.implies[truth ? 'whenTrue' : 'whenFalse'];
   // Data that counts as false is empty.

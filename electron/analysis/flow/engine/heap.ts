@@ -60,7 +60,7 @@ export function listOf(machine: Machine, element: Value): Value {
   return valueOf(createList(machine, [], element));
 }
 
-export function readCell(machine: Machine, cell: Cell | undefined): Value | undefined {
+function readCell(machine: Machine, cell: Cell | undefined): Value | undefined {
   if (!cell?.value || cell.era === machine.store.era) return cell?.value;
   machine.noteSharedRead(cell.owner);
   return open(cell.value);

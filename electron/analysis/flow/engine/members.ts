@@ -189,7 +189,7 @@ function readOfReference(machine: Machine, atom: Reference, holder: Value, name:
   }
 }
 
-export function prototypeOf(machine: Machine, closure: Closure): HeapObject {
+function prototypeOf(machine: Machine, closure: Closure): HeapObject {
   return (closure.prototype ??= Object.assign(createObject(machine, 'map'), {
     born: closure.frame.born,
     era: closure.frame.era,

@@ -180,7 +180,7 @@ function readGlobal(machine: Machine, name: string, at: Span): Value | undefined
 }
 
 /** The files of a package that declare a name at their top level. */
-export function findDeclaringFiles(machine: Machine, folder: string, name: string): string[] {
+function findDeclaringFiles(machine: Machine, folder: string, name: string): string[] {
   const { unit } = machine.frame;
   return machine.project.remember(`flow declaring ${unit.ir.language} ${folder} ${name}`, () =>
     (rulesOf(unit)?.filesDeclaring?.(folder, name, machine.project) ?? []).filter((file) =>
@@ -243,7 +243,7 @@ function readPackageMember(machine: Machine, spelling: string, name: string, at:
 }
 
 /** What a name that its file does not declare stands for in the project or an import of every name. */
-export function findFreeName(machine: Machine, name: string, at: Span): Value | undefined {
+function findFreeName(machine: Machine, name: string, at: Span): Value | undefined {
   const { unit } = machine.frame;
   const { language } = unit.ir;
   if (language === 'javascript') {

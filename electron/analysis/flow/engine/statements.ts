@@ -59,7 +59,7 @@ export function runLabeled(machine: Machine, label: number, run: () => void): Va
  * Runs a loop's rounds. `round` calls `exit` on the paths that leave normally. After each round the constants
  * that it changed are forgotten, and another round runs if they or untrusted data could make a difference.
  */
-export function repeat(machine: Machine, round: (exit: () => void) => void): void {
+function repeat(machine: Machine, round: (exit: () => void) => void): void {
   const { store } = machine;
   const exits = createLanding(machine);
   for (let count = 1; store.isAlive; count++) {

@@ -69,7 +69,7 @@ export function findSafety(taint: Taint, path?: ReadonlyMap<Datum, number>): num
   return bits & BIT.quoted && bits & BIT.quoteless ? bits | BIT.sql | BIT.xpath : bits;
 }
 
-export function addStep(step: Step, site: Site, note: string): Step {
+function addStep(step: Step, site: Site, note: string): Step {
   const isSameLine = step.site.line === site.line && step.site.file === site.file;
   return isSameLine ? step : { site, note, previous: step };
 }

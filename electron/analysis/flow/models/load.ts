@@ -34,7 +34,7 @@ export interface Models {
 }
 
 /** Reads a YAML file of settings. `label` names it in errors. */
-export function parseSettings<Schema extends z.ZodType>(
+function parseSettings<Schema extends z.ZodType>(
   schema: Schema,
   text: string,
   label: string,

@@ -13,7 +13,7 @@ function expandBraces(name: string): string[] {
 const oneOrMany = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
   z.preprocess((value) => (Array.isArray(value) ? (value as unknown[]) : [value]), z.array(item));
 
-export const names = oneOrMany(z.string()).transform((texts) =>
+const names = oneOrMany(z.string()).transform((texts) =>
   texts.join(' ').replace(/,\s+/g, ',').split(/\s+/).filter(Boolean).flatMap(expandBraces),
 );
 
