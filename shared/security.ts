@@ -97,17 +97,6 @@ export function isAtLeast(severity: Severity, floor: Severity): boolean {
   return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(floor);
 }
 
-export function compareFindings(a: Finding, b: Finding): number {
-  const bySeverity = SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
-  return (
-    bySeverity ||
-    a.file.localeCompare(b.file) ||
-    a.line - b.line ||
-    b.confidence - a.confidence ||
-    a.flow.length - b.flow.length
-  );
-}
-
 export function describeFinding({ file, line, severity, title, cwe, description }: Finding): string {
   return `${file}:${line} ${severity}: ${title} (${cwe}). ${description}`;
 }

@@ -5,7 +5,6 @@ import type { Handlers } from '../../shared/protocol/define.ts';
 import type { securityCalls } from '../../shared/protocol/security.ts';
 import type { ScanReport } from '../../shared/security.ts';
 import type { ChangedText } from '../analysis/flow/jobs.ts';
-import { runScan } from '../analysis/flow/run-scan.ts';
 import type { Caller, RunOptions } from '../analysis/jobs/analysis.ts';
 import { decodeText, isBinary } from '../files/text.ts';
 import { isInside } from '../files/workspace.ts';
@@ -66,7 +65,7 @@ export function answerSecurityCalls({ project, events }: HostServices): Handlers
         seconds: MAX_SCAN_SECONDS,
         onProgress: (progress) => events.emit('analysis/progress', progress),
       };
-      if (since === undefined) return runScan(analysis, { target, threshold }, caller, options);
+      if (since === undefined) return analysis.run('scanProject', { target, threshold }, caller, options);
       const files = (await readChangesSince(workspace.root, since, signal)).filter((file) =>
         caller.files?.mayRead(file.path),
       );

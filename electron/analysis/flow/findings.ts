@@ -1,6 +1,6 @@
 // Turns what the engine hit into findings that people and programs can read.
 import { createHash } from 'node:crypto';
-import { compareFindings, type Finding, type FlowStep } from '../../../shared/security.ts';
+import { SEVERITIES, type Finding, type FlowStep } from '../../../shared/security.ts';
 import { takeStart } from '../../../shared/text.ts';
 import type { ProjectView } from '../index/project-view.ts';
 import { showName } from './engine/externals.ts';
@@ -109,6 +109,17 @@ function locate(project: ProjectView, hit: Hit, secretLines: Set<string>): Locat
     sites: origin ? [hit.site, origin.site] : [hit.site],
     keys: [finding.fingerprint, ...loose.map((key) => `${hit.kind} ${severity} ${key}`)],
   };
+}
+
+function compareFindings(a: Finding, b: Finding): number {
+  const bySeverity = SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
+  return (
+    bySeverity ||
+    a.file.localeCompare(b.file) ||
+    a.line - b.line ||
+    b.confidence - a.confidence ||
+    a.flow.length - b.flow.length
+  );
 }
 
 /** One finding for each sink and each function in which input for it arrives, worst first. */

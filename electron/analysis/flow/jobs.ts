@@ -16,8 +16,6 @@ export interface ProjectScan {
   threshold?: number;
   maxDepth?: number;
   maxFiles?: number;
-  /** Starts only from this part of the files, which is a run of neighbours. */
-  share?: { index: number; count: number };
 }
 
 function keepFlowsThrough(
@@ -44,37 +42,17 @@ function keepFlowsThrough(
   return { ...report, vulnerabilities };
 }
 
-const listSources = (project: ProjectView, target?: string): readonly string[] =>
-  target ? project.filesUnder(target) : project.files();
-const sizeOf = (project: ProjectView, file: string): number => project.text(file)?.length ?? 0;
-
-export function measureSources({ target }: ProjectScan, { project }: JobContext): number {
-  return listSources(project, target).reduce((total, file) => total + sizeOf(project, file), 0);
-}
-
-function takeShare(
-  project: ProjectView,
-  files: readonly string[],
-  { index, count }: NonNullable<ProjectScan['share']>,
-): string[] {
-  let offset = 0;
-  const starts = files.map((file) => (offset += sizeOf(project, file)) - sizeOf(project, file));
-  return files.filter(
-    (_, position) => Math.floor(((starts[position] ?? 0) * count) / (offset + 1)) === index,
-  );
-}
-
 export function scanProject(
-  { target, entryPoints = [], maxFiles = Infinity, share, ...options }: ProjectScan,
+  { target, entryPoints = [], maxFiles = Infinity, ...options }: ProjectScan,
   job: JobContext,
 ): ScanReport {
   const { project } = job;
-  const all = listSources(project, target);
+  const all = target ? project.filesUnder(target) : project.files();
   const files =
     entryPoints.length > 0 ? [...new Set(entryPoints.map(({ file }) => file))].filter(project.has) : all;
-  const report = scanFiles(project, share ? takeShare(project, files, share) : files.slice(0, maxFiles), {
+  const report = scanFiles(project, files.slice(0, maxFiles), {
     ...options,
-    neighbours: files.slice(0, maxFiles),
+
     isOutOfTime: job.isOutOfTime,
     progress: job.progress,
   });

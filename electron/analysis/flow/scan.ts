@@ -15,8 +15,6 @@ const PARAMETER_CONFIDENCE = 0.5;
 export interface ScanOptions {
   threshold?: number;
   maxDepth?: number;
-  /** Files that another scan starts from. The handlers in them that this one registers are run here. */
-  neighbours?: readonly string[];
   isOutOfTime?(this: void): boolean;
   progress?(this: void, message: string, done: number, total: number): void;
 }
@@ -71,7 +69,7 @@ export function followData(
         });
     }
   }
-  interpreter.finish(listIncluded(project, options.neighbours ?? [], models));
+  interpreter.finish();
   const located = listFindings(project, [...interpreter.hits.values()], threshold);
   return { located, analyzed, skipped, limits: [...limits, ...interpreter.limits.values()] };
 }

@@ -36,7 +36,6 @@ export const JOBS = {
   checkPolicy: async () => (await import('../policy/check.ts')).checkPolicy,
   readDependencies: async () => (await import('../dependencies/collect.ts')).readDependencies,
   listSinks: async () => (await import('../flow/list-sinks.ts')).listSinks,
-  measureSources: async () => (await import('../flow/jobs.ts')).measureSources,
   scanChange: async () => (await import('../flow/jobs.ts')).scanChange,
   scanCode: async () => (await import('../flow/jobs.ts')).scanCode,
   scanEvaporation: async () => (await import('../evaporation/pair.ts')).scanEvaporation,

@@ -2,7 +2,6 @@ import path from 'node:path';
 import { z } from 'zod';
 import { plural } from '../../../shared/text.ts';
 import type { Side } from '../../analysis/evaporation/pair.ts';
-import { runScan } from '../../analysis/flow/run-scan.ts';
 import type { Analysis } from '../../analysis/jobs/analysis.ts';
 import { defineTool, type Tool, type ToolContext } from '../../contracts/tool.ts';
 import { listRows, openCode, openFile, openFolder } from '../intel/inputs.ts';
@@ -66,7 +65,7 @@ export function defineProjectScan(analysis: Analysis): Tool {
         maxDepth: input.max_depth,
         maxFiles: input.max_modules ?? undefined,
       };
-      const report = await runScan(analysis, scan, context, {
+      const report = await analysis.run('scanProject', scan, context, {
         folder,
         seconds: input.timeout_seconds ?? undefined,
       });

@@ -155,18 +155,3 @@ it('checks a policy by resolved names, and notices when a trusted policy changes
     1,
   ]);
 });
-
-it('finds the same in a project that is large enough to be shared among workers', async () => {
-  const filler = `# ${'x'.repeat(97)}\n`.repeat(7000);
-  const { callTool } = await openProject({
-    ...SHOP,
-    ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((number) => [`filler${number}.py`, filler])),
-    'app.js': "require('express')().get('/', require('./views').show);",
-    'views.js': 'exports.show = (a, b) => b.send(a.query.name);',
-  });
-  const { result } = await callTool('cross_file_security_scan');
-  expect([result.files_analyzed, result.vulnerabilities.map(({ cwe }) => cwe)]).toEqual([
-    10,
-    ['CWE-89', 'CWE-79'],
-  ]);
-});

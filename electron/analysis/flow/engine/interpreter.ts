@@ -89,12 +89,9 @@ export class Interpreter implements Machine {
   }
 
   /** Runs the handlers that later files registered, and again whatever read a global before input reached it. */
-  finish(neighbours: readonly string[]): void {
+  finish(): void {
     for (const file of this.#scanned) this.#drain(file);
-    const registered = neighbours
-      .flatMap((file) => this.#waiting.get(file) ?? [])
-      .filter(({ handler }) => handler);
-    for (const entry of [...registered, ...this.#outdated]) this.#runEntry(entry);
+    for (const entry of Array.from(this.#outdated)) this.#runEntry(entry);
   }
 
   #drain(file: string): void {
