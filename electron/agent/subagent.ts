@@ -45,7 +45,9 @@ async function listTools({ tools }: SubagentRole, registry: ToolRegistry): Promi
   const names = [...new Set(tools?.map((entry) => entry.replace(/\(.*/s, '')))];
   if (!tools || names.length > MAX_LISTED_TOOLS || names.some((name) => name.includes('*')))
     return (await listRequestTools(registry)).filter(({ name }) => !SESSION_TOOLS.includes(name));
-  const wanted = names.filter((name) => !SESSION_TOOLS.includes(name));
+  const wanted = names.filter(
+    (name) => !SESSION_TOOLS.includes(name) && !name.startsWith('!') && !names.includes(`!${name}`),
+  );
   const found = await Promise.all(wanted.map((name) => registry.get(name).then(toSchema, () => [])));
   return found.flat();
 }

@@ -21,8 +21,8 @@ const pathsOrInline = z.union([z.string(), z.array(z.string()), table]).default(
 
 const manifestSchema = z.looseObject({
   name: z.string().trim().regex(PLUGIN_NAME, 'must be up to 64 letters, digits, dots and hyphens'),
-  version: z.union([z.string(), z.number()]).transform(String).optional(),
-  description: z.string().optional(),
+  version: z.union([z.string(), z.number()]).transform(String).nullish(),
+  description: z.string().nullish(),
   skills: paths,
   commands: paths,
   agents: paths,
@@ -34,12 +34,12 @@ const hookEvents = z.record(
   z.string(),
   z.array(
     z.object({
-      matcher: z.string().refine(isRegularExpression, 'not a valid regular expression').optional(),
+      matcher: z.string().trim().refine(isRegularExpression, 'not a valid regular expression').optional(),
       hooks: z.array(
         z.looseObject({
           type: z.string().default('command'),
           command: z.string().optional(),
-          timeout: z.number().positive().default(DEFAULT_HOOK_SECONDS),
+          timeout: z.coerce.number().positive().nullish(),
         }),
       ),
     }),
@@ -131,7 +131,7 @@ function addHooks(plugin: Plugin, file: string, events: z.output<typeof hookEven
         matcher,
         file,
         command: hook.command,
-        timeout: Math.min(hook.timeout, MAX_HOOK_SECONDS) * 1000,
+        timeout: Math.min(hook.timeout ?? DEFAULT_HOOK_SECONDS, MAX_HOOK_SECONDS) * 1000,
         isActive: plugin.isActive,
         pluginRoot: plugin.folder,
       });
@@ -154,8 +154,8 @@ export function readPlugin(folder: string, isActive: boolean): Plugin {
   const places = { skills: [], commands: [], agents: [] };
   const plugin: Plugin = {
     name,
-    version,
-    description,
+    version: version ?? undefined,
+    description: description ?? undefined,
     folder,
     isActive,
     places,

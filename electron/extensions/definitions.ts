@@ -103,18 +103,20 @@ function readTools(value: unknown): string[] | undefined {
 export function toDefinition(
   file: string,
   { source, isActive, plugin }: Place,
-  given: { name: string; description?: string; tools: unknown },
+  given: { name: string; description?: string; tools: unknown; barred?: unknown },
 ): Definition {
   const name = given.name.trim().replace(/\s+/g, '-');
   if (!NAME.test(name))
     throw new LatheError(`"${name}" is not a name: use up to 64 letters, digits, hyphens and underscores.`);
   if (!given.description) throw new LatheError('It has no "description".');
+  const tools = readTools(given.tools);
+  const barred = readTools(given.barred)?.map((tool) => `!${tool.replace(/\(.*/s, '')}`);
   return {
     name: plugin ? `${plugin.name}:${name}` : name,
     description: given.description.replace(/\s+/g, ' '),
     source,
     file,
-    tools: readTools(given.tools),
+    tools: barred ? [...(tools ?? ['*']), ...barred] : tools,
     isActive,
   };
 }

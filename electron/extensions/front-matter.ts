@@ -1,5 +1,5 @@
 /** Front matter as people write it: true YAML, or Codeagent's `key: value` lines split at the first colon. */
-import { LatheError } from '../../shared/errors.ts';
+import { describeError, LatheError } from '../../shared/errors.ts';
 
 export interface Document {
   /** Keys are in lower case, with hyphens. Undefined when there is no front matter. */
@@ -13,12 +13,26 @@ const KEY = /^(["']?)([\w-]+)\1[^\S\n]*:(.*)$/s;
 /** A value with none of these means the same in both dialects, which spares loading the YAML parser. */
 const NEEDS_YAML = /^["'[{>|&*!]|\n/;
 
-const normaliseKey = (key: string): string => key.toLowerCase().replaceAll('_', '-');
+const normaliseKey = (key: string): string => key.replace(/(?<=[a-z])(?=[A-Z])|_/g, '-').toLowerCase();
 
 /** Every scalar stays a string. Throws with the line of the fault. */
 export async function parseYaml(text: string): Promise<unknown> {
   const { parse } = await import('yaml');
-  return parse(text, { schema: 'failsafe', merge: true, logLevel: 'error' }) as unknown;
+  // Editors and web pages leave tabs in the indentation and no-break spaces after keys, which YAML forbids.
+  const mended = text.replace(/^[\t\u00a0 ]+|:\u00a0/gm, (gap) =>
+    gap.replaceAll('\t', '  ').replaceAll('\u00a0', ' '),
+  );
+  const read = (source: string): unknown =>
+    parse(source, { schema: 'failsafe', merge: true, logLevel: 'error' });
+  try {
+    return read(text);
+  } catch (error) {
+    try {
+      return read(mended);
+    } catch {
+      throw new LatheError(`It is not valid YAML: ${describeError(error).replace(/:?\n.*/s, '')}.`);
+    }
+  }
 }
 
 export function isTable(value: unknown): value is Record<string, unknown> {

@@ -36,6 +36,7 @@ function toSubagent(
     name,
     description,
     tools: fields.tools ?? fields['allowed-tools'],
+    barred: fields['disallowed-tools'],
   });
   if (!prompt) throw new LatheError('It has no instructions.');
   return { ...definition, model: readString(fields, 'model'), prompt: expandPluginRoot(prompt, place) };

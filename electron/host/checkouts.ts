@@ -3,8 +3,11 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { LatheError } from '../../shared/errors.ts';
 import type { Roots } from '../contracts/workspace.ts';
+import { isInside } from '../files/workspace.ts';
 import type { WorktreeRecord, WorktreeTable } from '../store/worktrees.ts';
 import type { Project } from './services.ts';
+
+const SESSION_IN_PATH = /[\\/]worktrees[\\/]([0-9a-f]{12})[\\/]/;
 
 /** Makes a project work in another folder, with its parent's sessions, settings, rules and trust. */
 export interface Checkout {
@@ -16,6 +19,8 @@ export interface Checkout {
 export interface Checkouts {
   /** Undefined for a session that works in the project's own folder. */
   find(this: void, sessionId: string): Project | undefined;
+  /** The one that holds this absolute path, if any does. */
+  findHolder(this: void, file: string): Project | undefined;
   /** Without a session, all of them. */
   close(this: void, sessionId?: string): Promise<void>;
 }
@@ -34,7 +39,14 @@ export function createCheckouts(
   open: (checkout: Omit<Checkout, 'parent'>) => Project,
 ): Checkouts {
   const opened = new Map<string, Project>();
-  return {
+  const checkouts: Checkouts = {
+    findHolder(file) {
+      const sessionId = SESSION_IN_PATH.exec(file)?.[1];
+      const record = sessionId ? worktrees.get(sessionId) : undefined;
+      return record && isInside(record.path, file) && existsSync(folderOf(record))
+        ? checkouts.find(record.sessionId)
+        : undefined;
+    },
     find(sessionId) {
       const record = worktrees.get(sessionId);
       if (!record) return undefined;
@@ -54,4 +66,10 @@ export function createCheckouts(
       }
     },
   };
+  return checkouts;
+}
+
+/** A change in a worktree is labelled and analysed among that worktree's files. */
+export function projectOf(project: Project, files: readonly { path: string }[]): Project {
+  return (files[0] && project.checkouts.findHolder(files[0].path)) ?? project;
 }

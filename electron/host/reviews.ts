@@ -7,6 +7,7 @@ import { openRepository, type Repository } from '../git/repository.ts';
 import { locateFolder } from '../tools/git/repository.ts';
 import { listCommits, reviewRevision, reviewTwoFiles, type Reviewer } from '../tools/verify/reviews.ts';
 import { auditTags } from '../tools/verify/tag.ts';
+import { projectOf } from './checkouts.ts';
 import type { HostServices } from './services.ts';
 
 export function answerReviewCalls({ project }: HostServices): Handlers<typeof reviewCalls> {
@@ -22,7 +23,11 @@ export function answerReviewCalls({ project }: HostServices): Handlers<typeof re
         after,
         ...(opaque && { opaque: true, objection: unknown(`not text (${opaque})`) }),
       }));
-      return project().analysis.run('verifyChange', { title: 'Proposed edits', files: changed }, { signal });
+      return projectOf(project(), files).analysis.run(
+        'verifyChange',
+        { title: 'Proposed edits', files: changed },
+        { signal },
+      );
     },
     'review/revision': async ({ folder, revision }, signal) =>
       reviewRevision(reviewer(signal), await open(folder), revision),

@@ -13,6 +13,7 @@ import { readChanges, type Version } from '../git/trees.ts';
 import { mayRead } from '../safety/rules/policy.ts';
 import type { Osv } from '../tools/security/osv.ts';
 import { scanEdits } from '../tools/security/review.ts';
+import { projectOf } from './checkouts.ts';
 import type { AppServices, HostServices, Project } from './services.ts';
 
 const MAX_SCAN_SECONDS = 3600;
@@ -81,9 +82,10 @@ export function answerSecurityCalls({ project, events }: HostServices): Handlers
       return { vulnerabilities, suppressed: [], ...rest, new_suppressions: suppressions };
     },
     async 'security/review'({ files }, signal) {
-      const { analysis, workspace } = project();
+      const holder = projectOf(project(), files);
+      const { analysis, workspace } = holder;
       const texts = files.map((file) => ({ ...file, path: workspace.resolve(file.path) }));
-      return scanEdits(analysis, texts, await callerFor(project(), signal));
+      return scanEdits(analysis, texts, await callerFor(holder, signal));
     },
   };
 }

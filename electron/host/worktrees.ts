@@ -17,6 +17,7 @@ import { readStatus } from '../git/status.ts';
 import { planMerge, type MergePlan } from '../git/worktree-merge.ts';
 import { toFileDiff } from '../safety/changes/file-diff.ts';
 import { runCalls } from '../safety/gate/gate.ts';
+import { describeComments } from '../safety/gate/review.ts';
 import type { Caller } from '../safety/gate/types.ts';
 import type { WorktreeRecord } from '../store/worktrees.ts';
 import { folderOf } from './checkouts.ts';
@@ -121,6 +122,26 @@ function defineMerge(branch: string, files: FileChange[]): Tool {
   });
 }
 
+function passOnRemarks(
+  host: HostServices,
+  sessionId: string,
+  files: FileChange[],
+  decision?: Decision,
+): void {
+  const { workspace, sessions } = host.project();
+  if (!decision || (decision.comments.length === 0 && !decision.reason)) return;
+  const comments = describeComments(
+    decision,
+    files.map((file) => toFileDiff(file, workspace)),
+  );
+  const verdict = `The user has reviewed your worktree, and ${decision.verdict === 'apply' ? 'merged' : 'rejected'} it.`;
+  sessions.notify(sessionId, {
+    level: 'info',
+    text: 'Your comments go with your next message.',
+    forModel: [verdict, ...comments, decision.reason].filter(Boolean).join('\n'),
+  });
+}
+
 async function merge(
   host: HostServices,
   record: WorktreeRecord,
@@ -147,6 +168,7 @@ async function merge(
   const tool = defineMerge(record.branch, files);
   const call = { id: tool.name, name: tool.name, input: {} };
   const [outcome] = await runCalls([call], caller, { ...gate, getTool: async () => tool });
+  passOnRemarks(host, record.sessionId, files, decision);
   if (outcome?.status === 'rejected') return { status: 'rejected', text: 'Nothing was merged.' };
   if (outcome?.status !== 'ok') throw new LatheError(outcome?.text ?? 'Nothing was merged.');
   const { changeId } = outcome;

@@ -14,7 +14,9 @@ export function startAttention(): void {
     if (document.hidden && !document.title.startsWith(MARK)) document.title = MARK + document.title;
     if (sessionId === useChat.getState().sessionId) return;
     if (!isWaiting) useUnread.setState({ [sessionId]: true });
-    toast(`“${title}”: ${text}`, { action: { label: 'Go there', run: () => openSession(sessionId) } });
+    toast(`“${title}” ${text.charAt(0).toLowerCase()}${text.slice(1)}`, {
+      action: { label: 'Go there', run: () => openSession(sessionId) },
+    });
   });
   host.on('sessions/wanted', ({ sessionId }) => attempt(openSession(sessionId)));
   useChat.subscribe(({ sessionId }, before) => {

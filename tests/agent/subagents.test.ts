@@ -140,3 +140,21 @@ it('goes on without an answer when nobody is there', async () => {
   const { ask, model } = await openSession({}, script, { attended: false });
   expect([await ask(), ...model.lastResults()]).toEqual(['done', expect.stringContaining('Nobody is there')]);
 });
+
+it('takes disallowedTools, and their twins, from a subagent whose file is indented with tabs', async () => {
+  const home = makeFolder({
+    'subagents.yaml': 'reader:\n\tdescription: Reads\n\tsystem_prompt: Read\n\tdisallowedTools: Bash\n',
+  });
+  const calls = [
+    ['run_bash', { command: 'true' }],
+    ['list_directory', {}],
+  ];
+  const { ask, messages } = await openSession(
+    {},
+    [{ calls: [task('reader')] }, { calls }, 'Report', 'Done'],
+    { home },
+  );
+  await ask();
+  const { steps } = (await messages()).find((message) => message.role === 'tool');
+  expect(steps.map(({ status }) => status)).toEqual(['denied', 'ok']);
+});

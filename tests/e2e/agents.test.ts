@@ -83,7 +83,7 @@ it('installs a plugin, follows a plan with a subagent and a question in a worktr
   });
   await button(page, 'New session').click();
   release();
-  await page.getByText('Asks: How much off').waitFor();
+  await page.getByText('asks: How much off').waitFor();
   await expect.poll(() => app.evaluate(() => globalThis.shown?.body), PATIENT).toContain('How much off');
   await app.evaluate(() => globalThis.shown.emit('click'));
   await expectText(page.getByRole('region', { name: 'Question' }), '20%');

@@ -119,3 +119,22 @@ it('starts, shows, merges and removes a worktree from the command line, below th
   expect(readFileSync(path.join(root, 'b.txt'), 'utf8')).toBe('made\n');
   expect((await lathe('worktrees', 'remove', 'last')).stdout).toBe('Removed.\n');
 });
+
+it("judges a rename among the worktree's own files, and gives the session the comments on its merge", async () => {
+  const before = 'def total():\n    return 1\n';
+  const { client, root, folder, sessionId, merge, answerApprovals } = await openWorktree({ 'a.py': before });
+  const file = {
+    path: path.join(folder, 'a.py'),
+    label: 'a.py',
+    before,
+    after: before.replace('total', 'amount'),
+  };
+  writeFiles(folder, { 'b.py': 'from a import total\nprint(total())\n' });
+  expect((await client.call('review/edits', { files: [file] })).verdict).toBe('logic');
+
+  const comments = [{ path: path.join(root, 'b.py'), line: 2, text: 'No printing' }];
+  answerApprovals(() => ({ verdict: 'reject', comments }));
+  expect((await merge()).status).toBe('rejected');
+  const { entries } = await client.call('sessions/open', { sessionId });
+  expect(entries.at(-1).message.forModel).toContain('b.py:2 (`print(total())`): No printing');
+});

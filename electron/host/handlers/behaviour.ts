@@ -1,6 +1,7 @@
 import type { behaviourCalls } from '../../../shared/protocol/behaviour.ts';
 import type { Handlers } from '../../../shared/protocol/define.ts';
 
+import { projectOf } from '../checkouts.ts';
 import type { HostServices } from '../services.ts';
 
 export function behaviourHandlers({ project }: HostServices): Handlers<typeof behaviourCalls> {
@@ -8,6 +9,11 @@ export function behaviourHandlers({ project }: HostServices): Handlers<typeof be
     'behaviour/changed': (input, signal) =>
       project().analysis.run('findChangedFunctions', input, { signal }, { standalone: true }),
     'behaviour/compare': ({ isPast, ...input }, signal) =>
-      project().analysis.run('compareBehaviour', input, { signal }, isPast ? { standalone: true } : {}),
+      projectOf(project(), input.files).analysis.run(
+        'compareBehaviour',
+        input,
+        { signal },
+        isPast ? { standalone: true } : {},
+      ),
   };
 }

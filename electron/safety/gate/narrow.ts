@@ -2,7 +2,7 @@
 import { compilePathPattern, matchesCommand, matchesPattern } from '../rules/patterns.ts';
 import type { AdmittedCall, GateDependencies } from './types.ts';
 
-/** `tool`, or `tool(pattern)` for some of its commands or paths. */
+/** `tool`, or `tool(pattern)` for some of its commands or paths. `!tool` takes one off the list. */
 const ENTRY = /^([^(]*)(?:\((.*)\))?$/s;
 
 async function isWithin(patterns: string[], { touches, policy }: AdmittedCall): Promise<boolean> {
@@ -30,12 +30,14 @@ async function isListed(
   { guard }: GateDependencies,
 ): Promise<boolean> {
   const { tool } = admitted;
+  const covers = async (name: string): Promise<boolean> =>
+    matchesPattern(name, tool.name) || (await guard.findMainName(name)) === (tool.twinOf ?? tool.name);
+  for (const entry of list) if (entry.startsWith('!') && (await covers(entry.slice(1)))) return false;
   if (list.includes(tool.name)) return true;
   const patterns: string[] = [];
   for (const entry of list) {
     const [, name = '', pattern = '*'] = ENTRY.exec(entry) ?? [];
-    if (!matchesPattern(name, tool.name) && (await guard.findMainName(name)) !== (tool.twinOf ?? tool.name))
-      continue;
+    if (name.startsWith('!') || !(await covers(name))) continue;
     if (pattern === '*') return true;
     patterns.push(pattern);
   }
