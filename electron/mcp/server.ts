@@ -1,4 +1,4 @@
-/** One client's MCP server. Only this file, `stdio.ts` and `http-sessions.ts` use the SDK's server side. */
+/** One client's MCP server. */
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import {
   CallToolRequestSchema,
@@ -15,6 +15,7 @@ import { suggestNames } from '../../shared/near-matches.ts';
 import type { Tool } from '../contracts/tool.ts';
 import { toSchema } from '../tools/registry.ts';
 import type { Dispatcher } from './dispatcher.ts';
+import { offerGuide } from './guide.ts';
 import { selectTools, type View } from './views.ts';
 
 /** Keeps a client that extends its time limit on progress waiting through a silent command. */
@@ -109,5 +110,6 @@ export function createServer(
       }
     },
   );
+  offerGuide(server);
   return server;
 }

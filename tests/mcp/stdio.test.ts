@@ -10,6 +10,9 @@ it('edits without asking, and the edit can be undone from the command line', asy
   const lathe = makeCli(root);
   const { client, listNames } = await connectStdio(lathe, root, 'filesystem-command');
   expect(await listNames()).not.toContain('git_status');
+  expect((await client.getPrompt({ name: 'guide' })).messages[0].content.text).toMatch(
+    /^You are a coding agent/,
+  );
   const answer = await client.callTool({
     name: 'edit_file',
     arguments: { path: 'a.txt', old_content: 'one', new_content: 'two' },
