@@ -50,7 +50,7 @@ function identify(comparison: Comparison, entry: Entry): string {
   const form =
     imported?.name === '*'
       ? '*'
-      : imported && imported.name === undefined && (local === undefined ? 'bare' : 'whole');
+      : imported && imported.name === undefined && !imported.from && (local === undefined ? 'bare' : 'whole');
   return [
     exported && 'export',
     flavour,

@@ -232,7 +232,8 @@ function judgeLink(comparison: Comparison, pair: StatementPair, link: Link): Obj
   const { facts, rules } = pair.after.file;
   const isLoaded = ({ module }: { module: string }): boolean =>
     `${module}.`.startsWith(`${qualifier.join('.')}.`);
-  const wasLoaded = link.before.exactHash === link.after.exactHash && !pair.moved;
+  const wasLoaded =
+    !pair.moved && !isRequalified && qualifier.every((part, at) => link.before.children[at]?.text === part);
   // A package has a submodule only once something has imported it.
   if (rules.layout.listEnclosing && qualifier.length > 1 && !wasLoaded && !facts.imports.some(isLoaded))
     return unknown(`${qualifier.join('.')} may not have been imported`);

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import type { ProjectView } from '../index/project-view.ts';
 import { targetKey } from '../index/resolve/meanings.ts';
+import { isTestFile } from '../index/spelling.ts';
 import { findAncestor, type EquivalenceRules } from '../languages/equivalence-rules.ts';
 import { NONE } from '../languages/facts.ts';
 import { languageOf } from '../languages/index.ts';
@@ -155,6 +156,13 @@ const scopeOf = ({ facts, binding }: Declared): number =>
 const listNear = (view: ProjectView, declared: Declared, rules: EquivalenceRules): string[] =>
   isLocal(declared) ? [declared.file] : listCodeWith(view, declared.binding.name, rules);
 
+/** The files whose reflection could matter, the nearest first. A test that never spells a name cannot expect it. */
+function listReaders(view: ProjectView, declared: Declared, rules: EquivalenceRules): string[] {
+  const near = new Set(listNear(view, declared, rules));
+  const isReader = (file: string): boolean => !near.has(file) && !isTestFile(view.label(file));
+  return [...near, ...listCode(view, rules).filter(isReader)];
+}
+
 const checkReflection: Check = ({ before: view }, { before }, rules) => {
   const { naming } = rules;
   const isFunction = before.binding.kind === 'function' || before.binding.kind === 'method';
@@ -169,7 +177,7 @@ const checkReflection: Check = ({ before: view }, { before }, rules) => {
       (near.has(file) || !findAncestor(token, naming.isRaising)) &&
       (!isOfInstance || couldBeOneOf(view, file, token, kin()));
   const { className, functionName, anyName } = naming.reflection;
-  const files = [...near, ...listCode(view, rules).filter((file) => !near.has(file))];
+  const files = listReaders(view, before, rules);
   const isBare = (token: SyntaxNode, file: string): boolean =>
     accept(false)(token, file) &&
     !(naming.dynamic && /^(type\(|\w+\.__class__)/.test(token.parent?.text ?? ''));
@@ -185,7 +193,8 @@ const checkIndirectSpellings: Check = ({ before: view }, { before }, rules) => {
   const { stack, derivedFrom } = rules.naming.reflection;
   const { kind, name } = before.binding;
   const code = listCode(view, rules);
-  const reader = /^(function|method)$/.test(kind) && findReflection(view, code, stack);
+  const reader =
+    /^(function|method)$/.test(kind) && findReflection(view, listReaders(view, before, rules), stack);
   if (reader) return `${reader} reads the names of running functions`;
   const mangled =
     (kind === 'class' || name.startsWith('__')) && findReflection(view, code, derivedFrom?.(name));

@@ -44,8 +44,10 @@ export function isLocal({ facts, binding }: Declared): boolean {
 }
 
 /** The same spelling of something outside the project can mean two things in two folders. */
-export function nameOutsider(file: string, { module, name }: Import, resolved: string): string {
-  const form = name === undefined || name === 'default' || name === '*' ? (name ?? 'whole') : 'named';
+export function nameOutsider(file: string, { module, name, from }: Import, resolved: string): string {
+  // `use a::b::{self}` is `use a::b`.
+  const nameless = from ? 'named' : 'whole';
+  const form = name === undefined || name === 'default' || name === '*' ? (name ?? nameless) : 'named';
   return `${form} ${module.startsWith('.') ? `${path.join(path.dirname(file), module)} ${name}` : resolved}`;
 }
 

@@ -8,9 +8,20 @@ import type { ProjectView } from '../index/project-view.ts';
 import { resolverOf } from '../index/resolver.ts';
 import { isTestFile } from '../index/spelling.ts';
 
+import { findAncestor } from '../languages/equivalence-rules.ts';
 import { findReferenceAt, NONE } from '../languages/facts.ts';
+import { languageOf } from '../languages/index.ts';
+import type { Language } from '../languages/language.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
-import { describePlace, isLicence, openSource, refactorRulesOf, refusal, spanWithComments } from './code.ts';
+import {
+  describePlace,
+  findWhole,
+  isLicence,
+  openSource,
+  refactorRulesOf,
+  refusal,
+  spanWithComments,
+} from './code.ts';
 import { Draft, type Piece, type Rendered, type Span } from './draft.ts';
 import { findDefinition, type BindingTarget, type SymbolInput } from './find-symbol.ts';
 import { joinSpans } from './import-editor.ts';
@@ -311,7 +322,12 @@ function chooseStatements(project: ProjectView, source: SourceFile, input: MoveI
     const staysInPackage = isOwnStatement && path.dirname(input.destination) === path.dirname(source.path);
     const isTopLevel =
       source.facts.bindings[definition.binding]?.scope === 0 && definition.name !== 'default';
-    if (isTopLevel || staysInPackage) return statement;
+    const { roles } = (languageOf(source.path) as Language).shape;
+    const isConditional = findAncestor(
+      findWhole(source.root, definition),
+      ({ type }) => roles[type] === 'block',
+    );
+    if ((isTopLevel && !isConditional) || staysInPackage) return statement;
     throw refusal(
       `${definition.qualifiedName} is not a top-level definition with a name of its own. Move what holds it instead.`,
     );
