@@ -63,6 +63,14 @@ it('says what it did not cover, and covers a build folder that is source', async
   expect(['build/b.js', 'dist/a.js'].map(read)).toEqual(['b', 'z\n']);
 });
 
+it('does not delete what a command renamed from a place that is not covered', async () => {
+  const { run, undo, read } = await openCommands({ 'a.txt': 'a', 'node_modules/x/i.js': 'patched' });
+  const { metadata } = await run('mkdir old && mv node_modules old/modules && echo b > a.txt');
+  expect(metadata.warnings.join()).toContain('old/modules');
+  await undo();
+  expect(['a.txt', 'old/modules/x/i.js'].map(read)).toEqual(['a', 'patched']);
+});
+
 it('touches no .git, nested or not, and keeps its store private and outside the project', async () => {
   const root = makeRepository({ 'a.txt': 'a' });
   writeFiles(root, { 'sub/s.txt': 's' });

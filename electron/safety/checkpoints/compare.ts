@@ -1,5 +1,6 @@
 /** What happened between two snapshots, as steps that can be taken back. */
 import path from 'node:path';
+import { isInside } from '../../files/workspace.ts';
 import type { PathState, Step } from '../../store/changes.ts';
 import { isCache, isHistory } from './coverage.ts';
 import {
@@ -30,6 +31,17 @@ function toState(file: string, entry: Entry | undefined, snapshot: Snapshot): Pa
   return isFile(entry) ? { kind: 'file', hash: content, mode: permissionsOf(entry) } : undefined;
 }
 
+/** After `mv .git old`, undo could not bring `.git` back, and so must not delete `old`. */
+function leaveAlone(difference: Difference, renamed: readonly string[]): Difference {
+  const isKept = ({ path: file, before }: Step): boolean =>
+    renamed.some((kept) => isInside(kept, file) || (before === null && isInside(file, kept)));
+  return {
+    ...difference,
+    steps: difference.steps.filter((step) => !isKept(step)),
+    lost: [...difference.lost, ...renamed],
+  };
+}
+
 export function compareSnapshots(
   before: Snapshot,
   after: Snapshot,
@@ -38,10 +50,13 @@ export function compareSnapshots(
 ): Difference {
   const difference: Difference = { steps: [], lost: [], unwatched: [] };
   const visited = new Set<string>();
+  const vanished = new Set<number>();
+  const arrived = new Map<number | undefined, string>();
 
   function noteUncovered(file: string, old?: Entry, now?: Entry): void {
     // Git's own folder changes with nearly every git command, and is worth a word only when it comes or goes.
     if (isCache(file) || file === home || (isHistory(file) && old && now)) return;
+    if (old?.identity && old.identity !== now?.identity) vanished.add(old.identity);
     if (old?.stamp !== now?.stamp) difference.lost.push(file);
     else if (now && isFolder(now)) difference.unwatched.push(file);
   }
@@ -49,6 +64,7 @@ export function compareSnapshots(
   function compareEntry(file: string, old?: Entry, now?: Entry): void {
     const [from, to] = [toState(file, old, before), toState(file, now, after)];
     if (from === undefined || to === undefined) return noteUncovered(file, old, now);
+    if (now && !old) arrived.set(now.identity, file);
     if (old?.mode !== now?.mode || old?.content !== now?.content)
       difference.steps.push({ path: file, before: from, after: to });
     if (from?.kind === 'folder' || to?.kind === 'folder') visit(file);
@@ -72,5 +88,8 @@ export function compareSnapshots(
     if (before.get(root)?.entries && (after.get(root)?.entries || !after.has(root))) visit(root);
     else if (before.has(root)) difference.lost.push(root);
   }
-  return difference;
+  return leaveAlone(
+    difference,
+    [...vanished].flatMap((identity) => arrived.get(identity) ?? []),
+  );
 }

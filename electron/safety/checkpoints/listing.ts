@@ -7,6 +7,8 @@ export interface Entry {
   size: number;
   /** The times and the inode in one number. While it stays, so does the content. */
   stamp: number;
+  /** The inode and its time of birth in one number, which a rename leaves as it is. */
+  identity?: number;
   /** A file's hash or a link's target. Absent for a folder, and for a file that was not kept. */
   content?: string;
   ignored?: true;

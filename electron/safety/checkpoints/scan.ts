@@ -86,7 +86,8 @@ function readEntry(
   const ignored = isInIgnored || scan.isIgnored(file, stats.isDirectory()) || undefined;
   const content = readContent(file, stats, ignored ?? false, scan);
   if (isSame && content === undefined) return known;
-  return { name, mode, size, stamp, content, ignored, racy: isRacy(stats, scan) || undefined };
+  const identity = stats.birthtimeMs + stats.ino;
+  return { name, mode, size, stamp, identity, content, ignored, racy: isRacy(stats, scan) || undefined };
 }
 
 function listNames(
