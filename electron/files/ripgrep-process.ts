@@ -57,6 +57,9 @@ export async function runRipgrep({
     // For a pattern that neither engine accepts, the first engine's account is the readable one.
     const reason =
       /regex parse error:[^]*?\nerror: .*/.exec(errors)?.[0] ?? errors.replace(/^rg: /, '').trim();
-    throw new LatheError(`The search pattern is not valid: ${reason}`, { code: 'bad-pattern' });
+    throw new LatheError(
+      `The search pattern is not valid: ${reason}\nTo find ( [ { or * itself, put a backslash before it.`,
+      { code: 'bad-pattern' },
+    );
   }
 }

@@ -28,7 +28,7 @@ export function StackedDiff({ files, actions, review, ...slots }: StackedDiffPro
   const isStructural = mode === 'structural';
   return (
     <div className="column grow">
-      <header className="diff-head">
+      <div className="diff-head">
         <div className="row">
           <div className="diff-headline grow">
             <h2>{headline ?? `${plural(files.length, 'file')} changed`}</h2>
@@ -41,7 +41,7 @@ export function StackedDiff({ files, actions, review, ...slots }: StackedDiffPro
           {chips}
           {isHidden && <Segmented label="Kind of diff" options={MODES} value={mode} onChange={setMode} />}
         </div>
-      </header>
+      </div>
       <div className="grow scroll">
         {files
           .filter((file) => !isStructural || !isHidden?.(file))

@@ -75,14 +75,16 @@ function Report({ report, task }: { report: HealthReport; task: Task<unknown> })
             </button>
           ))}
         </div>
-        <IconButton icon={Download} label="Export as HTML" onClick={() => attempt(exportPage())} />
-        {task.loading ? (
-          <span className="icon-button">
-            <Spinner />
-          </span>
-        ) : (
-          <IconButton icon={RefreshCw} label="Analyse again" onClick={task.reload} />
-        )}
+        <div className="column">
+          <IconButton icon={Download} label="Export as HTML" onClick={() => attempt(exportPage())} />
+          {task.loading ? (
+            <span className="icon-button">
+              <Spinner />
+            </span>
+          ) : (
+            <IconButton icon={RefreshCw} label="Analyse again" onClick={task.reload} />
+          )}
+        </div>
       </header>
       <div className="health-map-bar row">
         <Breadcrumbs path={path} onChange={setPath} />

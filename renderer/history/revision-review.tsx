@@ -7,10 +7,8 @@ import { callTool } from '../host/client.ts';
 import { useCall } from '../host/use-call.ts';
 import { AnalysedDiff } from '../review/analysed-diff.tsx';
 import { askText, attempt, Button, EmptyState, IconButton, Loaded, toast } from '../ui/index.ts';
-import { type Revision, useHistory } from './store.ts';
+import { type Revision, showList } from './store.ts';
 import { TagBadge } from './tag-badge.tsx';
-
-const showList = (): void => useHistory.setState({ shown: undefined });
 
 /** The tool shows what each commit would hold, and asks, in the chat. */
 async function commitInTwoPhases(folder?: string): Promise<void> {

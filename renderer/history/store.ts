@@ -1,3 +1,4 @@
+import { flushSync } from 'react-dom';
 import { create } from 'zustand';
 import { openView } from '../shell/tabs.ts';
 import { onProjectOpened } from '../workspace/store.ts';
@@ -15,7 +16,16 @@ export const useHistory = create<{ folder?: string; shown?: Revision }>(() => ({
 
 export const WORK_TREE: Revision = { title: 'Uncommitted changes' };
 
+let openedFrom: Element | null = null;
+
+/** The focus goes back to where the revision was chosen, so that the keyboard keeps its place. */
+export function showList(): void {
+  flushSync(() => useHistory.setState({ shown: undefined }));
+  if (openedFrom instanceof HTMLElement) openedFrom.focus();
+}
+
 export function showRevision(folder: string | undefined, shown: Revision): void {
+  openedFrom = document.activeElement;
   useHistory.setState({ folder, shown });
   openView('history');
 }

@@ -34,7 +34,7 @@ export function ChoiceList({ id, choices, selected, onChoose }: ChoiceListProps)
     document.getElementById(`${id}-selected`)?.scrollIntoView({ block: 'nearest' });
   });
   return (
-    <div id={id} className="choices scroll" role="listbox">
+    <div id={id} className="choices scroll" role="listbox" aria-label="Choices">
       {choices.map((choice, index) => (
         <div
           key={choice.id}

@@ -16,7 +16,7 @@ interface DialogProps {
 export function Dialog({ title, onClose, footer, wide, children }: DialogProps): ReactNode {
   return (
     <Modal className={`dialog ${wide ? 'wide' : ''}`} aria-label={title} onClose={onClose}>
-      <header className="row">
+      <header className="row" role="none">
         <h2 className="grow">{title}</h2>
         <IconButton icon={X} label="Close" onClick={onClose} />
       </header>

@@ -109,7 +109,7 @@ export function Tree(): ReactNode {
       onKeyDown={onKeyDown}
       onContextMenu={(event) => rows[cursor] && showMenu(event, listActions(rows[cursor]))}
     >
-      <VList ref={list} data={rows} itemSize={25}>
+      <VList ref={list} tabIndex={-1} data={rows} itemSize={25}>
         {(row, index) => (
           <div
             key={`${row.depth} ${row.path}`}

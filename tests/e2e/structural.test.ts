@@ -72,5 +72,7 @@ test('an approval leads with the logic, the work tree is committed in two phases
   await page.getByRole('textbox', { name: 'Commit or range' }).fill('HEAD~3..HEAD');
   await page.keyboard.press('Enter');
   await page.getByRole('heading', { name: /lines need your eyes/ }).waitFor();
+  await page.keyboard.press('Enter');
+  await page.locator('[aria-label="Commit or range"]:focus').waitFor();
   expect(errors).toEqual([]);
 });

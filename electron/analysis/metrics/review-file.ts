@@ -108,7 +108,10 @@ export function reviewFunction(
       each.name,
       each.name.slice(each.name.lastIndexOf('.') + 1),
     ]);
-    const hint = suggestNames(name, names) || ' Use review_file to list its functions.';
+    const hint =
+      suggestNames(name, names) ||
+      suggestNames(name.slice(name.lastIndexOf('.') + 1), names) ||
+      ' Use review_file to list its functions.';
     throw new LatheError(`${file} has no function named ${name}.${hint}`, { code: 'not-found' });
   }
   const issues = rankIssues(findFunctionIssues(file, best, DEFAULT_LIMITS));

@@ -41,7 +41,12 @@ export function blocked({ verdict, reason, cautions, remedies }: Ruling, clientC
   const problem = clientConfirms
     ? "This needs Lathe's own approval, which a client cannot give"
     : 'This needs approval, and there is no terminal to ask in';
-  const ways = [...remedies, ...(verdict === 'ask' ? ['Run it in a terminal, or pass --yolo'] : [])];
+  const isOutside = clientConfirms && remedies.some((remedy) => remedy.startsWith('Add the folder'));
+  const ways = [
+    ...remedies,
+    ...(isOutside ? ['Or start `lathe mcp` with --allow FOLDER'] : []),
+    ...(verdict === 'ask' ? ['Run it in a terminal, or pass --yolo'] : []),
+  ];
   const advice = ways.length > 0 ? ways : ['Run it in Lathe, in the window or a terminal'];
   const text = [problem, ...(cautions.length > 0 ? cautions : [reason]), ...advice].join('. ');
   return { status: 'denied', blocked: true, text: `${text}.` };

@@ -57,7 +57,7 @@ export function defineDependencyGraph(analysis: Analysis): Tool {
       ];
       const outcome = `uses ${depends_on.length}, used by ${imported_by.length}`;
       const text = [
-        `${found.file} ${outcome} of the project's files.`,
+        `${found.file} imports ${depends_on.length} of the project's files, and is imported by ${imported_by.length}.`,
         ...listRows('Imports:', depends_on, MAX_ROWS),
         ...(outside.length > 0 ? [`Not in the project: ${listRows('', outside, MAX_ROWS).join(', ')}`] : []),
         ...listRows(

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LatheError } from '../../../shared/errors.ts';
 import { type MemoryDraft, memoryText } from '../../../shared/protocol/memory.ts';
+import { plural } from '../../../shared/text.ts';
 import { defineTool, type Tool } from '../../contracts/tool.ts';
 import type { Memories } from '../../store/memories.ts';
 import { name } from './present.ts';
@@ -41,7 +42,7 @@ function defineWriter(memories: Memories, how: 'write' | 'append', description: 
         }
         memories.save(toScratchpad(input.name, content));
         return {
-          text: `The scratchpad holds ${content.length} characters.`,
+          text: `The scratchpad holds ${plural(content.length, 'character')}.`,
           data: { name: input.name, length: content.length },
         };
       },
