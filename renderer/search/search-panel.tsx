@@ -120,7 +120,7 @@ export function SearchPanel(): ReactNode {
         {error ? <span className="tone-danger">{error}</span> : status}
       </p>
       <div className="grow" role="listbox" aria-label="Matches">
-        <VList ref={list} tabIndex={-1} data={matches}>
+        <VList ref={list} data={matches}>
           {(match, index) => (
             <div key={index}>
               {matches[index - 1]?.path !== match.path && (

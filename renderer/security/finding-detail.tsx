@@ -18,7 +18,7 @@ export function FindingDetail({ finding }: { finding: Finding }): ReactNode {
     <section className="security-detail column" aria-label="Selected finding">
       <header className="row">
         <SeverityLabel severity={severity} />
-        <h3>{title}</h3>
+        <h2>{title}</h2>
         <span className="muted grow truncate">
           {cwe} · {Math.round(confidence * 100)}% confidence
         </span>

@@ -99,7 +99,10 @@ export function Tree(): ReactNode {
   }
 
   return (
-    <div
+    <VList
+      ref={list}
+      data={rows}
+      itemSize={25}
       className="tree grow"
       role="tree"
       aria-label="Workspace"
@@ -109,30 +112,28 @@ export function Tree(): ReactNode {
       onKeyDown={onKeyDown}
       onContextMenu={(event) => rows[cursor] && showMenu(event, listActions(rows[cursor]))}
     >
-      <VList ref={list} tabIndex={-1} data={rows} itemSize={25}>
-        {(row, index) => (
-          <div
-            key={`${row.depth} ${row.path}`}
-            id={`tree-row-${index}`}
-            role="treeitem"
-            aria-level={row.depth + 1}
-            aria-expanded={row.kind === 'folder' ? row.isExpanded : undefined}
-            aria-selected={row.path === activeFile}
-            className={`list-row ${row.ignored ? 'muted' : ''} ${index === cursor ? 'cursor' : ''}`}
-            style={{ paddingLeft: 4 + row.depth * 12 }}
-            onMouseDown={() => setCursorPath(row.path)}
-            onClick={() => activate(row)}
-          >
-            <span className="tree-twist">
-              {row.kind === 'folder' && (row.isExpanded ? <ChevronDown /> : <ChevronRight />)}
-            </span>
-            <span className="grow truncate" title={toLabel(row.path)}>
-              {row.name}
-            </span>
-            <RowEnd row={row} mark={marks.get(row.path)} />
-          </div>
-        )}
-      </VList>
-    </div>
+      {(row, index) => (
+        <div
+          key={`${row.depth} ${row.path}`}
+          id={`tree-row-${index}`}
+          role="treeitem"
+          aria-level={row.depth + 1}
+          aria-expanded={row.kind === 'folder' ? row.isExpanded : undefined}
+          aria-selected={row.path === activeFile}
+          className={`list-row ${row.ignored ? 'muted' : ''} ${index === cursor ? 'cursor' : ''}`}
+          style={{ paddingLeft: 4 + row.depth * 12 }}
+          onMouseDown={() => setCursorPath(row.path)}
+          onClick={() => activate(row)}
+        >
+          <span className="tree-twist">
+            {row.kind === 'folder' && (row.isExpanded ? <ChevronDown /> : <ChevronRight />)}
+          </span>
+          <span className="grow truncate" title={toLabel(row.path)}>
+            {row.name}
+          </span>
+          <RowEnd row={row} mark={marks.get(row.path)} />
+        </div>
+      )}
+    </VList>
   );
 }
