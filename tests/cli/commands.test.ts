@@ -100,14 +100,21 @@ it('shares one new store between processes that start at once', async () => {
   expect((await lathe('undo', '--list')).stdout.trim().split('\n')).toHaveLength(4);
 });
 
-it('does not send a misspelt command to the model', async () => {
+it('does not send a misspelt command, or help, to the model', async () => {
   const { lathe, model } = await setUp(['Hi.']);
   expect(await lathe('verfiy', 'HEAD')).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('mean verify?'),
   });
+  expect((await lathe('help', 'undo')).stdout).toContain('Usage: lathe undo');
   expect(model.requests).toEqual([]);
   expect((await lathe('hello')).stdout).toBe('Hi.\n');
+});
+
+it('adds standard input to a request that ends in -', async () => {
+  const { lathe, model } = await setUp(['Seen.']);
+  expect((await lathe.pipe('+one\n', 'Explain', '-')).code).toBe(0);
+  expect(JSON.stringify(model.requests[0].messages)).toContain('Explain\\n\\n+one');
 });
 
 it('says where the changes are when undo is run in a subfolder', async () => {

@@ -1,3 +1,4 @@
+import { buffer } from 'node:stream/consumers';
 import { isatty } from 'node:tty';
 import { Option, type Command } from 'commander';
 import { countDone, writeChecklist } from '../../../shared/checklist.ts';
@@ -7,6 +8,7 @@ import type { Client } from '../../../shared/protocol/index.ts';
 import type { SessionUsage, TurnOutcome } from '../../../shared/protocol/sessions.ts';
 import { describeStep, textOf, type Message, type ToolMessage } from '../../../shared/transcript.ts';
 import { contextPercent, describeSpending } from '../../../shared/usage.ts';
+import { decodeText } from '../../files/text.ts';
 import { findSession } from '../find-session.ts';
 import { neutralise, printJson, report, reportNotice } from '../output.ts';
 import { askYes } from '../prompt-approvals.ts';
@@ -178,11 +180,19 @@ function refuseMisspeltCommand(
     );
 }
 
+/** Standard input is read only for `-`, since a script that leaves it open would otherwise wait for ever. */
+async function readRequest(words: string[]): Promise<string> {
+  if (words.at(-1) !== '-') return words.join(' ').trim();
+  const piped = decodeText(await buffer(process.stdin)).text;
+  if (piped.trim() === '') throw new LatheError('Standard input was empty.');
+  return `${words.slice(0, -1).join(' ')}\n\n${piped}`.trim();
+}
+
 export function addRequest(program: Command): void {
   program
     .argument(
       '[request...]',
-      'what you want done, as one turn in this folder; with none, the terminal UI opens',
+      'what you want done, as one turn in this folder; a last - adds standard input; with none, the terminal UI opens',
     )
     .option('--yolo', 'do not ask before edits and commands in the workspace')
     .option('--review-after', 'let edits and sandboxed commands go ahead, to review or undo afterwards')
@@ -193,7 +203,9 @@ export function addRequest(program: Command): void {
     .addOption(new Option('--worktree', 'work in a new git worktree, to merge later').conflicts('resume'))
     .option('--json', 'print one JSON object when the turn ends')
     .action(async (words: string[], flags: RequestFlags) => {
-      const text = words.join(' ').trim();
+      if (words[0] === 'help' && words.length <= 2 && !flags.resume)
+        return (program.commands.find((command) => command.name() === words[1]) ?? program).outputHelp();
+      const text = await readRequest(words);
       if (text === '') return openTerminal(flags);
       refuseMisspeltCommand(words, program, flags);
       await withProject(flags, (client, signal) => runRequest(text, flags, client, signal));
