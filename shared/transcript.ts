@@ -15,6 +15,10 @@ export interface Attachment {
   mediaType: 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp' | 'application/pdf';
   hash: string;
   name?: string;
+  /** A PDF's text, which is sent in its place where it cannot be. */
+  text?: string;
+  /** It is too long or too large to be sent itself. */
+  isTextOnly?: boolean;
 }
 
 export interface ToolCall {
@@ -117,6 +121,17 @@ export interface TranscriptEntry {
   id: number;
   createdAt: number;
   message: Message;
+}
+
+/** `text`, followed by what can be said in words of attachments that are not sent. */
+export function addAttachedText(
+  text: string,
+  attachments: readonly Pick<Attachment, 'name' | 'text'>[] = [],
+): string {
+  const texts = attachments.flatMap((one) =>
+    one.text ? `<pdf name=${JSON.stringify(one.name ?? '')}>\n${one.text}\n</pdf>` : [],
+  );
+  return [text, ...texts].join('\n');
 }
 
 export function callsOf(message: AssistantMessage): ToolCall[] {

@@ -1,6 +1,12 @@
 /** The part of a transcript that the model is sent: what follows the latest summary. */
 import { takeEnd, takeStart } from '../../shared/text.ts';
-import type { Compaction, Message, NoticeMessage, TranscriptEntry } from '../../shared/transcript.ts';
+import {
+  addAttachedText,
+  type Compaction,
+  type Message,
+  type NoticeMessage,
+  type TranscriptEntry,
+} from '../../shared/transcript.ts';
 import { countPromptTokens, countTokens } from '../../shared/usage.ts';
 import { estimateMessages, estimateRequest } from '../providers/tokens.ts';
 import type { MessageTable } from '../store/messages.ts';
@@ -49,7 +55,10 @@ function dropAttachments(message: Message): Message {
   if (!('attachments' in message) || !message.attachments?.length) return dropThinking(message);
   return {
     ...message,
-    text: `${message.text}\n[The attachments were left out: the provider refused them.]`,
+    text: addAttachedText(
+      `${message.text}\n[The attachments were left out: the provider refused them.]`,
+      message.attachments,
+    ),
     attachments: undefined,
   };
 }

@@ -1,8 +1,23 @@
 import { callsOf, type Message, type ToolCall, type ToolMessage } from '../../shared/transcript.ts';
 import type { CallOutcome } from '../safety/gate/types.ts';
+import type { Store } from '../store/store.ts';
+import { storeAttached } from './attachments.ts';
 
-export function toToolMessage({ call, status, text, row, changeId, shows }: CallOutcome): ToolMessage {
-  return { role: 'tool', callId: call.id, name: call.name, status, text, row, changeId, ...shows };
+export function toToolMessage(
+  { call, status, text, row, changeId, shows, attachments }: CallOutcome,
+  store: Store,
+): ToolMessage {
+  return {
+    role: 'tool',
+    callId: call.id,
+    name: call.name,
+    status,
+    text,
+    row,
+    changeId,
+    ...shows,
+    attachments: storeAttached(store, attachments),
+  };
 }
 
 function answerUnknown(call: ToolCall): ToolMessage {

@@ -1,10 +1,13 @@
 import type { Emit } from '../../shared/protocol/index.ts';
 import type { RunningCall, SessionActivity } from '../../shared/protocol/sessions.ts';
-import type { ReplyBlock } from '../../shared/transcript.ts';
+import type { ReplyBlock, UserMessage } from '../../shared/transcript.ts';
 import type { ReplyObserver } from '../contracts/provider.ts';
 
 /** Deltas are sent at most this often, so that a fast model does not flood the window. */
 const DELTA_INTERVAL_MS = 30;
+
+/** What the user sent. */
+type Typed = Pick<UserMessage, 'text' | 'attachments'>;
 
 type Delta = { kind: 'text' | 'thinking'; text: string };
 
@@ -16,8 +19,8 @@ export interface LiveTurn extends ReplyObserver {
   endDraft(): void;
   activity(): SessionActivity;
   setNote(this: void, text: string | undefined): void;
-  enqueue(text: string): void;
-  takeQueued(): string[];
+  enqueue(typed: Typed): void;
+  takeQueued(): Typed[];
   showCall(call: RunningCall): void;
   hideCall(callId: string): void;
   /** Shows the session as waiting for the user until `answer` settles. */
@@ -26,7 +29,7 @@ export interface LiveTurn extends ReplyObserver {
 
 export function startLiveTurn(sessionId: string, emit: Emit, onStatus: () => void): LiveTurn {
   const calls = new Map<string, RunningCall>();
-  const queued: string[] = [];
+  const queued: Typed[] = [];
   let draft: Exclude<ReplyBlock, { type: 'call' }>[] = [];
   let held: Delta | undefined;
   let timer: NodeJS.Timeout | undefined;
@@ -36,7 +39,7 @@ export function startLiveTurn(sessionId: string, emit: Emit, onStatus: () => voi
   const activity = (): SessionActivity => ({
     status: questions > 0 ? 'waiting' : 'running',
     calls: [...calls.values()],
-    queued: [...queued],
+    queued: queued.map(({ text }) => text),
     note,
   });
   const announce = (): void => emit('sessions/activity', { sessionId, activity: activity() });
@@ -86,8 +89,8 @@ export function startLiveTurn(sessionId: string, emit: Emit, onStatus: () => voi
       emit('sessions/draft-dropped', { sessionId });
       setNote(reason);
     },
-    enqueue(text) {
-      queued.push(text);
+    enqueue(typed) {
+      queued.push(typed);
       announce();
     },
     takeQueued() {

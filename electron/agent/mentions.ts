@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import type { Attached } from '../contracts/tool.ts';
 import type { Workspace } from '../contracts/workspace.ts';
 import type { CallOutcome, GateCall } from '../safety/gate/types.ts';
 
@@ -24,14 +25,15 @@ export async function readMentions(
   text: string,
   workspace: Workspace,
   run: (calls: GateCall[]) => Promise<CallOutcome[]>,
-): Promise<string | undefined> {
+): Promise<{ context?: string; attached: Attached[] }> {
   const spellings = new Set([...text.matchAll(MENTION)].map((match) => match[1] ?? match[2] ?? ''));
   const calls = [...spellings]
     .flatMap((spelling) => toCall(spelling, workspace) ?? [])
     .slice(0, MAX_MENTIONS);
-  if (calls.length === 0) return undefined;
+  if (calls.length === 0) return { attached: [] };
   const outcomes = await run(calls);
-  return outcomes
+  const context = outcomes
     .map((outcome) => `<mentioned path=${JSON.stringify(outcome.call.id)}>\n${outcome.text}\n</mentioned>`)
     .join('\n');
+  return { context, attached: outcomes.flatMap((outcome) => outcome.attachments ?? []) };
 }

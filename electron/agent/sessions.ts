@@ -2,7 +2,7 @@
 import { LatheError } from '../../shared/errors.ts';
 import type { SessionActivity, SessionInfo, TurnOutcome } from '../../shared/protocol/sessions.ts';
 import { abbreviate } from '../../shared/text.ts';
-import type { NoticeMessage, ReplyBlock } from '../../shared/transcript.ts';
+import type { Attachment, NoticeMessage, ReplyBlock } from '../../shared/transcript.ts';
 import type { SessionRecord } from '../store/sessions.ts';
 import type { AgentDependencies } from './dependencies.ts';
 import { startLiveTurn, type LiveTurn } from './live-turn.ts';
@@ -21,7 +21,7 @@ export interface Sessions {
   announce(sessionId: string): SessionInfo;
   readLive(sessionId: string): { activity: SessionActivity; draft: ReplyBlock[] };
   /** Starts a turn, or steers the one that is running. */
-  send(sessionId: string, text: string): void;
+  send(sessionId: string, text: string, attachments?: Attachment[]): void;
   /** Starts a turn that only summarises the earlier messages. */
   compact(sessionId: string, focus?: string): void;
   notify(sessionId: string, notice: Omit<NoticeMessage, 'role'>): void;
@@ -54,8 +54,8 @@ async function runGuarded(turn: Turn, dependencies: AgentDependencies): Promise<
     if (outcome === 'stopped')
       tell({ role: 'notice', level: 'info', text: 'Stopped.', forModel: 'The user stopped your turn.' });
     // What was typed too late to steer this turn is kept for the next.
-    for (const text of turn.live.takeQueued())
-      appendMessage(turn.sessionId, { role: 'user', text }, dependencies);
+    for (const typed of turn.live.takeQueued())
+      appendMessage(turn.sessionId, { role: 'user', ...typed }, dependencies);
     return outcome;
   } catch (error) {
     tell({ role: 'notice', level: 'error', text: store.explain(error) });
@@ -116,7 +116,11 @@ export function createSessions(projectId: string, dependencies: AgentDependencie
 
   function startTurn(
     sessionId: string,
-    { text, compaction }: { text?: string } & Pick<Turn, 'compaction'>,
+    {
+      text,
+      attachments,
+      compaction,
+    }: { text?: string; attachments?: Attachment[] } & Pick<Turn, 'compaction'>,
   ): void {
     const { title } = get(sessionId);
     claim(sessionId);
@@ -125,7 +129,7 @@ export function createSessions(projectId: string, dependencies: AgentDependencie
 
     const live = startLiveTurn(sessionId, emit, () => announce(sessionId));
     const controller = new AbortController();
-    if (text) live.enqueue(text);
+    if (text) live.enqueue({ text, attachments });
     const turn = runGuarded({ sessionId, live, signal: controller.signal, compaction }, dependencies);
     running.set(sessionId, { live, controller, ended: turn.then((outcome) => endTurn(sessionId, outcome)) });
     announce(sessionId);
@@ -137,11 +141,11 @@ export function createSessions(projectId: string, dependencies: AgentDependencie
     startTurn(sessionId, { compaction: { focus } });
   }
 
-  function send(sessionId: string, text: string): void {
+  function send(sessionId: string, text: string, attachments?: Attachment[]): void {
     const current = running.get(sessionId);
     if (COMPACT_COMMAND.test(text)) compact(sessionId, text.replace(COMPACT_COMMAND, ''));
-    else if (current) current.live.enqueue(text);
-    else startTurn(sessionId, { text });
+    else if (current) current.live.enqueue({ text, attachments });
+    else startTurn(sessionId, { text, attachments });
   }
 
   async function stop(sessionId: string): Promise<void> {

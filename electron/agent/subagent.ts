@@ -132,7 +132,7 @@ async function runSubagent(
     onProgress: (_call, row) => show(`… ${row.verb} ${row.subject}`),
     onOutcome(outcome) {
       const step = { status: outcome.status, row: outcome.row, changeId: outcome.changeId };
-      append(toToolMessage(outcome));
+      append(toToolMessage(outcome, dependencies.store));
       steps.push(step);
       emit('sessions/subagent-step', { sessionId, subagent: role.name, step });
       show();

@@ -5,6 +5,7 @@ import type { TurnControls } from '../contracts/tool.ts';
 import { runCalls } from '../safety/gate/gate.ts';
 import type { Caller } from '../safety/gate/types.ts';
 import type { Preamble } from '../store/sessions.ts';
+import { storeAttached } from './attachments.ts';
 import { compact, createReplier, measureContext, type WindowParts } from './context-window.ts';
 import { openConversation } from './conversation.ts';
 import type { AgentDependencies } from './dependencies.ts';
@@ -96,11 +97,13 @@ export async function runTurn(turn: Turn, dependencies: AgentDependencies): Prom
   const append = (message: Message): void => appendMessage(sessionId, message, dependencies);
 
   async function steer(): Promise<void> {
-    for (const text of live.takeQueued()) {
-      const context = await readMentions(text, gate.workspace, (calls) => runCalls(calls, caller, gate));
+    for (const { text, attachments } of live.takeQueued()) {
+      const { context, attached } = await readMentions(text, gate.workspace, (calls) =>
+        runCalls(calls, caller, gate),
+      );
       const isFirst = !conversation.summary() && !conversation.history().some(({ role }) => role === 'user');
       const recalled = isFirst ? dependencies.recall(text) : undefined;
-      append({ role: 'user', text, context });
+      append({ role: 'user', text, context, attachments: storeAttached(store, attached, attachments) });
       if (recalled) append(recalled);
       const skill = await invokeSkill(text, caller, dependencies);
       if (skill) append(announceSkill(skill));
@@ -147,7 +150,7 @@ export async function runTurn(turn: Turn, dependencies: AgentDependencies): Prom
     ...caller,
     onProgress: (call, row, progress) => live.showCall({ callId: call.id, row, progress }),
     onOutcome(outcome) {
-      append(toToolMessage(outcome));
+      append(toToolMessage(outcome, store));
       live.hideCall(outcome.call.id);
     },
   };

@@ -189,6 +189,12 @@ export const SETTINGS = {
     z.boolean().default(true),
   ),
 
+  mcpServers: setting(
+    'MCP servers',
+    'Outside servers whose tools the agent may use, by name, each as in .mcp.json.',
+    z.record(z.string(), z.unknown()).default({}),
+    { sensitive: true },
+  ),
   mcpServe: setting('MCP servers', 'The desktop app hosts the HTTP servers while it is open.', flag, {
     sensitive: true,
   }),
@@ -225,6 +231,19 @@ export const SETTINGS = {
     'The OSV service that is asked about dependencies. It is sent their names and versions.',
     address.default('https://api.osv.dev'),
     { sensitive: true, variable: 'LATHE_OSV_URL' },
+  ),
+
+  searxngUrl: setting(
+    'Tools',
+    "A SearXNG for web search. Unset: Anthropic's search, with that provider.",
+    address.optional(),
+    { sensitive: true },
+  ),
+  languageServers: setting(
+    'Tools',
+    'Check edits with the language servers that are installed, in trusted projects.',
+    z.boolean().default(true),
+    { sensitive: (value, inherited) => value && !inherited },
   ),
 
   logLevel: setting(

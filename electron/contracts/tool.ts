@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { ToolDisplay } from '../../shared/transcript.ts';
+import type { Attachment, ToolDisplay } from '../../shared/transcript.ts';
 import type { ChangeSet, DroppedStash, FileView } from './change-set.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -30,6 +30,14 @@ export interface TurnControls {
 /** `shared` is a private loopback that other commands which run unasked are on too. */
 export type CommandNetwork = 'host' | 'shared' | 'none';
 
+/** Begins the name of every tool of an outside MCP server: `mcp__SERVER__TOOL`. */
+export const OUTSIDE_PREFIX = 'mcp__';
+
+export type Consent = Pick<Touches, 'subject' | 'detail' | 'caution'> & { consent: string };
+
+/** An image or a PDF for the model, ready to be sent. */
+export type Attached = Omit<Attachment, 'hash'> & { bytes: Buffer };
+
 export interface ToolContext {
   workspace: Workspace;
   files: FileView;
@@ -49,6 +57,8 @@ export interface ToolContext {
   progress(this: void, message: string): void;
   /** Tells the caller of something short of failure, such as an argument that had no effect. */
   warn(this: void, message: string): void;
+  /** Puts to the gate what is learnt only on the way, such as a redirect. A refusal throws, and answers the call. */
+  seekConsent(this: void, consent: Consent): Promise<void>;
 }
 
 /** To fail with nothing to show, throw a `LatheError` that says what to do instead. */
@@ -63,6 +73,7 @@ export interface ToolResult {
   failed?: boolean;
   cached?: boolean;
   shows?: ToolDisplay;
+  attachments?: Attached[];
 }
 
 /** What a call touches, as the caller spelt it. The gate resolves and judges it; no tool does. */
@@ -75,6 +86,10 @@ export interface Touches {
   subject?: string;
   /** Makes a tool that only reads ask this first, unless a rule allows its `subject`: "Fetch from this host". */
   consent?: string;
+  /** Makes `consent` ask in every mode, for this reason, unless a rule names the subject without a leading `*`. */
+  caution?: string;
+  /** Shown in place of `subject`, and never matched: the whole address, where the subject is its host. */
+  detail?: string;
 }
 
 export interface EditsProposal extends ChangeSet {
@@ -106,6 +121,8 @@ interface ToolBasics<Input> {
   verb: string;
   description: string;
   input: z.ZodType<Input>;
+  /** For a tool whose arguments somebody else validates: their JSON Schema, advertised in place of `input`. */
+  inputSchema?: Record<string, unknown>;
   /** Other spellings of arguments, accepted and never advertised: `{path: 'file_path'}`. */
   aliases?: Record<string, string>;
   /** The tool that this one is another name for. A rule or hook that names one twin covers them all. */

@@ -16,6 +16,7 @@ import { createCheckouts, redirectRoots, type Checkout } from './checkouts.ts';
 import { listKeyVariables } from './endpoints.ts';
 import { connectModel } from './models.ts';
 import { createModes } from './modes.ts';
+import { createConnections } from './outside-servers.ts';
 import { createRoots } from './roots.ts';
 import type { AppServices, Cleanup, Project } from './services.ts';
 import { listToolFamilies } from './tool-families.ts';
@@ -46,7 +47,12 @@ export function createProject(root: string, app: AppServices, checkout?: Checkou
   const workspace = createWorkspace(checkout?.folder ?? root, roots.list, root);
   const analysis = createAnalysis(workspace, app.home);
   cleanups.push(analysis.close);
-  const registry = createRegistry(listToolFamilies(app, () => project));
+  const connections = createConnections(workspace.root, app, () => project);
+  cleanups.push(connections.close);
+  const registry = createRegistry(
+    listToolFamilies(app, () => project),
+    connections.getTool,
+  );
   const changes = createChangeLog({
     store,
     projectId: id,
@@ -110,6 +116,7 @@ export function createProject(root: string, app: AppServices, checkout?: Checkou
     workspace,
     analysis,
     registry,
+    connections,
     gate,
     changes,
     sessions,

@@ -19,6 +19,7 @@ import type { EventLog } from './events.ts';
 import type { Keys } from './keys.ts';
 import type { ModelMemory } from './models.ts';
 import type { Modes } from './modes.ts';
+import type { Connections } from './outside-servers.ts';
 import type { Serving, ToolAccess } from './outside.ts';
 
 export type Cleanup = () => void | Promise<void>;
@@ -49,6 +50,7 @@ export interface Project {
   workspace: Workspace;
   analysis: Analysis;
   registry: ToolRegistry;
+  connections: Connections;
   gate: GateDependencies;
   changes: ChangeLog;
   sessions: Sessions;

@@ -24,9 +24,13 @@ export function listToolFamilies(app: AppServices, project: () => Project): Tool
     },
     {
       name: 'agent',
-      summary: '',
+      get summary() {
+        return project().connections.summarise();
+      },
       load: async () => [
-        defineSearchTools(project().registry.list),
+        defineSearchTools(async (context) =>
+          (await Promise.all([project().registry.list(), project().connections.listTools(context)])).flat(),
+        ),
         ...(await import('../agent/session-tools.ts')).sessionTools(await project().extensions()),
       ],
     },
@@ -106,6 +110,19 @@ export function listToolFamilies(app: AppServices, project: () => Project): Tool
           openOsv: async () => (await import('./security.ts')).connectOsv(settings().osvUrl, app),
         });
       },
+    },
+    {
+      name: 'web',
+      summary: 'fetching and searching the web',
+      load: async () => (await import('./web-tools.ts')).webTools(app, project()),
+    },
+    {
+      name: 'notebooks',
+      summary: 'Jupyter notebooks',
+      load: async () => [
+        (await import('../tools/notebooks/read.ts')).readNotebook,
+        (await import('../tools/notebooks/edit.ts')).editNotebook,
+      ],
     },
     { name: 'custom', summary: '', load: async () => app.customTools },
   ];

@@ -1,7 +1,13 @@
 /** Fits a provider-neutral request to a provider's quirks. The same history always gives the same result. */
 import { createHash } from 'node:crypto';
 import { plural } from '../../shared/text.ts';
-import type { AssistantMessage, Message, ToolMessage, UserMessage } from '../../shared/transcript.ts';
+import {
+  addAttachedText,
+  type AssistantMessage,
+  type Message,
+  type ToolMessage,
+  type UserMessage,
+} from '../../shared/transcript.ts';
 import type { ModelRequest, ToolSchema } from '../contracts/provider.ts';
 import type { Quirks } from './catalog.ts';
 
@@ -54,11 +60,15 @@ function dropUnreadable<Said extends UserMessage | ToolMessage>(
 ): Said {
   const { attachments = [] } = message;
   const kept = attachments.filter(
-    ({ mediaType }) => vision && (mediaType !== 'application/pdf' || quirks.takesPdf),
+    ({ mediaType, isTextOnly }) =>
+      vision && !isTextOnly && (mediaType !== 'application/pdf' || quirks.takesPdf),
   );
   if (kept.length === attachments.length) return message;
-  const note = `[${plural(attachments.length - kept.length, 'attachment')} left out: this model cannot read that kind.]`;
-  return { ...message, text: `${message.text}\n${note}`, attachments: kept };
+  const dropped = attachments.filter((attachment) => !kept.includes(attachment));
+  const lost = dropped.filter(({ text }) => !text).length;
+  const note =
+    lost > 0 ? `\n[${plural(lost, 'attachment')} left out: this model cannot read that kind.]` : '';
+  return { ...message, text: addAttachedText(message.text + note, dropped), attachments: kept };
 }
 
 /** Arguments are still validated against the whole schema when a call is run. */
@@ -108,7 +118,14 @@ export function prepareRequest(
       : message,
   );
   const firstNew = readable.findLastIndex((message) => message.role === 'assistant');
-  if (readable.some((message, index) => index > firstNew && message !== request.history[index]))
+  const isLost = (message: Message, index: number): boolean =>
+    index > firstNew &&
+    message !== readable[index] &&
+    'attachments' in message &&
+    (message.attachments ?? []).some(
+      ({ mediaType, text }) => !text && (!profile.vision || mediaType === 'application/pdf'),
+    );
+  if (request.history.some(isLost))
     warnings.push(
       `${model} cannot read ${profile.vision ? 'PDFs' : 'images or PDFs'}, so they were left out.`,
     );

@@ -1,5 +1,5 @@
 /** Token counts without a tokenizer. They stand in only for what a provider has not counted yet. */
-import { userTextOf, type Message } from '../../shared/transcript.ts';
+import { addAttachedText, userTextOf, type Message } from '../../shared/transcript.ts';
 import type { ModelRequest } from '../contracts/provider.ts';
 
 /** Code and prose take 3 to 5 bytes a token, and so does a Chinese character. */
@@ -29,8 +29,9 @@ function wordsOf(message: Message): string {
 
 export function estimateMessages(messages: readonly Message[]): number {
   const estimate = (message: Message): number => {
-    const attachments = ('attachments' in message && message.attachments?.length) || 0;
-    return TOKENS_PER_MESSAGE + estimateText(wordsOf(message)) + attachments * TOKENS_PER_ATTACHMENT;
+    const attachments = ('attachments' in message && message.attachments) || [];
+    const words = addAttachedText(wordsOf(message), attachments);
+    return TOKENS_PER_MESSAGE + estimateText(words) + attachments.length * TOKENS_PER_ATTACHMENT;
   };
   return messages.reduce((sum, message) => sum + remember(message, () => estimate(message)), 0);
 }

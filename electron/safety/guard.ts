@@ -2,7 +2,7 @@
 import { describeError } from '../../shared/errors.ts';
 import type { PermissionRule, SandboxStatus } from '../../shared/protocol/safety.ts';
 import type { Settings } from '../config/settings.ts';
-import type { Tool } from '../contracts/tool.ts';
+import { OUTSIDE_PREFIX, type Tool } from '../contracts/tool.ts';
 import type { Workspace } from '../contracts/workspace.ts';
 import { includeOrigin } from '../files/workspace.ts';
 import type { Environment } from '../shell/environment.ts';
@@ -49,8 +49,9 @@ export function createGuard(dependencies: GuardDependencies): Guard {
   const { home, env, workspace, settings, getTool, keyVariables } = dependencies;
   const sandbox = createSandbox(home, env);
   const findMainName = (name: string): Promise<string | undefined> =>
-    name.includes('*')
-      ? Promise.resolve(undefined)
+    // An outside tool has no twin, and looking it up could start its server.
+    name.includes('*') || name.startsWith(OUTSIDE_PREFIX)
+      ? Promise.resolve(name.includes('*') ? undefined : name)
       : getTool(name).then(
           (tool) => tool.twinOf ?? tool.name,
           () => undefined,

@@ -1,11 +1,9 @@
 /** Shows the user what a project's own files would do, before they trust them. */
 import { createHash } from 'node:crypto';
-import path from 'node:path';
-import { z } from 'zod';
 import { describeError, LatheError } from '../../shared/errors.ts';
 import type { TrustItem, TrustReport } from '../../shared/protocol/safety.ts';
-import { readJsonFile } from '../config/json-file.ts';
 import { describeRuns, listProjectPluginFolders, readPlugin } from '../config/plugins.ts';
+import { readServerFile } from '../config/server-files.ts';
 import { readSensitiveSettings, type SettingsSources } from '../config/settings.ts';
 import {
   listDifferences,
@@ -18,8 +16,6 @@ import {
 } from '../config/trust.ts';
 import { readProjectHooks } from './hooks/hook-files.ts';
 import { readProjectRules } from './rules/rule-files.ts';
-
-const serversSchema = z.object({ mcpServers: z.record(z.string(), z.unknown()).default({}) });
 
 interface Description {
   title: string;
@@ -53,10 +49,8 @@ const DESCRIPTIONS: Record<TrustKind, Description> = {
     title: 'MCP servers, which run outside the sandbox',
     listEffects: (_sources, root, files) =>
       files
-        .flatMap((file) =>
-          Object.entries(readJsonFile([path.join(root, file)], serversSchema)?.value.mcpServers ?? {}),
-        )
-        .map(([name, server]) => `${name}: ${JSON.stringify(server)}`),
+        .flatMap((file) => readServerFile(root, file))
+        .map(({ name, config }) => `${name}: ${JSON.stringify(config)}`),
   },
   skills: { title: 'Skills' },
   subagents: { title: 'Subagents' },

@@ -1,14 +1,17 @@
 import { z } from 'zod';
-import { defineTool, type Tool } from '../contracts/tool.ts';
+import { defineTool, type Tool, type ToolContext } from '../contracts/tool.ts';
 import { toSchema, type RegisteredTool } from './registry.ts';
 
 const MAX_RESULTS = 6;
 
 /** Enough stemming that "references" finds "reference", and "renaming" finds "rename". */
 function splitWords(text: string): string[] {
-  return (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).map((word) =>
-    word.replace(/(?<=.{3})(ing|ies|es|ed|s|e|y)$/, ''),
-  );
+  return (
+    text
+      .replace(/(?<=[a-z])(?=[A-Z][a-z])/g, ' ')
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? []
+  ).map((word) => word.replace(/(?<=.{3})(ing|ies|es|ed|s|e|y)$/, ''));
 }
 
 /** A word counts for more in a name than in a description, and for more the fewer tools use it. */
@@ -30,15 +33,15 @@ function rankTools(query: string, tools: readonly RegisteredTool[]): Tool[] {
     .map((entry) => entry.tool);
 }
 
-export function defineSearchTools(listTools: () => Promise<RegisteredTool[]>): Tool {
+export function defineSearchTools(listTools: (context: ToolContext) => Promise<RegisteredTool[]>): Tool {
   return defineTool({
     name: 'search_tools',
     verb: 'Find tools',
     description: 'Find more tools by keywords or name, and get their arguments.',
     input: z.object({ query: z.string().min(1).max(1000) }),
     touches: ({ query }) => ({ subject: query }),
-    async run({ query }) {
-      const all = await listTools();
+    async run({ query }, context) {
+      const all = await listTools(context);
       const ranked = rankTools(query, all);
       const tools = ranked.slice(0, MAX_RESULTS).map(toSchema);
       const lines = tools.map(

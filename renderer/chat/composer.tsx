@@ -2,6 +2,8 @@ import { ArrowUp, Square } from 'lucide-react';
 import { useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { answerQuestion } from '../agent/question.tsx';
+import { AttachButton, UnsentAttachments } from '../attachments/attachments.tsx';
+import { attachPasted, takeAttached, useAttached } from '../attachments/store.ts';
 import { useTask } from '../host/use-call.ts';
 import { ChoiceList } from '../palette/picker.tsx';
 import { showConnectDialog } from '../providers/connect.tsx';
@@ -18,11 +20,13 @@ function submit(typed: string, sessionId?: string): void {
   const text = typed.trim();
   const [, name, argument = ''] = /^\/(\S+)\s*(.*)$/s.exec(text) ?? [];
   const command = SLASH_COMMANDS.find((candidate) => candidate.name === name);
-  if (!text) return;
+  const { ready, pending } = useAttached.getState();
+  if (pending > 0 || (!text && ready.length === 0)) return;
   if (!command && useProviders.getState().status?.ready === false) return showConnectDialog();
   setUnsent('');
   if (command) attempt(command.run(argument, sessionId));
-  else if (!answerQuestion(sessionId, text)) sendToAgent(text);
+  else if (!text || !answerQuestion(sessionId, text))
+    sendToAgent(text || 'See what is attached.', takeAttached());
 }
 
 function recallLastMessage(): void {
@@ -34,6 +38,9 @@ export function Composer({ sessionId }: { sessionId?: string }): ReactNode {
   const text = useUnsent((unsent) => unsent[sessionId ?? ''] ?? '');
   const isBusy = useChat((state) => state.activity.status !== 'idle');
   const isAsked = useVisibleRequests().some(({ subject }) => subject.kind === 'question');
+  const canSend = useAttached(
+    ({ ready, pending }) => pending === 0 && (ready.length > 0 || text.trim() !== ''),
+  );
   const field = useRef<HTMLTextAreaElement>(null);
   /** Undefined while completions are not wanted. */
   const [caret, setCaret] = useState<number>();
@@ -85,6 +92,7 @@ export function Composer({ sessionId }: { sessionId?: string }): ReactNode {
           onChoose={(choice) => choice.run()}
         />
       )}
+      <UnsentAttachments />
       <textarea
         ref={field}
         aria-label="Message"
@@ -96,6 +104,7 @@ export function Composer({ sessionId }: { sessionId?: string }): ReactNode {
         }
         value={text}
         onKeyDown={onKeyDown}
+        onPaste={attachPasted}
         onBlur={() => setCaret(undefined)}
         onClick={() => setCaret(undefined)}
         onChange={({ target }) => {
@@ -112,19 +121,20 @@ export function Composer({ sessionId }: { sessionId?: string }): ReactNode {
             </Boundary>
           ))}
         </div>
+        <AttachButton />
         {isBusy && (
           <Button icon={Square} onClick={() => attempt(stopAgent())}>
             Stop
           </Button>
         )}
-        {(!isBusy || text.trim()) && (
+        {(!isBusy || canSend) && (
           <Button
             className="send"
             variant="primary"
             icon={ArrowUp}
             aria-label="Send"
             title="Send"
-            disabled={!text.trim()}
+            disabled={!canSend}
             onClick={() => submit(text, sessionId)}
           />
         )}

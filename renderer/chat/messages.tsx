@@ -2,6 +2,7 @@ import { Brain, CircleAlert, FoldVertical, Info, TriangleAlert } from 'lucide-re
 import { lazy, memo, Suspense, useId, type ReactNode } from 'react';
 import { abbreviate, takeEnd } from '../../shared/text.ts';
 import type { NoticeMessage, ReplyBlock, ToolCall, TranscriptEntry } from '../../shared/transcript.ts';
+import { Attachments } from '../attachments/attachments.tsx';
 import { openFile } from '../editor/files.ts';
 import { ChangeCard, TurnCard } from '../review/change-card.tsx';
 import { Boundary } from '../ui/states.tsx';
@@ -143,6 +144,7 @@ export const Entry = memo(function Entry({
             <Notice id={id} message={message} />
           ))}
         {message.role === 'tool' && <FinishedRow message={message} call={call} />}
+        {'attachments' in message && <Attachments list={message.attachments} />}
         {message.role === 'tool' && endsChange && <ChangeCard changeId={message.changeId} />}
       </Boundary>
     </article>

@@ -4,7 +4,8 @@ import { create } from 'zustand';
 import { describeError, errorCode } from '../../shared/errors.ts';
 import type { Events } from '../../shared/protocol/index.ts';
 import type { SessionActivity } from '../../shared/protocol/sessions.ts';
-import type { ReplyBlock, TranscriptEntry } from '../../shared/transcript.ts';
+import type { Attachment, ReplyBlock, TranscriptEntry } from '../../shared/transcript.ts';
+import { restoreAttached } from '../attachments/store.ts';
 import { host } from '../host/client.ts';
 import { recall, remember } from '../host/remember.ts';
 import { focusPart } from '../shell/layout.ts';
@@ -144,9 +145,14 @@ export function draftMessage(text: string): void {
 }
 
 /** Starts a turn in the open session, or steers the one that is running. What cannot be sent goes to the composer. */
-export function sendToAgent(text: string): void {
-  const sent = ensureSession().then((sessionId) => host.call('sessions/send', { sessionId, text }));
-  sent.catch(() => draftMessage(text));
+export function sendToAgent(text: string, attachments?: Attachment[]): void {
+  const sent = ensureSession().then((sessionId) =>
+    host.call('sessions/send', { sessionId, text, attachments }),
+  );
+  sent.catch(() => {
+    draftMessage(text);
+    restoreAttached(attachments);
+  });
   attempt(sent);
 }
 

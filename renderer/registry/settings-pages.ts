@@ -16,4 +16,9 @@ export const SETTINGS_PAGES: readonly View[] = [
     component: lazy(async () => ({ default: (await import('../extensions/definitions.tsx')).SubagentsPage })),
   },
   { id: 'plugins', title: 'Plugins', component: lazy(() => import('../extensions/plugins-page.tsx')) },
+  {
+    id: 'connections',
+    title: 'MCP servers',
+    component: lazy(() => import('../connections/connections-page.tsx')),
+  },
 ];

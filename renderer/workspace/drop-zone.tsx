@@ -1,6 +1,7 @@
 import { FolderInput } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { errorCode, LatheError } from '../../shared/errors.ts';
+import { attachFile, isAttachable } from '../attachments/store.ts';
 import { openFile } from '../editor/files.ts';
 import { bridge } from '../host/bridge.ts';
 import { host } from '../host/client.ts';
@@ -8,6 +9,7 @@ import { attempt } from '../ui/index.ts';
 import { useWorkspace } from './store.ts';
 
 async function receive(file: File): Promise<void> {
+  if (isAttachable(file) && useWorkspace.getState().workspace) return attachFile(file);
   const path = bridge.pathForFile(file);
   if (!path)
     throw new LatheError(`Lathe cannot tell where ${file.name} is on disk. Use Open Folder instead.`);
@@ -19,7 +21,7 @@ async function receive(file: File): Promise<void> {
   }
 }
 
-/** The whole window takes dropped folders, which join the workspace, and files, which open. */
+/** The whole window takes dropped folders, which join the workspace, images and PDFs, which join the message, and other files, which open. */
 export function DropZone(): ReactNode {
   const [isOver, setOver] = useState(false);
   useEffect(() => {
@@ -50,7 +52,7 @@ export function DropZone(): ReactNode {
   return (
     isOver && (
       <div className="drop-overlay row">
-        <FolderInput /> Drop to add to the workspace
+        <FolderInput /> Drop to add to the workspace, or to attach an image or a PDF
       </div>
     )
   );

@@ -4,7 +4,9 @@ import { analysisCalls, type AnalysisEvents } from './analysis.ts';
 import { appCalls, type AppEvents } from './app.ts';
 import { approvalCalls, type ApprovalEvents } from './approvals.ts';
 import { behaviourCalls } from './behaviour.ts';
+import { attachmentCalls } from './attachments.ts';
 import { changeCalls, type ChangeEvents } from './changes.ts';
+import { connectionCalls, type ConnectionEvents } from './connections.ts';
 import type { ResultOf } from './define.ts';
 import { extensionCalls, type ExtensionEvents } from './extensions.ts';
 import { fileCalls, type FileEvents } from './files.ts';
@@ -28,8 +30,10 @@ export const calls = {
   ...appCalls,
   ...approvalCalls,
   ...behaviourCalls,
+  ...attachmentCalls,
   ...changeCalls,
   ...extensionCalls,
+  ...connectionCalls,
   ...fileCalls,
   ...gitCalls,
   ...memoryCalls,
@@ -52,6 +56,7 @@ export type Events = AnalysisEvents &
   ApprovalEvents &
   ChangeEvents &
   ExtensionEvents &
+  ConnectionEvents &
   FileEvents &
   GitEvents &
   MemoryEvents &

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { ReplyBlock, SubagentStep, ToolRow, TranscriptEntry, Usage } from '../transcript.ts';
+import { attachment, MAX_ATTACHMENTS } from './attachments.ts';
 import { call } from './define.ts';
 
 export type SessionStatus = 'idle' | 'running' | 'waiting';
@@ -75,7 +76,12 @@ export const sessionCalls = {
   'sessions/rename': call(session.extend({ title: z.string().trim().min(1).max(200) })).returns(),
   'sessions/delete': call(session).returns(),
   /** Starts a turn and returns at once; mid-turn it steers the next step. `@path` in the text attaches a file. */
-  'sessions/send': call(session.extend({ text: z.string().trim().min(1).max(1_000_000) })).returns(),
+  'sessions/send': call(
+    session.extend({
+      text: z.string().trim().min(1).max(1_000_000),
+      attachments: z.array(attachment).max(MAX_ATTACHMENTS).optional(),
+    }),
+  ).returns(),
   /** Starts a turn that only summarises the earlier messages, as sending `/compact FOCUS` does. */
   'sessions/compact': call(session.extend({ focus: z.string().trim().max(2000).optional() })).returns(),
   'sessions/usage': call(session).returns<SessionUsage>(),

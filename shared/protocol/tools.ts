@@ -11,7 +11,8 @@ export interface ToolInfo {
 }
 
 export const toolCalls = {
-  'tools/list': call(z.object({})).returns<ToolInfo[]>(),
+  /** `withOutside` adds those of outside MCP servers, which may have to start. */
+  'tools/list': call(z.object({ withOutside: z.boolean().default(false) })).returns<ToolInfo[]>(),
   /** Runs one tool through the gate. One that changes something asks through `approvals/requested`. */
   'tools/call': call(
     z.object({ name: z.string(), input: z.record(z.string(), z.unknown()) }),

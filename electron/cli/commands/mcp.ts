@@ -2,6 +2,7 @@ import { Argument, type Command } from 'commander';
 import { SERVER_NAMES } from '../../../shared/protocol/serving.ts';
 import type { ClientName } from '../../mcp/install.ts';
 import type { McpFlags } from '../mcp-actions.ts';
+import { addConnections } from './connections.ts';
 
 const load = (): Promise<typeof import('../mcp-actions.ts')> => import('../mcp-actions.ts');
 
@@ -19,7 +20,7 @@ function addServingFlags(command: Command): Command {
 
 export function addMcp(program: Command): void {
   const mcp = addServingFlags(program.command('mcp'))
-    .description("serve Lathe's tools to another agent, over stdio")
+    .description("serve Lathe's tools to another agent over stdio, or manage outside servers")
     .enablePositionalOptions()
     .action(async (servers: string[], flags: McpFlags) => (await load()).serveOverStdio(servers, flags));
 
@@ -34,6 +35,7 @@ export function addMcp(program: Command): void {
       .option('--json', 'print their status as JSON')
       .action(async (servers: string[], flags: McpFlags) => (await load())[name](servers, flags));
   }
+  addConnections(mcp);
   mcp
     .command('stop')
     .description('stop the HTTP servers')

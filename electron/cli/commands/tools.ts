@@ -9,7 +9,7 @@ export function addTools(program: Command): void {
     .description('list the tools')
     .option('--json', 'with their argument schemas')
     .action(async ({ json }: { json?: boolean }) => {
-      const tools = await withProject({}, (client) => client.call('tools/list', {}));
+      const tools = await withProject({}, (client) => client.call('tools/list', { withOutside: true }));
       if (json) printJson(tools);
       else printTable(tools.map((tool) => [tool.name, tool.family, abbreviate(tool.description, 80)]));
     });

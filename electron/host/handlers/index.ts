@@ -1,3 +1,4 @@
+import { connectionCalls } from '../../../shared/protocol/connections.ts';
 import type { Handlers } from '../../../shared/protocol/define.ts';
 import { extensionCalls } from '../../../shared/protocol/extensions.ts';
 import type { calls, Client } from '../../../shared/protocol/index.ts';
@@ -10,6 +11,7 @@ import { analysisHandlers } from './analysis.ts';
 import { appHandlers } from './app.ts';
 import { approvalHandlers } from './approvals.ts';
 import { behaviourHandlers } from './behaviour.ts';
+import { attachmentHandlers } from './attachments.ts';
 import { changeHandlers } from './changes.ts';
 import { fileHandlers } from './files.ts';
 import { gitHandlers } from './git.ts';
@@ -30,8 +32,12 @@ export function createHandlers(host: HostServices, call: Client['call']): Handle
     ...appHandlers(host, call),
     ...approvalHandlers(host),
     ...behaviourHandlers(host),
+    ...attachmentHandlers(host),
     ...changeHandlers(host),
     ...loadLazily(extensionCalls, async () => (await import('../extensions.ts')).answerExtensionCalls(host)),
+    ...loadLazily(connectionCalls, async () =>
+      (await import('../connection-calls.ts')).answerConnectionCalls(host),
+    ),
     ...fileHandlers(host),
     ...gitHandlers(host),
     ...memoryHandlers(host),

@@ -67,7 +67,11 @@ export function sessionHandlers(host: HostServices): Handlers<typeof sessionCall
       store.sessions.delete(sessionId);
       events.emit('sessions/deleted', { sessionId });
     },
-    'sessions/send': ({ sessionId, text }) => project().sessions.send(sessionId, text.toWellFormed()),
+    'sessions/send'({ sessionId, text, attachments }) {
+      // One that is not stored would fail every later request of the session.
+      for (const { hash } of attachments ?? []) store.blobs.get(hash);
+      project().sessions.send(sessionId, text.toWellFormed(), attachments);
+    },
     'sessions/compact': ({ sessionId, focus }) => project().sessions.compact(sessionId, focus),
     async 'sessions/usage'({ sessionId }) {
       const profile = await readProfile(host.settings(), host);

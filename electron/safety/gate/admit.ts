@@ -16,7 +16,7 @@ function normalise(tool: Tool, given: Arguments): Arguments {
   const input = new Map<string, unknown>();
   for (const [spelling, value] of Object.entries(given)) {
     // Models and MCP clients send null for an optional argument that they mean to leave out.
-    if (value === null || value === undefined) continue;
+    if ((value === null && !tool.inputSchema) || value === undefined) continue;
     const name =
       tool.aliases && Object.hasOwn(tool.aliases, spelling) ? (tool.aliases[spelling] ?? spelling) : spelling;
     if (input.has(name) && input.get(name) !== value) {
@@ -69,9 +69,10 @@ export async function admitCall(
   call: GateCall,
   mode: Mode,
   { getTool, workspace, guard }: GateDependencies,
+  signal?: AbortSignal,
 ): Promise<AdmittedCall> {
   if (call.defect) throw new LatheError(call.defect);
-  const tool = await getTool(call.name);
+  const tool = await getTool(call.name, signal);
   const warnings: string[] = [];
   const input = validate(tool, normalise(tool, call.input), warnings);
 
@@ -83,7 +84,7 @@ export async function admitCall(
     ...rest,
   };
   const firstPath = touches.writes[0] ?? touches.reads[0];
-  const shown = rest.subject ?? command?.text ?? (firstPath ? workspace.label(firstPath) : '');
+  const shown = rest.detail ?? rest.subject ?? command?.text ?? (firstPath ? workspace.label(firstPath) : '');
   const spell = (file: string): string => resolve(workspace.root, file);
   return {
     call,

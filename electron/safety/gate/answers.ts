@@ -8,11 +8,22 @@ import type { Answer } from './types.ts';
 /** Tools bound their own text; this is the backstop. */
 const MAX_TEXT_LENGTH = 60_000;
 
-export function fromResult({ text, data, outcome, failed, cached, shows }: ToolResult): Answer {
-  return { status: failed ? 'error' : 'ok', text, data, outcome, shows, cached };
+export function fromResult({ text, data, outcome, failed, cached, shows, attachments }: ToolResult): Answer {
+  return { status: failed ? 'error' : 'ok', text, data, outcome, shows, cached, attachments };
+}
+
+/** Carries the gate's answer out through a tool that asked for consent on its way. */
+export class Refusal extends Error {
+  readonly answer: Answer;
+
+  constructor(answer: Answer) {
+    super(answer.text);
+    this.answer = answer;
+  }
 }
 
 export function fromError(error: unknown, signal: AbortSignal): Answer {
+  if (error instanceof Refusal) return error.answer;
   if (signal.aborted)
     return { status: 'cancelled', text: 'The user stopped the turn before this call finished.' };
   return { status: 'error', text: describeError(error) };

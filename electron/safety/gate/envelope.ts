@@ -1,4 +1,5 @@
 import type { Envelope } from '../../../shared/envelope.ts';
+import { addAttachedText } from '../../../shared/transcript.ts';
 import type { Caller, GateDependencies } from './types.ts';
 import { runCalls } from './gate.ts';
 
@@ -25,7 +26,7 @@ export async function answerCall(
       ...(outcome.changeId && { change_id: outcome.changeId }),
     },
   };
-  return { envelope, text: outcome.text };
+  return { envelope, text: addAttachedText(outcome.text, outcome.attachments) };
 }
 
 export async function callTool(...call: Parameters<typeof answerCall>): Promise<Envelope> {

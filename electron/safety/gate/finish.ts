@@ -1,6 +1,7 @@
 /** The gate's last steps, for every call however it ended: mask, hooks, truncate, audit. */
 import { describeError } from '../../../shared/errors.ts';
 import { abbreviate } from '../../../shared/text.ts';
+import { addAttachedText } from '../../../shared/transcript.ts';
 import { maskData } from '../secrets/mask.ts';
 import { boundText } from './answers.ts';
 import type { Passage } from './approval.ts';
@@ -36,6 +37,14 @@ async function addHookContext(
   };
 }
 
+/** A PDF whose text held a secret still holds it, so only the masked text goes on. */
+function withholdUnmasked(masked: Answer, given: Answer): Answer {
+  if (masked.attachments === given.attachments) return masked;
+  const withheld = masked.attachments?.filter((one, index) => one.text !== given.attachments?.[index]?.text);
+  const attachments = masked.attachments?.filter((one) => !withheld?.includes(one));
+  return { ...masked, text: addAttachedText(masked.text, withheld), attachments };
+}
+
 function audit(
   entry: UnadmittedCall | AdmittedCall,
   answer: Answer,
@@ -64,7 +73,7 @@ export async function finishCall(
 ): Promise<CallOutcome> {
   const touched = 'touches' in entry ? [...entry.touches.reads, ...entry.touches.writes] : [];
   const mask = await passage.dependencies.guard.getMask(touched);
-  let answer = maskData(given, mask);
+  let answer = withholdUnmasked(maskData(given, mask), given);
   try {
     if ('touches' in entry) answer = await addHookContext(entry, answer, passage, mask);
   } catch (error) {

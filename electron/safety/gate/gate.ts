@@ -4,14 +4,14 @@
  */
 import { LatheError } from '../../../shared/errors.ts';
 import type { FileView } from '../../contracts/change-set.ts';
-import type { EditsProposal, Proposal, ToolContext } from '../../contracts/tool.ts';
+import type { EditsProposal, Proposal, ToolContext, Touches } from '../../contracts/tool.ts';
 import { decodeText } from '../../files/text.ts';
 import { findPathRule } from '../rules/judge-paths.ts';
 import { findRules, mayRead } from '../rules/policy.ts';
 import type { Finding } from '../rules/ruling.ts';
 import { addsMask } from '../secrets/mask.ts';
 import { admitCall } from './admit.ts';
-import { denied, fromError, fromResult } from './answers.ts';
+import { denied, fromError, fromResult, Refusal } from './answers.ts';
 import { note, rule, seekApproval, type Passage } from './approval.ts';
 import { finishCall, type UnadmittedCall } from './finish.ts';
 import { findDenials, judgeConsent, judgeReads, judgeWrites } from './judge-call.ts';
@@ -52,8 +52,11 @@ function makeView({ view }: Overlay, { tool, policy }: AdmittedCall): FileView {
   };
 }
 
-function makeContext({ dependencies, caller, overlay }: Batch, admitted: AdmittedCall): ToolContext {
+function makeContext(batch: Batch, admitted: AdmittedCall): ToolContext {
+  const { dependencies, caller, overlay } = batch;
   const { call, row, warnings } = admitted;
+  const identify = ({ consent, subject }: Touches): string => `${consent} ${subject}`;
+  const consented = new Set([identify(admitted.touches)]);
   return {
     workspace: dependencies.workspace,
     files: makeView(overlay, admitted),
@@ -63,6 +66,16 @@ function makeContext({ dependencies, caller, overlay }: Batch, admitted: Admitte
     progress: (message) => caller.onProgress?.(call, row, message),
     warn(message) {
       if (!warnings.includes(message)) warnings.push(message);
+    },
+    async seekConsent(consent) {
+      if (consented.has(identify(consent))) return;
+      // Read afresh, since the first question may have saved a rule.
+      const policy = await dependencies.guard.loadPolicy();
+      const step = { ...admitted, policy, touches: { ...consent, reads: [], writes: [] } };
+      const refusal = await clearReads(batch, step, [], [...findDenials(step), ...judgeConsent(step)]);
+      if (refusal) throw new Refusal(refusal);
+      consented.add(identify(consent));
+      admitted.trace.subject += ` → ${consent.subject}`;
     },
   };
 }
@@ -81,7 +94,7 @@ async function clearReads(
     batch.caller,
   );
   const title = touches.consent ?? `Let ${tool.name} read`;
-  const detail = paths.join('\n') || (touches.subject ?? '');
+  const detail = paths.join('\n') || (touches.detail ?? touches.subject ?? '');
   return (await seekApproval([admitted], ruling, { kind: 'action', title, detail }, batch)).refusal;
 }
 
@@ -191,7 +204,7 @@ async function runCall(batch: Batch, admitted: AdmittedCall): Promise<void> {
 
 async function admit(batch: Batch, call: GateCall): Promise<AdmittedCall | undefined> {
   try {
-    return await admitCall(call, batch.caller.mode(), batch.dependencies);
+    return await admitCall(call, batch.caller.mode(), batch.dependencies, batch.caller.signal);
   } catch (error) {
     const trace = { decision: 'failed' as const, reason: '', subject: '', mode: '' };
     const entry = { call, row: { verb: call.name, subject: '' }, warnings: [], trace };

@@ -42,8 +42,14 @@ export function judgeReads(admitted: AdmittedCall, paths: readonly string[]): Fi
 }
 
 export function judgeConsent(admitted: AdmittedCall): Finding[] {
-  const { consent, subject = '*' } = admitted.touches;
-  return consent === undefined ? [] : [judgeSubject(admitted, consent, subject)];
+  const { consent, subject = '*', caution } = admitted.touches;
+  if (consent === undefined) return [];
+  if (caution === undefined) return [judgeSubject(admitted, consent, subject)];
+  const { policy, tool } = admitted;
+  const rules = policy.rules.filter((rule) => !rule.pattern.startsWith('*'));
+  const finding = judgeSubject({ ...admitted, policy: { ...policy, rules } }, caution, subject);
+  const remedy = `To allow it, add the rule ${tool.name} "${subject}"`;
+  return [finding.verdict === 'ask' ? { ...finding, verdict: 'insist', remedy } : finding];
 }
 
 export async function judgeWrites(

@@ -2,7 +2,7 @@ import type { Mode } from '../../../shared/modes.ts';
 import type { ApprovalRequest, Decision, FileDiff } from '../../../shared/protocol/approvals.ts';
 import type { AuditDecision } from '../../../shared/protocol/safety.ts';
 import type { ToolDisplay, ToolRow, ToolStatus } from '../../../shared/transcript.ts';
-import type { Tool, Touches, TurnControls } from '../../contracts/tool.ts';
+import type { Attached, Tool, Touches, TurnControls } from '../../contracts/tool.ts';
 import type { Workspace } from '../../contracts/workspace.ts';
 import type { SeenFiles } from '../../store/seen-files.ts';
 import type { ChangeLog } from '../changes/change-log.ts';
@@ -30,6 +30,7 @@ export interface CallOutcome {
   cached?: boolean;
   shows?: ToolDisplay;
   changeId?: string;
+  attachments?: Attached[];
   /** It needed an approval that nobody was there to give. */
   blocked?: boolean;
 }
@@ -97,5 +98,5 @@ export interface GateDependencies {
   changes: ChangeLog;
   watchCommand: WatchCommand;
   /** Throws, with near matches, when there is no such tool. */
-  getTool(this: void, name: string): Promise<Tool>;
+  getTool(this: void, name: string, signal?: AbortSignal): Promise<Tool>;
 }

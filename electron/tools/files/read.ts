@@ -1,9 +1,11 @@
 import { z } from 'zod';
-import { LatheError } from '../../../shared/errors.ts';
+import { describeError, errorCode, LatheError } from '../../../shared/errors.ts';
 import { plural, splitLines, takeStart } from '../../../shared/text.ts';
 import { defineTool, type ToolContext, type ToolResult } from '../../contracts/tool.ts';
+import type { DecodedText } from '../../files/text.ts';
+import { findMediaType } from '../media/media-type.ts';
 import { numberLines, takeRows } from './format.ts';
-import { openText, PATH_ALIAS } from './open.ts';
+import { openExisting, PATH_ALIAS, requireText, type ExistingFile } from './open.ts';
 
 const MAX_SHOWN_LINES = 2000;
 const MAX_SHOWN_LENGTH = 40_000;
@@ -31,9 +33,14 @@ function showLines(lines: string[], first: number, total: number, numbered: bool
   return [numbered ? numberLines(shown, first) : shown.join(''), ...notes].join('\n');
 }
 
+const isRanged = (request: ReadRequest): boolean =>
+  request.start_line !== undefined || request.end_line !== undefined;
+
 /** A range comes with line numbers; a whole file comes as it is. */
-export async function readLines(request: ReadRequest, context: ToolContext): Promise<ToolResult> {
-  const file = await openText(request.file_path, context);
+function showText(
+  request: ReadRequest,
+  file: ExistingFile & Partial<DecodedText> & { text: string },
+): ToolResult {
   const all = splitLines(file.text);
   const first = request.start_line || 1;
   const last = Math.min(request.end_line || all.length, all.length);
@@ -43,11 +50,9 @@ export async function readLines(request: ReadRequest, context: ToolContext): Pro
   if (request.end_line && request.end_line < first) {
     throw new LatheError(`end_line (${request.end_line}) is before start_line (${first}).`);
   }
-  context.files.markSeen(file.path, file.bytes);
   const lines = all.slice(first - 1, last);
-  const numbered = request.start_line !== undefined || request.end_line !== undefined;
   return {
-    text: showLines(lines, first, all.length, numbered),
+    text: showLines(lines, first, all.length, isRanged(request)),
     data: {
       path: file.label,
       content: lines.join(''),
@@ -61,11 +66,46 @@ export async function readLines(request: ReadRequest, context: ToolContext): Pro
   };
 }
 
+/** A range of a PDF is of the lines of its text. */
+async function showMedia(
+  request: ReadRequest,
+  file: ExistingFile,
+  { signal }: ToolContext,
+): Promise<ToolResult> {
+  const { prepareMedia } = await import('../media/prepare.ts');
+  const media = await prepareMedia(file.bytes, file.label, signal);
+  const { content } = media.data;
+  if (content !== undefined && isRanged(request)) return showText(request, { ...file, text: content });
+  return { ...media, data: { path: file.label, ...media.data } };
+}
+
+/** Undefined for one that is not valid, which is then read as text. */
+async function showNotebook(request: ReadRequest, context: ToolContext): Promise<ToolResult | undefined> {
+  try {
+    return await (await import('../notebooks/read.ts')).readCells(request, context);
+  } catch (error) {
+    if (errorCode(error) !== 'bad-notebook') throw error;
+    context.warn(describeError(error));
+    return undefined;
+  }
+}
+
+export async function readLines(request: ReadRequest, context: ToolContext): Promise<ToolResult> {
+  const file = await openExisting(request.file_path, context);
+  const isNotebook = /\.ipynb$/i.test(file.path) && !isRanged(request);
+  const result = findMediaType(file.bytes)
+    ? await showMedia(request, file, context)
+    : ((isNotebook ? await showNotebook(request, context) : undefined) ??
+      showText(request, { ...file, ...requireText(file.label, file.bytes) }));
+  context.files.markSeen(file.path, file.bytes);
+  return result;
+}
+
 export const readFile = defineTool({
   name: 'read_file',
   verb: 'Read',
   description:
-    'Read a text file, or a range of its lines (from 1, inclusive). A range comes with line numbers, which are not part of the file.',
+    'Read a file (text, image, PDF or notebook), or a range of its lines (from 1, inclusive). A range comes with line numbers, which are not part of the file.',
   input: z.object({
     file_path: z.string().min(1),
     start_line: z.int().min(0).optional(),
