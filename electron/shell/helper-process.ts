@@ -16,7 +16,7 @@ const PARTING_MS = 300;
 export interface HelperProcess {
   input: Writable;
   output: Readable;
-  /** How it ended, with the last of what it wrote to standard error. All that it started has then ended too. */
+  /** How it ended, with the last of what it wrote to standard error. What it started is ended too. */
   ended: Promise<string>;
   stop(this: void): Promise<void>;
 }
@@ -49,7 +49,7 @@ export async function startHelper(
     child.on('error', (error) => resolve(`failed (${error.message})`));
   });
   const ended = exited.then(async (how) => {
-    await group.end();
+    void group.end();
     await Promise.race([closed, sleep(DRAIN_MS)]);
     for (const stream of [stdin, stdout, stderr]) stream.destroy();
     return `It ${how}.${errors.trim() && `\n${errors.trim()}`}`;

@@ -116,16 +116,23 @@ describe('outside MCP servers', () => {
   });
 
   it('says why a server crashed, ends its children, and starts it again', async () => {
-    const { small, runs } = describeSmall({ timeoutSeconds: 1 });
-    const { callTool, client } = await openProject({}, { home: homeWith({ small }), flags: { yolo: true } });
+    const { small, runs } = describeSmall();
+    const { callTool, client } = await openProject(
+      {},
+      {
+        home: homeWith({ small, hasty: describeSmall({ timeoutSeconds: 0.1 }).small }),
+        flags: { yolo: true },
+      },
+    );
     expect((await callTool('mcp__small__crash')).metadata.errors[0]).toMatch(
       /exited with code 3\.\nout of cheese\n.*not known/,
     );
     expect(await client.call('connections/list', {})).toMatchObject([
       { state: 'failed', problem: expect.stringContaining('cheese') },
+      { state: 'idle' },
     ]);
-    expect(runs()[0].filter(isRunning)).toEqual([]);
-    expect((await callTool('mcp__small__hang')).metadata.errors[0]).toContain('timed out');
+    await waitUntilEnded(runs()[0][1]);
+    expect((await callTool('mcp__hasty__hang')).metadata.errors[0]).toContain('timed out');
     expect((await callTool('mcp__small__look', { kept: null })).result.content).toBe('{"kept":null}');
     expect(runs()).toHaveLength(2);
   });

@@ -1,3 +1,5 @@
+// PDF.js uses parts of the language that Node 20 lacks. They are added to this worker alone.
+import 'core-js/actual/index.js';
 import { getDocumentProxy } from 'unpdf';
 
 const MAX_PAGES = 1000;
@@ -8,6 +10,7 @@ export async function readPdf(
 ): Promise<{ pages: string[]; total: number; isLocked: boolean }> {
   const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }).catch((cause: unknown) => {
     const needsPassword = cause instanceof Error && cause.name === 'PasswordException';
+    if (cause instanceof Error && !cause.name.endsWith('Exception')) throw cause;
     throw new Error(needsPassword ? 'The PDF needs a password.' : 'The PDF is damaged or cut short.', {
       cause,
     });
