@@ -11,7 +11,7 @@ export async function serve(answer: (...request: Parameters<RequestListener>) =>
     answer(request, response);
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   const { port } = server.address() as AddressInfo;
   return { port, visits, host: `127.0.0.1:${port}`, url: `http://127.0.0.1:${port}` };
 }
