@@ -1,9 +1,11 @@
-import type { ChangeReviewer } from '../safety/gate/types.ts';
-import type { Project } from './services.ts';
+import type { ChangeReviewer, GateDependencies } from '../safety/gate/types.ts';
+import type { Diagnostics } from './diagnostics.ts';
+import type { AppServices, Project } from './services.ts';
 
 /** What looks at every change set before it is approved. */
-export function listChangeReviewers(project: () => Project): ChangeReviewer[] {
+function listChangeReviewers(project: () => Project): ChangeReviewer[] {
   return [
+    async (files, signal) => (await project().diagnostics()).reviewSyntax(files, signal),
     async (files, signal) => {
       const [{ callerFor }, { reviewSecurity }] = await Promise.all([
         import('./security.ts'),
@@ -12,4 +14,19 @@ export function listChangeReviewers(project: () => Project): ChangeReviewer[] {
       return reviewSecurity(project().analysis, files, await callerFor(project(), signal));
     },
   ];
+}
+
+export function listChangeChecks(project: () => Project): Pick<GateDependencies, 'reviewers' | 'checkEdits'> {
+  return {
+    reviewers: listChangeReviewers(project),
+    checkEdits: async (files, signal) => (await project().diagnostics()).checkEdits(files, signal),
+  };
+}
+
+export function loadDiagnostics(project: () => Project, app: AppServices): Project['diagnostics'] {
+  let loading: Promise<Diagnostics> | undefined;
+  return () =>
+    (loading ??= import('./diagnostics.ts').then(({ createDiagnostics }) =>
+      createDiagnostics(project(), app),
+    ));
 }

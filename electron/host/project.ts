@@ -11,7 +11,7 @@ import { createBackgroundJobs } from '../shell/background-jobs.ts';
 import { openMemories } from '../store/memories.ts';
 import { recallMemories } from '../tools/memory/recall.ts';
 import { createRegistry } from '../tools/registry.ts';
-import { listChangeReviewers } from './change-reviewers.ts';
+import { listChangeChecks, loadDiagnostics } from './change-reviewers.ts';
 import { createCheckouts, redirectRoots, type Checkout } from './checkouts.ts';
 import { listKeyVariables } from './endpoints.ts';
 import { connectModel } from './models.ts';
@@ -75,8 +75,14 @@ export function createProject(root: string, app: AppServices, checkout?: Checkou
   cleanups.push(checkpoints.close);
   const maxBytes = (): number => settings().undoMegabytes * 1024 * 1024;
   const watchCommand = createCommandWatcher({ store, workspace, changes, checkpoints, maxBytes });
-  const reviewers = listChangeReviewers(() => project);
-  const gate = { workspace, changes, watchCommand, guard, getTool: registry.get, reviewers };
+  const gate = {
+    workspace,
+    changes,
+    watchCommand,
+    guard,
+    getTool: registry.get,
+    ...listChangeChecks(() => project),
+  };
   const jobs = createBackgroundJobs(app.terminals);
   async function endSessions(sessionId?: string): Promise<void> {
     if (sessionId) await jobs.stopAll(sessionId);
@@ -117,6 +123,7 @@ export function createProject(root: string, app: AppServices, checkout?: Checkou
     analysis,
     registry,
     connections,
+    diagnostics: loadDiagnostics(() => project, app),
     gate,
     changes,
     sessions,

@@ -15,6 +15,7 @@ import type { Store } from '../store/store.ts';
 import type { ToolRegistry } from '../tools/registry.ts';
 import type { Approvals } from './approvals.ts';
 import type { Checkouts } from './checkouts.ts';
+import type { Diagnostics } from './diagnostics.ts';
 import type { EventLog } from './events.ts';
 import type { Keys } from './keys.ts';
 import type { ModelMemory } from './models.ts';
@@ -51,6 +52,7 @@ export interface Project {
   analysis: Analysis;
   registry: ToolRegistry;
   connections: Connections;
+  diagnostics(this: void): Promise<Diagnostics>;
   gate: GateDependencies;
   changes: ChangeLog;
   sessions: Sessions;

@@ -111,6 +111,14 @@ export function listToolFamilies(app: AppServices, project: () => Project): Tool
         });
       },
     },
+    ...listReadingFamilies(app, project),
+    { name: 'custom', summary: '', load: async () => app.customTools },
+  ];
+}
+
+/** What the agent can consult besides source files. */
+function listReadingFamilies(app: AppServices, project: () => Project): ToolFamily[] {
+  return [
     {
       name: 'web',
       summary: 'fetching and searching the web',
@@ -124,6 +132,12 @@ export function listToolFamilies(app: AppServices, project: () => Project): Tool
         (await import('../tools/notebooks/edit.ts')).editNotebook,
       ],
     },
-    { name: 'custom', summary: '', load: async () => app.customTools },
+    {
+      name: 'diagnostics',
+      summary: 'type errors',
+      load: async () => [
+        (await import('./diagnostics.ts')).defineGetDiagnostics(await project().diagnostics()),
+      ],
+    },
   ];
 }

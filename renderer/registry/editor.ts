@@ -7,4 +7,5 @@ export const EDITOR_CONTRIBUTIONS: readonly EditorContribution[] = [
   () => import('../git/blame.ts'),
   () => import('../behaviour/editor-action.tsx'),
   () => import('../refactor/editor-refactoring.ts'),
+  () => import('../diagnostics/markers.ts'),
 ];

@@ -1,3 +1,4 @@
+import { DiagnosticsStatus } from '../diagnostics/status.tsx';
 import { FileStatus } from '../editor/file-status.tsx';
 import { IndexStatus } from '../intel/index-status.tsx';
 import { TerminalStatus } from '../terminal/terminal-status.tsx';
@@ -13,6 +14,7 @@ export const STATUS_ITEMS: readonly StatusBarItem[] = [
   { id: 'sandbox', side: 'left', component: SandboxStatusItem },
   { id: 'terminal', side: 'left', component: TerminalStatus },
   { id: 'index', side: 'left', component: IndexStatus },
+  { id: 'diagnostics', side: 'right', component: DiagnosticsStatus },
   { id: 'file', side: 'right', component: FileStatus },
   { id: 'usage', side: 'right', component: UsageMeter },
 ];

@@ -8,6 +8,7 @@ import { attachmentCalls } from './attachments.ts';
 import { changeCalls, type ChangeEvents } from './changes.ts';
 import { connectionCalls, type ConnectionEvents } from './connections.ts';
 import type { ResultOf } from './define.ts';
+import { diagnosticCalls } from './diagnostics.ts';
 import { extensionCalls, type ExtensionEvents } from './extensions.ts';
 import { fileCalls, type FileEvents } from './files.ts';
 import { gitCalls, type GitEvents } from './git.ts';
@@ -34,6 +35,7 @@ export const calls = {
   ...changeCalls,
   ...extensionCalls,
   ...connectionCalls,
+  ...diagnosticCalls,
   ...fileCalls,
   ...gitCalls,
   ...memoryCalls,

@@ -13,6 +13,7 @@ import { approvalHandlers } from './approvals.ts';
 import { behaviourHandlers } from './behaviour.ts';
 import { attachmentHandlers } from './attachments.ts';
 import { changeHandlers } from './changes.ts';
+import { diagnosticHandlers } from './diagnostics.ts';
 import { fileHandlers } from './files.ts';
 import { gitHandlers } from './git.ts';
 import { loadLazily } from './lazy.ts';
@@ -38,6 +39,7 @@ export function createHandlers(host: HostServices, call: Client['call']): Handle
     ...loadLazily(connectionCalls, async () =>
       (await import('../connection-calls.ts')).answerConnectionCalls(host),
     ),
+    ...diagnosticHandlers(host),
     ...fileHandlers(host),
     ...gitHandlers(host),
     ...memoryHandlers(host),

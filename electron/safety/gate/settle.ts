@@ -1,4 +1,5 @@
 /** Settles the stacked edits of one reply: plan mode, approval, then one all-or-nothing write. */
+import { describeError } from '../../../shared/errors.ts';
 import type { Decision, FileDiff } from '../../../shared/protocol/approvals.ts';
 import type { ChangeSet } from '../../contracts/change-set.ts';
 import type { EditsProposal } from '../../contracts/tool.ts';
@@ -142,7 +143,16 @@ export async function settleEdits(
   const { decision, refusal } = await seekApproval(calls, ruling, subject, passage);
   const altered = refusal ? undefined : listAltered(changeSet, diffs, decision, dependencies);
   tell(altered ? (await reviewChange(altered, passage)).remarks : [...remarks, ...cautions]);
-  if (!refusal) return applyDecision(changeSet, diffs, decision, caller, dependencies);
+  if (!refusal) {
+    const settlement = applyDecision(changeSet, diffs, decision, caller, dependencies);
+    // The edits stand, so a check that fails must not become their answer.
+    const checked = dependencies.checkEdits?.(altered ?? diffs, caller.signal);
+    tell(
+      (await checked?.catch((error: unknown) => [`This edit was not checked. ${describeError(error)}`])) ??
+        [],
+    );
+    return settlement;
+  }
   if (!decision) return () => refusal;
   const comments = describeComments(decision, diffs);
   const reason = decision.reason || (comments.length > 0 ? 'see their comments.' : undefined);

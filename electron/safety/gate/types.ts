@@ -93,6 +93,8 @@ export type ChangeReviewer = (files: readonly FileDiff[], signal: AbortSignal) =
 
 export interface GateDependencies {
   reviewers?: readonly ChangeReviewer[];
+  /** Remarks on edits that are now on disk. */
+  checkEdits?(this: void, files: readonly FileDiff[], signal: AbortSignal): Promise<string[]>;
   guard: Guard;
   workspace: Workspace;
   changes: ChangeLog;

@@ -1,0 +1,130 @@
+/** Errors in files: syntax always, and what language servers find in a trusted project. */
+import { z } from 'zod';
+import { describeDiagnostic } from '../../shared/diagnostics.ts';
+import { describeError, LatheError } from '../../shared/errors.ts';
+import type { FileDiff } from '../../shared/protocol/approvals.ts';
+import type { Diagnosis } from '../../shared/protocol/diagnostics.ts';
+import { plural } from '../../shared/text.ts';
+import { readTrustRecord } from '../config/trust.ts';
+import { defineTool, type Tool } from '../contracts/tool.ts';
+import type { LanguageServers } from '../extensions/language-servers/servers.ts';
+import type { ChangeReviewer } from '../safety/gate/types.ts';
+import { mayRead } from '../safety/rules/policy.ts';
+import { withoutKeys } from '../shell/environment.ts';
+import { openText, PATH_ALIAS } from '../tools/files/open.ts';
+import { listKeyVariables } from './endpoints.ts';
+import type { AppServices, Project } from './services.ts';
+
+const SYNTAX = { standalone: true, seconds: 15 } as const;
+const HAS_SYNTAX = /\.(py[iw]?|[cm]?[jt]s|[jt]sx|java|go|rs|jsonc?|ipynb|ya?ml|toml)$/i;
+const MAX_SYNTAX_REMARKS = 10;
+const MAX_PER_FILE = 3;
+const MAX_LISTED = 100;
+/** After such a command, imports that a server could not resolve may be there. */
+const INSTALLS =
+  /\b(npm|pnpm|yarn|bun|pip3?|uv|poetry|pipenv|conda|go)\b.*\b(i|install|add|sync|ci|get|tidy)\b/;
+
+export interface Diagnostics {
+  diagnose(this: void, file: string, text: string, signal: AbortSignal): Promise<Diagnosis>;
+  reviewSyntax: ChangeReviewer;
+  checkEdits(this: void, edits: readonly FileDiff[], signal: AbortSignal): Promise<string[]>;
+}
+
+export function createDiagnostics(project: Project, app: AppServices): Diagnostics {
+  const { workspace, analysis, settings, gate } = project;
+  const isTrusted = (): boolean => readTrustRecord(app.home, workspace.origin) !== undefined;
+  let loading: Promise<LanguageServers> | undefined;
+  const load = (): Promise<LanguageServers> =>
+    (loading ??= import('../extensions/language-servers/servers.ts').then(({ createLanguageServers }) =>
+      createLanguageServers({
+        workspace,
+        isTrusted,
+        isEnabled: () => settings().languageServers,
+        environment: async () => withoutKeys(await app.shellEnvironment(), listKeyVariables(settings())),
+        // The agent can write to node_modules, so a server from there must not be a way out of the sandbox.
+        async confine(cwd) {
+          const { sandbox, loadPolicy } = gate.guard;
+          if (!(await sandbox.status()).kind) return [];
+          const { launcher, release } = await sandbox.confine(await loadPolicy(), {
+            cwd,
+            network: false,
+            writes: false,
+          });
+          release();
+          return launcher;
+        },
+      }),
+    ));
+  project.onClose(async () => (await loading)?.close());
+  project.onClose(
+    app.events.subscribe(({ name, payload }) => {
+      if (name === 'trust/changed' && !isTrusted()) void loading?.then((servers) => servers.close());
+      if (name === 'audit/added' && payload.entry.confinement && INSTALLS.test(payload.entry.subject))
+        void loading?.then((servers) => servers.markStale());
+    }),
+  );
+
+  return {
+    async diagnose(file, text, signal) {
+      if (!HAS_SYNTAX.test(file)) return { errors: [] };
+      const served = await (await load()).diagnose(file, text, signal);
+      if (served?.checked_by) return served;
+      const errors = await analysis.run('listSyntaxErrors', { path: file, text }, { signal }, SYNTAX);
+      return { errors: errors ?? [], checked_by: errors && 'syntax', gap: served?.gap };
+    },
+    async reviewSyntax(edits, signal) {
+      const files = edits.flatMap(({ path, label, before, after }) =>
+        after && HAS_SYNTAX.test(path) ? { path, label, before, after } : [],
+      );
+      try {
+        const found =
+          files.length > 0 ? await analysis.run('listNewSyntaxErrors', { files }, { signal }, SYNTAX) : [];
+        const remarks = files.flatMap(({ label }, index) =>
+          (found[index] ?? [])
+            .slice(0, MAX_PER_FILE)
+            .map((error) => `New syntax error: ${describeDiagnostic(label, error)}`),
+        );
+        return { remarks: remarks.slice(0, MAX_SYNTAX_REMARKS), cautions: [] };
+      } catch (error) {
+        signal.throwIfAborted();
+        return {
+          remarks: [`The syntax of this change was not checked: ${describeError(error)}`],
+          cautions: [],
+        };
+      }
+    },
+    async checkEdits(edits, signal) {
+      if (!isTrusted() || !edits.some(({ path }) => HAS_SYNTAX.test(path))) return [];
+      const policy = await gate.guard.loadPolicy();
+      return (await load()).checkEdits(edits, (file) => mayRead(policy, file), signal);
+    },
+  };
+}
+
+export function defineGetDiagnostics({ diagnose }: Diagnostics): Tool {
+  return defineTool({
+    name: 'get_diagnostics',
+    verb: 'Check',
+    description:
+      "List a file's type errors and other diagnostics from the language server, or else its syntax errors.",
+    input: z.object({ file_path: z.string().min(1) }),
+    aliases: PATH_ALIAS,
+    touches: ({ file_path }) => ({ reads: [file_path] }),
+    async run({ file_path }, context) {
+      const { path, label, text } = await openText(file_path, context);
+      const { errors, checked_by, gap } = await diagnose(path, text, context.signal);
+      if (gap) context.warn(`${gap.server} did not check it. ${gap.reason}`);
+      if (!checked_by) throw new LatheError(`Lathe has nothing to check ${label} with.`);
+      const outcome = plural(errors.length, checked_by === 'syntax' ? 'syntax error' : 'error');
+      const lines = errors.slice(0, MAX_LISTED).map((error) => describeDiagnostic(label, error));
+      return {
+        text: [
+          `${outcome}${checked_by === 'syntax' ? '. Types were not checked' : ` from ${checked_by}`}.`,
+          ...lines,
+        ].join('\n'),
+        data: { path: label, checked_by, errors },
+        outcome,
+      };
+    },
+  });
+}
