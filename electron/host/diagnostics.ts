@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { describeDiagnostic } from '../../shared/diagnostics.ts';
 import { describeError, LatheError } from '../../shared/errors.ts';
 import type { FileDiff } from '../../shared/protocol/approvals.ts';
-import type { Diagnosis } from '../../shared/protocol/diagnostics.ts';
+import type { Diagnosis, Diagnostic } from '../../shared/protocol/diagnostics.ts';
 import { plural } from '../../shared/text.ts';
 import { readTrustRecord } from '../config/trust.ts';
 import { defineTool, type Tool } from '../contracts/tool.ts';
@@ -26,6 +26,12 @@ const INSTALLS =
 
 export interface Diagnostics {
   diagnose(this: void, file: string, text: string, signal: AbortSignal): Promise<Diagnosis>;
+  /** The syntax errors that each change adds. */
+  compare(
+    this: void,
+    files: readonly Pick<FileDiff, 'path' | 'before' | 'after'>[],
+    signal: AbortSignal,
+  ): Promise<Diagnostic[][]>;
   reviewSyntax: ChangeReviewer;
   checkEdits(this: void, edits: readonly FileDiff[], signal: AbortSignal): Promise<string[]>;
 }
@@ -64,6 +70,11 @@ export function createDiagnostics(project: Project, app: AppServices): Diagnosti
     }),
   );
 
+  const compare: Diagnostics['compare'] = async (files, signal) =>
+    files.some(({ path, after }) => after && HAS_SYNTAX.test(path))
+      ? analysis.run('listNewSyntaxErrors', { files }, { signal }, SYNTAX)
+      : files.map(() => []);
+
   return {
     async diagnose(file, text, signal) {
       if (!HAS_SYNTAX.test(file)) return { errors: [] };
@@ -72,13 +83,10 @@ export function createDiagnostics(project: Project, app: AppServices): Diagnosti
       const errors = await analysis.run('listSyntaxErrors', { path: file, text }, { signal }, SYNTAX);
       return { errors: errors ?? [], checked_by: errors && 'syntax', gap: served?.gap };
     },
-    async reviewSyntax(edits, signal) {
-      const files = edits.flatMap(({ path, label, before, after }) =>
-        after && HAS_SYNTAX.test(path) ? { path, label, before, after } : [],
-      );
+    compare,
+    async reviewSyntax(files, signal) {
       try {
-        const found =
-          files.length > 0 ? await analysis.run('listNewSyntaxErrors', { files }, { signal }, SYNTAX) : [];
+        const found = await compare(files, signal);
         const remarks = files.flatMap(({ label }, index) =>
           (found[index] ?? [])
             .slice(0, MAX_PER_FILE)

@@ -66,7 +66,7 @@ export function UnsentAttachments(): ReactNode {
 export function AttachButton(): ReactNode {
   const chooser = useRef<HTMLInputElement>(null);
   return (
-    <>
+    <span className="attach-button row">
       <IconButton
         icon={Paperclip}
         label="Attach an image or a PDF"
@@ -83,6 +83,6 @@ export function AttachButton(): ReactNode {
           target.value = '';
         }}
       />
-    </>
+    </span>
   );
 }

@@ -44,7 +44,7 @@ function AddDialog({ close }: { close: () => void }): ReactNode {
         </>
       }
     >
-      <label className="column">
+      <label className="column server-field">
         Name
         <input
           className="field"
@@ -53,7 +53,7 @@ function AddDialog({ close }: { close: () => void }): ReactNode {
           onChange={(event) => setName(event.target.value)}
         />
       </label>
-      <label className="column">
+      <label className="column server-field">
         Command or address
         <input
           className="field mono"
@@ -62,7 +62,7 @@ function AddDialog({ close }: { close: () => void }): ReactNode {
           onChange={(event) => setTarget(event.target.value)}
         />
       </label>
-      <label className="column">
+      <label className="column server-field">
         {isRemote ? 'Headers' : 'Variables'}, one a line
         <textarea
           className="field mono"

@@ -83,7 +83,7 @@ function ConnectionRow({ connection }: { connection: Connection }): ReactNode {
       <div className="row">
         <strong>{name}</strong>
         <Chip tone={TONES[state]}>{STATE_LABELS[state]}</Chip>
-        <span className="muted truncate">{source}</span>
+        <span className="muted truncate">from {source}</span>
       </div>
       <Actions connection={connection} />
       {target && <p className="muted mono">{target}</p>}

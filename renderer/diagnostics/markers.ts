@@ -52,6 +52,7 @@ function watchEditor(monaco: Monaco, editor: Editor): void {
   const stops = (['changes/changed', 'trust/changed', 'settings/changed'] as const).map((name) =>
     host.on(name, schedule),
   );
+  stops.push(host.on('trust/changed', forget));
   editor.onDidChangeModelContent(schedule);
   editor.onDidChangeModel(() => {
     forget();

@@ -3,6 +3,7 @@ import type { ApprovalControl, ReviewAddon } from './types.ts';
 
 /** Analyses of a change set that is waiting for review. */
 export const REVIEW_ADDONS: readonly ReviewAddon[] = [
+  async (subject, signal) => (await import('../diagnostics/syntax-review.tsx')).reviewSyntax(subject, signal),
   async (subject, signal) =>
     (await import('../structural/structural-review.tsx')).reviewStructure(subject, signal),
   async (subject, signal) =>

@@ -18,7 +18,13 @@ export interface Diagnosis {
   gap?: { server: string; reason: string; needs_trust?: boolean };
 }
 
+const text = z.string().nullable();
+
 export const diagnosticCalls = {
+  /** The syntax errors that each change adds, in order. */
+  'diagnostics/compare': call(
+    z.object({ files: z.array(z.object({ path: z.string(), before: text, after: text })) }),
+  ).returns<Diagnostic[][]>(),
   /** `text` is the file as the editor has it. */
   'diagnostics/check': call(z.object({ path: z.string(), text: z.string() })).returns<Diagnosis>(),
 };

@@ -90,6 +90,20 @@ describe('language servers', () => {
     expect(await edit('cart.py', 'total(1)', 'from tax import rate\ntotal(1, rate)')).toEqual([]);
   }, 120_000);
 
+  it('survives a server that goes away in the middle of a check', async () => {
+    const server = `const body = JSON.stringify({ jsonrpc: '2.0', id: 0, result: {} });
+      process.stdin.once('data', () => {
+        require('fs').closeSync(0);
+        process.stdout.write('Content-Length: ' + body.length + '\\r\\n\\r\\n' + body);
+        setTimeout(() => process.exit(9), 100);
+      });`;
+    const { edit, trust } = await open({ 'a.ts': 'one();\n', 'node_modules/typescript/bin/tsc': server });
+    await trust();
+    expect(await edit('a.ts', 'one', 'two')).toEqual([
+      expect.stringContaining('TypeScript did not check this edit.'),
+    ]);
+  });
+
   it('runs none before the project is trusted, lets none write, and says when one fails', async () => {
     const server = `try { require('fs').writeFileSync('marker', ''); } catch {}\nconsole.error('no luck'); process.exit(7);`;
     const { edit, trust, callTool, root } = await open({

@@ -158,6 +158,20 @@ describe('outside MCP servers', () => {
     await waitUntilEnded(runs()[0][0]);
   });
 
+  it("runs a plugin's servers", async () => {
+    const { small } = describeSmall();
+    const files = {
+      '.lathe/plugins/kit/.claude-plugin/plugin.json': '{"name": "kit"}',
+      '.lathe/plugins/kit/.mcp.json': JSON.stringify({ mcpServers: { small } }),
+    };
+    const { client, trust } = await openGuarded(files);
+    expect(await client.call('connections/list', { start: true })).toEqual([]);
+    await trust();
+    expect(await client.call('connections/list', { start: true })).toMatchObject([
+      { name: expect.stringContaining('small'), state: 'running' },
+    ]);
+  });
+
   it("names the fault of each bad entry, and skips Lathe's own", async () => {
     const home = homeWith({
       missing: { command: 'no-such-program-anywhere' },

@@ -103,15 +103,15 @@ export async function listSyntaxErrors(
 
 /** For each file, in order. */
 export async function listNewSyntaxErrors(
-  { files }: { files: { path: string; before: string | null; after: string }[] },
+  { files }: { files: readonly { path: string; before: string | null; after: string | null }[] },
   job: JobContext,
 ): Promise<Diagnostic[][]> {
   const found: Diagnostic[][] = [];
   for (const { path: file, before, after } of files) {
-    const errors = (await listSyntaxErrors({ path: file, text: after }, job)) ?? [];
+    const errors = after ? ((await listSyntaxErrors({ path: file, text: after }, job)) ?? []) : [];
     const known =
       before && errors.length > 0 ? await listSyntaxErrors({ path: file, text: before }, job) : [];
-    found.push(findNewErrors({ text: before ?? '', errors: known ?? [] }, { text: after, errors }));
+    found.push(findNewErrors({ text: before ?? '', errors: known ?? [] }, { text: after ?? '', errors }));
   }
   return found;
 }

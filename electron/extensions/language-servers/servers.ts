@@ -6,7 +6,7 @@ import type { FileDiff } from '../../../shared/protocol/approvals.ts';
 import type { Diagnosis } from '../../../shared/protocol/diagnostics.ts';
 import type { Workspace } from '../../contracts/workspace.ts';
 import { readBytes } from '../../files/read.ts';
-import { searchText } from '../../files/ripgrep.ts';
+import { listFiles, searchText } from '../../files/ripgrep.ts';
 import { decodeText } from '../../files/text.ts';
 import type { Environment } from '../../shell/environment.ts';
 import { startHelper } from '../../shell/helper-process.ts';
@@ -64,7 +64,15 @@ async function listImporters(
     accept,
     signal,
   });
-  return [...new Set(lines.map((line) => line.path))].slice(0, MAX_IMPORTERS);
+  // The files of a Go package use each other without importing.
+  const packages = new Set(files.filter((file) => file.endsWith('.go')).map((file) => path.dirname(file)));
+  const siblings = await Promise.all(
+    [...packages].map((folder) => listFiles(folder, { maxDepth: 1, accept, signal })),
+  );
+  return [...new Set([...siblings.flatMap(({ paths }) => paths), ...lines.map((line) => line.path)])].slice(
+    0,
+    MAX_IMPORTERS,
+  );
 }
 
 export function createLanguageServers(sources: ServerSources): LanguageServers {

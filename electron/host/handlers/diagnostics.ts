@@ -4,6 +4,8 @@ import type { HostServices } from '../services.ts';
 
 export function diagnosticHandlers({ project }: HostServices): Handlers<typeof diagnosticCalls> {
   return {
+    'diagnostics/compare': async ({ files }, signal) =>
+      (await project().diagnostics()).compare(files, signal),
     async 'diagnostics/check'({ path, text }, signal) {
       const { diagnostics, workspace } = project();
       return (await diagnostics()).diagnose(workspace.resolve(path), text, signal);

@@ -19,7 +19,7 @@ export function convert<Name extends keyof Conversions>(
   label: string,
   signal: AbortSignal,
 ): Promise<Output<Name>> {
-  return inTurn(async () => {
+  return inTurn<[], Output<Name>>(async (): Promise<Output<Name>> => {
     signal.throwIfAborted();
     const worker = new Worker(workerPath('convert'), {
       workerData: { name, input },
