@@ -212,7 +212,11 @@ describe('other callers', () => {
       approve: async () => undefined,
       ...more,
     };
-    return { audited, call: (name, input) => callTool(name, input, caller, { workspace, guard, getTool }) };
+    return {
+      audited,
+      call: (name, input) =>
+        callTool(name, input, caller, { workspace, guard, getTool, watchCommand: async () => undefined }),
+    };
   }
 
   test("a client that confirms for itself gets ordinary asks, and is told how to allow what needs Lathe's approval", async () => {
