@@ -1,4 +1,5 @@
 /** What skills and subagents share: where their files are, and how their fields are read. */
+import { isAscii } from 'node:buffer';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { describeError, LatheError } from '../../shared/errors.ts';
@@ -37,6 +38,8 @@ export function readText(file: string): string {
   requireRegularFile(file, stats);
   if (stats.size > MAX_BYTES) throw new LatheError('It is over the limit of 256 KB.');
   const bytes = readFileSync(file);
+  // Dozens of these are read before a session's first request, and most need no detection.
+  if (isAscii(bytes) && !bytes.includes(0) && !bytes.includes('\r')) return bytes.toString();
   if (isBinary(bytes)) throw new LatheError('It is not text.');
   return decodeText(bytes).text;
 }
@@ -106,7 +109,7 @@ export function toDefinition(
   given: { name: string; description?: string; tools: unknown; barred?: unknown },
 ): Definition {
   const name = given.name.trim().replace(/\s+/g, '-');
-  if (!NAME.test(name))
+  if (!/^[a-z][\w-]{0,63}$/.test(name) && !NAME.test(name))
     throw new LatheError(`"${name}" is not a name: use up to 64 letters, digits, hyphens and underscores.`);
   if (!given.description) throw new LatheError('It has no "description".');
   const tools = readTools(given.tools);
