@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, it, onTestFinished } from 'vitest';
+import { installPath } from '../../electron/config/install.ts';
 import { makeCli } from '../support/cli.ts';
 import { git, makeFolder, makeRepository, writeFiles } from '../support/folders.ts';
 import { openProject, openSession, trustProject } from '../support/host.ts';
@@ -132,4 +133,22 @@ it("keeps a project's plugin off until it is trusted, and shows its commands in 
   expect(await active()).toEqual([false, false]);
   await trustProject(client);
   expect(await active()).toEqual([true, true]);
+});
+
+it("starts a plugin's MCP server from its installed folder, and drops it with the plugin", async () => {
+  const server = installPath('node_modules/@modelcontextprotocol/server-everything/dist/index.js');
+  const source = makeFolder({
+    '.claude-plugin/plugin.json': '{"name": "kit"}',
+    '.mcp.json': JSON.stringify({
+      all: { command: process.execPath, args: ['${CLAUDE_PLUGIN_ROOT}/serve.mjs'] },
+    }),
+    'serve.mjs': `await import(${JSON.stringify(pathToFileURL(server))});`,
+  });
+  const { client, callTool, answerApprovals } = await openProject();
+  answerApprovals();
+  const echo = () => callTool('mcp__plugin_kit_all__echo', { message: 'marker' });
+  await client.call('plugins/install', { id: (await client.call('plugins/stage', { source })).id });
+  expect(JSON.stringify(await echo())).toContain('Echo: marker');
+  await client.call('plugins/remove', { name: 'kit' });
+  expect((await echo()).success).toBe(false);
 });
