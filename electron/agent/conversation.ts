@@ -42,13 +42,15 @@ function dropThinking(message: Message): Message {
 }
 
 export function shortenMessage(message: Message, length: number): Message {
-  if (message.role === 'tool') return { ...message, text: shortenText(message.text, length) };
-  if (message.role !== 'user') return dropThinking(message);
-  return {
-    ...message,
-    text: shortenText(message.text, length),
-    context: message.context && shortenText(message.context, length),
-  };
+  if (message.role !== 'user' && message.role !== 'tool') return dropThinking(message);
+  const text = shortenText(message.text, length);
+  const attachments = message.attachments?.map((one) =>
+    one.text && one.text.length > length
+      ? { ...one, text: shortenText(one.text, length), isTextOnly: true }
+      : one,
+  );
+  if (message.role === 'tool') return { ...message, text, attachments };
+  return { ...message, text, attachments, context: message.context && shortenText(message.context, length) };
 }
 
 function dropAttachments(message: Message): Message {

@@ -35,6 +35,9 @@ describe('syntax errors', () => {
   it('passes over those that were there, and checks JSON, YAML and TOML', async () => {
     const { edit, write } = await open({ 'a.js': 'one();\nlet = = 2;\n' });
     expect(await edit('a.js', 'one();', 'one();\ntwo();')).toEqual([]);
+    expect(await write('a.py', 'def f():\n    a = 1\n      b = 2\n')).toEqual([
+      expect.stringMatching(/a\.py:3:7: the indentation/),
+    ]);
     expect(await write('tsconfig.json', '{\n// fine\n"a": 1,\n}')).toEqual([]);
     expect(await write('chart.yaml', 'a: {{ .Values.a }}: b\n')).toEqual([]);
     expect(await write('package.json', '{\n"a": 1,\n}')).toEqual([

@@ -4,7 +4,9 @@ import { parse as parseJson, printParseErrorCode, type ParseError } from 'jsonc-
 import { findNewErrors } from '../../../shared/diagnostics.ts';
 import type { Diagnostic } from '../../../shared/protocol/diagnostics.ts';
 import type { JobContext } from '../jobs/job.ts';
+import { EQUIVALENCE_RULES } from '../languages/equivalence.ts';
 import { languageOf } from '../languages/index.ts';
+import type { Language } from '../languages/language.ts';
 import { SourceText } from '../languages/syntax.ts';
 
 const MAX_ERRORS = 200;
@@ -15,9 +17,18 @@ interface Fault {
   message: string;
 }
 
-function findSourceFaults(file: string, text: string, { project }: JobContext): Fault[] | undefined {
+function findSourceFaults(
+  file: string,
+  { family }: Language,
+  text: string,
+  { project }: JobContext,
+): Fault[] | undefined {
   const tree = project.withFiles(new Map([[file, text]])).tree(file);
-  if (!tree?.errorOffsets.length) return tree && [];
+  if (!tree) return undefined;
+  if (tree.errorOffsets.length === 0) {
+    const start = EQUIVALENCE_RULES[family].form.findHiddenError?.(tree);
+    return start === undefined ? [] : [{ start, message: 'the indentation or a line break is wrong here' }];
+  }
   const ends = new Map<number, number>();
   tree.rootNode.walk((node) => {
     if (node.type === 'ERROR') ends.set(node.startIndex, node.endIndex);
@@ -76,7 +87,8 @@ function findFaults(
   job: JobContext,
 ): Fault[] | Promise<Fault[] | undefined> | undefined {
   const extension = path.extname(file).toLowerCase();
-  if (languageOf(file)) return findSourceFaults(file, text, job);
+  const language = languageOf(file);
+  if (language) return findSourceFaults(file, language, text, job);
   // Many tools read comments in a file named .json. npm and Composer do not.
   if (/^\.(jsonc?|ipynb)$/.test(extension))
     return findJsonFaults(text, /^(package(-lock)?|composer)\.json$|\.ipynb$/.test(path.basename(file)));
