@@ -34,6 +34,7 @@ const DIFF_OPTIONS: monaco.editor.IDiffEditorConstructionOptions = {
   renderGutterMenu: false,
   renderLineHighlightOnlyWhenFocus: true,
   tabFocusMode: true,
+  renderFinalNewline: 'off',
   glyphMargin: false,
   folding: false,
   guides: { indentation: false },

@@ -6,6 +6,7 @@ import { Loaded } from '../ui/index.ts';
 import { CommitBox } from './commit-box.tsx';
 import { Hunks } from './hunks.tsx';
 import { Log } from './log.tsx';
+import { NoRepository } from './no-repository.tsx';
 import { RepositoryList, type Selection } from './repository-list.tsx';
 
 /** The chosen file, which is followed to the other side once all of it has moved there. */
@@ -34,6 +35,7 @@ export default function GitView(): ReactNode {
     { refreshOn: ['git/changed', 'workspace/changed'], delay: 30 },
   );
   const [selection, setSelection] = useState<Selection>();
+  if (task.data?.every(({ problem }) => problem)) return <NoRepository problem={task.data[0]?.problem} />;
   return (
     <Loaded task={task} label="Reading the repositories…">
       {(repositories) => (

@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { VList } from 'virtua';
 import { type CommitSummary, MECHANICAL_TAG } from '../../shared/protocol/review.ts';
 import { plural } from '../../shared/text.ts';
+import { NoRepository } from '../git/no-repository.tsx';
 import { useCall } from '../host/use-call.ts';
 import { Button, EmptyState, Loaded, MenuButton } from '../ui/index.ts';
 import { describeAge } from '../ui/time.ts';
@@ -42,10 +43,11 @@ function CommitRow({ folder, commit }: { folder?: string; commit: CommitSummary 
 function Commits({ folder }: { folder?: string }): ReactNode {
   const [limit, setLimit] = useState(PAGE);
   const task = useCall('review/commits', { folder, limit }, { refreshOn: ['git/changed'] });
-  const changed = useWorkspace(
-    ({ git, workspace }) =>
-      Object.keys(git.find(({ root }) => root === (folder ?? workspace?.roots[0]?.path))?.marks ?? {}).length,
+  const status = useWorkspace(({ git, workspace }) =>
+    git.find(({ root }) => root === (folder ?? workspace?.roots[0]?.path)),
   );
+  const changed = Object.keys(status?.marks ?? {}).length;
+  if (task.error && !status) return <NoRepository problem={task.error} />;
   return (
     <Loaded task={task} label="Reading the history…">
       {(commits) => (
