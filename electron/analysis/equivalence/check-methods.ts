@@ -6,11 +6,11 @@ import type { ProjectView } from '../index/project-view.ts';
 import { engineOf } from '../index/resolve/engine.ts';
 import { targetKey, type Thing } from '../index/resolve/meanings.ts';
 import { resolverOf } from '../index/resolver.ts';
-import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
+import type { EquivalenceRules, NamingRules } from '../languages/equivalence-rules.ts';
 import { NONE, type Definition, type Facts, type Value } from '../languages/facts.ts';
 import { locate, type Comparison, type Declared, type Rename } from './comparison.ts';
 import { findDeclared, isMember, isOutside, readMeaning, type Meaning } from './meanings.ts';
-import { findReflection, listCode, listCodeWith, listOccurrences } from './mentions.ts';
+import { findReflection, findToken, listCode, listCodeWith, listOccurrences } from './mentions.ts';
 
 import { couldBeOneOf } from './receivers.ts';
 
@@ -21,8 +21,8 @@ interface Kin {
   classes: Set<string>;
   files: Set<string>;
   definitions: Definition[];
-  /** A base from outside the workspace, which may call or define any method. */
-  foreignBase?: string;
+  /** Bases from outside the workspace, which may call or define methods. */
+  foreignBases: string[];
 }
 
 /** The bases of a scope, and the type that it adds members to. */
@@ -70,9 +70,9 @@ function nameForeign(things: Thing[]): string | undefined {
 
 export function listKin(view: ProjectView, home: string, start: number, rules: EquivalenceRules): Kin {
   return view.remember(`kin ${home}#${start}`, () => {
-    const kin: Kin = { classes: new Set(), files: new Set(), definitions: [] };
+    const kin: Kin = { classes: new Set(), files: new Set(), definitions: [], foreignBases: [] };
     const visit = (file: string, scope: number): void => {
-      if (kin.classes.size > MAX_KIN) kin.foreignBase ??= 'one of too many related types';
+      if (kin.classes.size > MAX_KIN) kin.foreignBases.push('one of too many related types');
       if (kin.classes.has(`${file}#${scope}`) || kin.classes.size > MAX_KIN) return;
       kin.classes.add(`${file}#${scope}`);
       kin.files.add(file);
@@ -82,7 +82,7 @@ export function listKin(view: ProjectView, home: string, start: number, rules: E
       for (const { things, isOwner } of listParents(view, file, scope)) {
         for (const thing of things) if (thing.kind === 'scope') visit(thing.unit.file, thing.scope);
         const name = nameForeign(things);
-        if (name && inherits && !isOwner && !rules.naming.inertBase.test(name)) kin.foreignBase ??= name;
+        if (name && inherits && !isOwner && !rules.naming.inertBase.test(name)) kin.foreignBases.push(name);
       }
       for (const child of listChildren(view, file, scope, rules)) visit(...child);
     };
@@ -107,9 +107,16 @@ function isExact(facts: Facts, value: Value | undefined, depth = 0): boolean {
   return Boolean(binding?.values?.every((held) => isExact(facts, held, depth + 1)));
 }
 
+/** True if this part of the language's library is known to have no method of any of these names. */
+function lacksMembers({ libraryMembers }: NamingRules, outsider: string, names: string[]): boolean {
+  const members = libraryMembers?.get(outsider);
+  return members !== undefined && !names.some((name) => members.has(name));
+}
+
 function findForeignImport(
   view: ProjectView,
   files: string[],
+  member: string,
   { naming }: EquivalenceRules,
 ): string | undefined {
   const resolver = resolverOf(view);
@@ -117,8 +124,9 @@ function findForeignImport(
     const foreign = view
       .facts(file)
       ?.imports.find(
-        ({ module }, index) =>
+        ({ module, name }, index) =>
           !naming.inertModule.test(module) &&
+          ![module, `${module}.${name}`].some((outsider) => lacksMembers(naming, outsider, [member])) &&
           resolver.importedFiles(file, index).length + resolver.locate(file, module).length === 0,
       );
     if (foreign) return foreign.module;
@@ -206,13 +214,16 @@ function isSealed(
 
 function checkOutsiders(
   view: ProjectView,
-  { before, uses }: Rename,
+  { before, after, uses }: Rename,
   kin: Kin,
   near: string[],
   rules: EquivalenceRules,
 ): string | undefined {
   const { naming } = rules;
-  if (kin.foreignBase) return `its type has a base, ${kin.foreignBase}, that may call or define it`;
+  const base = kin.foreignBases.find(
+    (name) => !lacksMembers(naming, name, [before.binding.name, after.binding.name]),
+  );
+  if (base) return `its type has a base, ${base}, that may call or define it`;
   const decorator = kin.definitions
     .flatMap(({ decorators = [] }) => (naming.compiled ? [] : decorators))
     .find((text) => !naming.inertDecorator.test(text) && !/^(\w+\.)?dataclass\b/.test(text));
@@ -220,7 +231,9 @@ function checkOutsiders(
   const guess = uses.find(({ isGuess }) => isGuess);
   const foreign =
     guess &&
-    (naming.builtinMembers.has(before.binding.name) ? 'the language' : findForeignImport(view, near, rules));
+    (naming.builtinMembers.has(before.binding.name)
+      ? 'the language'
+      : findForeignImport(view, near, before.binding.name, rules));
   return (
     foreign &&
     `the receiver at ${locate(view, guess.pair.before.file.path, guess.link.before.start)} is not known, and could come from ${foreign}`
@@ -241,13 +254,16 @@ export function checkMethod(
   const near = [...new Set([...kin.files, ...listCodeWith(view, before.binding.name, rules)])];
   const sealed = isSealed(view, before, rules);
   const users = new Set([...near, ...kin.definitions.flatMap(({ name }) => listCodeWith(view, name, rules))]);
+  const declaration = findToken(view, before.file, before.binding.offset);
   const reflection =
     !(naming.compiled && sealed) &&
     findReflection(
       view,
       naming.compiled ? listCode(view, rules) : [...users],
       naming.reflection.members,
-      (token, file) => couldBeOneOf(view, file, token, kin.classes),
+      (token, file) =>
+        (!declaration || naming.canFindMethod?.(token, declaration) !== false) &&
+        couldBeOneOf(view, file, token, kin.classes),
     );
   if (reflection) return `${reflection} reaches members by a computed name`;
   return (

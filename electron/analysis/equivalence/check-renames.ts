@@ -21,6 +21,7 @@ import {
 } from './comparison.ts';
 import { isLocal, isMember, isOutside, keyOf, readMeaning } from './meanings.ts';
 import {
+  escapePattern,
   findMention,
   findReflection,
   findToken,
@@ -121,9 +122,12 @@ const checkMentions: Check = ({ before: view }, { before, after }, rules) => {
     !before.facts.definitions[before.binding.definition]?.parameters
   )
     return undefined;
-  const old = findMention(view, before.binding.name, { rules });
+  // A compiled method has no name but the one that follows its type or a value.
+  const isQualified = rules.naming.compiled && rules.layout.importsImplicitly && isMember(before);
+  const old = findMention(view, before.binding.name, { rules, isCode: true, isQualified });
   if (old) return `${old} may name it in a string or a setting`;
-  const current = !rules.naming.compiled && findMention(view, after.binding.name, { rules, onlyText: true });
+  const current =
+    !rules.naming.compiled && findMention(view, after.binding.name, { rules, isCode: true, onlyText: true });
   return current ? `${current} may name ${after.binding.name} in a string or a setting` : undefined;
 };
 
@@ -185,7 +189,8 @@ const checkReflection: Check = ({ before: view }, { before }, rules) => {
     (isFunction ? undefined : findReflection(view, files, className, accept(true))) ??
     (escapes &&
       (findReflection(view, files, functionName, isBare) ??
-        findReflection(view, [...near], anyName, isBare)));
+        (findEscape(view, before, rules, naming.isCallback) &&
+          findReflection(view, [...near], anyName, isBare))));
   return place ? `${place} reads names by reflection` : undefined;
 };
 
@@ -230,18 +235,49 @@ const checkPackageNames: Check = ({ after: view }, { before, after }, { layout }
   return clash ? `${view.label(clash)} imports a package of the new name` : undefined;
 };
 
-/** A library's base class, such as an enum or an exception, prints the name of whatever extends it. */
-const checkBases: Check = ({ before: view }, { before }, rules) => {
-  if (!rules.naming.dynamic || !isType(before) || !before.facts.scopes[scopeOf(before)]?.bases?.length)
-    return undefined;
-  const { foreignBase } = listKin(view, before.file, scopeOf(before), rules);
-  if (foreignBase) return `its base ${foreignBase} can read its name`;
+/** A library's base class, such as an enum, prints the name of whatever extends it. So does the language itself. */
+const checkPrinting: Check = ({ before: view }, { before }, rules) => {
+  const { naming } = rules;
+  const declaration = isType(before) && findToken(view, before.file, before.binding.offset);
+  if (!declaration) return undefined;
+  const kin = listKin(view, before.file, scopeOf(before), rules);
+  if (naming.dynamic && kin.foreignBases[0] && before.facts.scopes[scopeOf(before)]?.bases?.length)
+    return `its base ${kin.foreignBases[0]} can read its name`;
+  const family = [...kin.files].flatMap((file) => listClassTexts(view, file, kin.classes));
   const place = findReflection(
     view,
-    listNear(view, before, rules),
-    /\brepr\(|!r\}|%r|\bprint\([[({]|\b(print|format)_exc/g,
+    naming.compiled ? listCode(view, rules) : listNear(view, before, rules),
+    naming.describePrinters?.(declaration, family.join('\n')),
   );
   return place && `${place} may print its name`;
+};
+
+function listClassTexts(view: ProjectView, file: string, classes: ReadonlySet<string>): string[] {
+  const { scopes = [], definitions = [] } = view.facts(file) ?? {};
+  return scopes.flatMap(({ definition }, at) => {
+    const { start = 0, end = 0 } = definitions[definition] ?? {};
+    return classes.has(`${file}#${at}`) ? (view.text(file)?.slice(start, end) ?? []) : [];
+  });
+}
+
+/** Each importer gives a default export a name of its own, and can read the real one through it. */
+const checkDefaultExport: Check = ({ before: view }, { before }, rules) => {
+  const isDefault = before.facts.exports.some(
+    ({ name, value }) =>
+      (name === 'default' || name === '=') &&
+      value.kind === 'reference' &&
+      before.facts.references[value.reference]?.binding === before.index,
+  );
+  for (const file of isDefault ? listCodeWith(view, stemOf(before.file), rules) : []) {
+    const { imports = [], bindings = [] } = view.facts(file) ?? {};
+    const locals = imports.flatMap(({ module, binding }) =>
+      module.includes(stemOf(before.file)) ? (bindings[binding]?.name ?? []) : [],
+    );
+    const pattern = new RegExp(`\\b(${locals.map(escapePattern).join('|')})\\??\\.name\\b`, 'g');
+    const place = locals.length > 0 && findReflection(view, [file], pattern);
+    if (place) return `${place} reads its name`;
+  }
+  return undefined;
 };
 
 const isPrivateField = ({ before, after }: Rename): boolean =>
@@ -264,7 +300,8 @@ const CHECKS = [
   checkReflection,
   checkIndirectSpellings,
   checkPackageNames,
-  checkBases,
+  checkPrinting,
+  checkDefaultExport,
 ];
 
 function judgeRename(comparison: Comparison, rename: Rename): Objection | undefined {

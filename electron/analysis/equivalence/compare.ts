@@ -12,7 +12,15 @@ import { checkLinks, checkUnchangedFiles, matchDeclarations } from './check-name
 import { checkOrder } from './check-order.ts';
 import { checkRenames } from './check-renames.ts';
 import { checkStarImports } from './check-stars.ts';
-import { logic, report, unknown, unsettle, type Comparison, type Finding } from './comparison.ts';
+import {
+  logic,
+  report,
+  unknown,
+  unsettle,
+  type Comparison,
+  type Finding,
+  type Rename,
+} from './comparison.ts';
 import { isLocal } from './meanings.ts';
 import { pairUp, type FilePair, type StatementPair } from './pairing.ts';
 import { isReadable, listReferences, readSourceFile, type SourceFile } from './source-file.ts';
@@ -35,7 +43,8 @@ export interface Outcome extends Comparison {
   fallbacks: Map<string, string>;
 }
 
-function start(project: ProjectView, old: Texts, current: Texts): Outcome {
+/** `earlier` is the same change in other surroundings, which do not alter what declares what. */
+function start(project: ProjectView, old: Texts, current: Texts, earlier?: Outcome): Outcome {
   const [before, after] = [project.withFiles(old), project.withFiles(current)];
   const sides: [SourceFile[], SourceFile[]] = [[], []];
   const findings: Finding[] = [];
@@ -56,10 +65,10 @@ function start(project: ProjectView, old: Texts, current: Texts): Outcome {
     before,
     after,
     changed: new Set(current.keys()),
-    successors: new Map(),
-    predecessors: new Map(),
-    renames: new Map(),
-    affected: new Set(),
+    successors: earlier?.successors ?? new Map<string, string>(),
+    predecessors: earlier?.predecessors ?? new Map<string, string>(),
+    renames: earlier?.renames ?? new Map<string, Rename>(),
+    affected: earlier?.affected ?? new Set<string>(),
     unsettled: new Map(),
     entryPairs: new Map(),
     findings,
@@ -68,7 +77,7 @@ function start(project: ProjectView, old: Texts, current: Texts): Outcome {
     reordered: [],
     fallbacks,
   };
-  matchDeclarations(comparison);
+  if (!earlier) matchDeclarations(comparison);
   return comparison;
 }
 
@@ -142,7 +151,7 @@ export async function compare(old: Texts, current: Texts, surroundings: Surround
   const alone = start(surroundings.bare, old, current);
   const isWide = reachesOutside(alone);
   const project = isWide ? await surroundings.load() : surroundings.bare;
-  const comparison = project === surroundings.bare ? alone : start(project, old, current);
+  const comparison = project === surroundings.bare ? alone : start(project, old, current, alone);
   reportDifferences(comparison);
   for (const pair of comparison.pairs.filter(({ moved }) => moved)) {
     unsettle(comparison, pair.after.file, '*');

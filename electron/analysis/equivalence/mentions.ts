@@ -97,6 +97,10 @@ export interface MentionOptions {
   beside?: string;
   /** Tokens of code that are no reference, such as those of attributes, do not count. */
   onlyText?: boolean;
+  /** The word names a definition, which the key of a mapping cannot reach without reflection. */
+  isCode?: boolean;
+  /** Counts in a string only after `.` or `::`. */
+  isQualified?: boolean;
 }
 
 /** In a settings file a word counts as a value, a call or part of a dotted path, and not as a key or in prose. */
@@ -112,11 +116,19 @@ function findInText(file: string, text: string, word: string): number | undefine
   })?.index;
 }
 
+function isPlainKey(view: ProjectView, string: SyntaxNode, word: string, rules: EquivalenceRules): boolean {
+  const { keys } = rules.naming;
+  if (!keys?.isKey(string) || string.text.slice(1, -1) !== word) return false;
+  return !view.remember(`lookups ${keys.lookups.source}`, () =>
+    findReflection(view, listCode(view, rules), keys.lookups),
+  );
+}
+
 function findInCode(
   view: ProjectView,
   file: string,
   word: string,
-  { rules, beside, onlyText }: MentionOptions,
+  { rules, beside, onlyText, isCode, isQualified }: MentionOptions,
 ): number | undefined {
   const [own, facts, text] = [rulesOf(file), view.facts(file), view.text(file) ?? ''];
   if (!own || !facts) return findInText(file, text, word);
@@ -137,6 +149,8 @@ function findInCode(
         token.type === 'identifier' &&
         !findAncestor(token, ({ type }) => type.startsWith('package'))
       );
+    if (isQualified && !/[.:]/.test(text.charAt(index - 1))) return false;
+    if (isCode && own === rules && isPlainKey(view, string, word, rules)) return false;
     const isBeside =
       !beside ||
       string.text.includes(beside) ||

@@ -4,6 +4,7 @@ import { targetKey } from '../index/resolve/meanings.ts';
 import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
 import { Space } from '../languages/facts.ts';
 import { languageOf } from '../languages/index.ts';
+import type { SyntaxNode } from '../languages/syntax.ts';
 import { locate, type Declared } from './comparison.ts';
 import { isLocal, isMember, keyOf, readMeaning } from './meanings.ts';
 import { findToken, listCodeWith, listOccurrences, stemOf, type Occurrence } from './mentions.ts';
@@ -36,6 +37,7 @@ export function findEscape(
   view: ProjectView,
   declared: Declared,
   rules: EquivalenceRules,
+  isHarmless?: (token: SyntaxNode) => boolean,
 ): Occurrence | undefined {
   return listUses(view, declared, rules).find((use) => {
     const reference = use.facts.references[use.index];
@@ -43,7 +45,7 @@ export function findEscape(
     // Under an alias it can go anywhere unseen.
     if (isLinkage(use)) return reference.form === 'imported';
     const token = findToken(view, use.file, reference.offset);
-    return !token || !rules.naming.isPlainUse?.(token);
+    return !token || !(rules.naming.isPlainUse?.(token) || isHarmless?.(token));
   });
 }
 

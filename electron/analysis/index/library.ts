@@ -114,13 +114,15 @@ export function createLibrary(cache: Cache): Library {
     const remembered = shelf.get(document.identity.key);
     if (remembered) return remembered;
     const product = PRODUCTS[name];
-    const stored = cache.get(`${name} ${document.identity.key}`);
+    // Whoever has asked for the tree will parse again next time, and a walk costs less than storing its result.
+    const isParsed = trees.get(identity.key) !== undefined;
+    const stored = !isParsed && cache.get(`${name} ${document.identity.key}`);
     if (stored) return shelf.set(document.identity.key, product.decode(stored), identity.length);
     // The tree is not kept: a whole project's would outlive the young generation, and cost more than parsing again.
     const tree = parseOnce(document);
     const value = tree && withinLimits(document, () => product.compute(language, tree));
     if (!value) return undefined;
-    cache.set(`${name} ${document.identity.key}`, product.encode(value));
+    if (!isParsed) cache.set(`${name} ${document.identity.key}`, product.encode(value));
     return shelf.set(document.identity.key, value, identity.length);
   }
 

@@ -82,6 +82,8 @@ export interface NamingRules {
   /** Classes from outside the workspace that call no method by name, and modules that hand out no objects. */
   inertBase: RegExp;
   inertModule: RegExp;
+  /** Every method that a class or module of the language's library has, calls, or hands out on other objects. */
+  libraryMembers?: ReadonlyMap<string, ReadonlySet<string>>;
   /** Each pattern finds candidates in the text; those in comments and strings' prose are then dropped. */
   reflection: {
     /** Reaches the variables in scope, or those of the file, by a string. */
@@ -108,6 +110,14 @@ export interface NamingRules {
   };
   /** Why the program can see how the name at this token is spelt, if it can. */
   findExposure?(this: void, token: SyntaxNode, kind: Binding['kind']): string | undefined;
+  /** Matches code that may print the name of this type. `family` is the text of it and its relatives. */
+  describePrinters?(this: void, declaration: SyntaxNode, family: string): RegExp | undefined;
+  /** False if the reflection that matched at this token cannot find the method with this heading. */
+  canFindMethod?(this: void, token: SyntaxNode, declaration: SyntaxNode): boolean;
+  /** True where a function is handed to one of the language's own, which only calls it. */
+  isCallback?(this: void, token: SyntaxNode): boolean;
+  /** A string that only keys a mapping names nothing, unless some code matches `lookups`. */
+  keys?: { isKey(this: void, string: SyntaxNode): boolean; lookups: RegExp };
   /** What the reflection that matched at this token is applied to, if that can be told. */
   findSubject?(this: void, token: SyntaxNode): SyntaxNode | 'own class' | undefined;
   /** True where a class or function is named without being handed to anything, as in a type test. */
@@ -131,6 +141,12 @@ export interface EquivalenceRules {
 }
 
 export const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
+
+/** From rows of library names, and the members that each of them has. */
+export const tabulateMembers = (...rows: [names: string, members: string][]): Map<string, Set<string>> =>
+  new Map(
+    rows.flatMap(([names, members]) => [...words(names)].map((name) => [name, words(members)] as const)),
+  );
 
 export function nextToken(node: SyntaxNode, step = 1): SyntaxNode | undefined {
   const siblings = node.parent?.children ?? [];
@@ -187,6 +203,24 @@ export function findAtLineBreak(
     return false;
   });
   return found;
+}
+
+/**
+ * True if the grammar has bound the operators in or around these brackets as the language does not. Without the
+ * brackets, the same wrong tree could stand for another expression.
+ */
+export function isNearMisreading(
+  brackets: SyntaxNode,
+  isOperation: (node: SyntaxNode) => boolean,
+  isMisread: (node: SyntaxNode) => boolean,
+): boolean {
+  const holdsMisreading = (node: SyntaxNode): boolean =>
+    isOperation(node) && (isMisread(node) || node.children.some(holdsMisreading));
+  let top = brackets;
+  while (top.parent?.type === brackets.type) top = top.parent;
+  if (!top.parent || !isOperation(top.parent)) return false;
+  while (top.parent && isOperation(top.parent)) top = top.parent;
+  return holdsMisreading(top) || brackets.children.some(holdsMisreading);
 }
 
 /**

@@ -55,12 +55,13 @@ const NO_SHAPES: Shape[] = [];
 /** These end a line, or reorder it on screen, for some readers of the file and not for others. */
 const DECEPTIVE = /[\r\u2028\u2029\u202A-\u202E\u2066-\u2069]/;
 
-const mix = (hash: number, value: number): number => Math.imul(hash ^ value ^ (hash >>> 15), 0x2c1b3c6d) | 0;
+/** Hashes have 31 bits, as Electron keeps any larger number in an object of its own. */
+const mix = (hash: number, value: number): number => Math.imul(hash ^ value ^ (hash >>> 15), 0x2c1b3c6d) >> 1;
 
 function hashText(text: string): number {
   let hash = 0x811c9dc5;
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return hash;
+  return hash >> 1;
 }
 
 const typeHashes = new Map<string, number>();
@@ -95,6 +96,7 @@ export class ShapeBuilder {
   readonly text: string;
   readonly #facts: Facts;
   readonly #rules: FormRules;
+  readonly #rewrites: Map<string, Rewrite>;
   /** By offset: one more than the index of the first reference there, or zero. */
   readonly #referenceAt: Int32Array;
   readonly #importAt = new Map<number, number>();
@@ -103,6 +105,7 @@ export class ShapeBuilder {
     this.text = text;
     this.#facts = facts;
     this.#rules = rules;
+    this.#rewrites = new Map(Object.entries(rules.rewrites));
     this.#referenceAt = new Int32Array(text.length + 1);
     for (let index = facts.references.length - 1; index >= 0; index--) {
       this.#referenceAt[facts.references[index]?.offset ?? text.length] = index + 1;
@@ -196,7 +199,7 @@ export class ShapeBuilder {
       const stays = DECEPTIVE.test(node.text) || this.#rules.readDirective(node) === 'place';
       return stays ? this.token(node.text.trimEnd(), node) : null;
     }
-    const rewritten = this.#rules.rewrites[node.type]?.(node, this);
+    const rewritten = this.#rewrites.get(node.type)?.(node, this);
     if (rewritten !== undefined) return rewritten;
     if (this.#rules.lists.has(node.type)) return this.list(node);
     if (node.children.length === 0) return this.#leaf(node);
@@ -209,11 +212,11 @@ export class ShapeBuilder {
 
   /** One path, if `parts` are paths with a separator between each two. */
   chain(node: SyntaxNode, parts: Shape[]): Shape | undefined {
-    const isChain = parts.every((part, at) =>
-      at % 2 === 0 ? part.role === 'path' : /^(\.|::)$/.test(part.text),
+    const isChain = parts.every(({ role, text }, at) =>
+      at % 2 === 0 ? role === 'path' : text === '.' || text === '::',
     );
     if (!isChain || parts.length % 2 === 0) return undefined;
-    const names = parts.flatMap((part) => part.children);
+    const names = NO_SHAPES.concat(...parts.map((part) => part.children));
     return this.make('path', 'path', node, names);
   }
 
@@ -271,13 +274,27 @@ function findGoverned(shape: Shape, offset: number, trails: boolean, statement: 
   return child.start > offset ? found : findGoverned(child, offset, trails, found);
 }
 
+/** A node is entered only if its text has something that could open a comment. */
+function listComments(root: SyntaxNode): SyntaxNode[] {
+  const comments: SyntaxNode[] = [];
+  const opener = /[#/]|<!--|-->/g;
+  let next = -1;
+  root.walk((node) => {
+    if (next < node.startIndex) {
+      opener.lastIndex = node.startIndex;
+      next = opener.exec(root.source.text)?.index ?? Infinity;
+    }
+    return next < node.endIndex && !(node.isNamed && node.isComment && comments.push(node));
+  });
+  return comments;
+}
+
 export function buildShape(tree: SyntaxTree, facts: Facts, rules: FormRules): FileShape {
   const { source, rootNode } = tree;
   const builder = new ShapeBuilder(source.text, facts, rules);
   const root = builder.list(rootNode);
-  const comments: SyntaxNode[] = [];
+  const comments = listComments(rootNode);
   const header: string[] = [];
-  rootNode.walk((node) => !(node.isNamed && node.isComment && comments.push(node)));
   const attachments: [Shape, Shape][] = [];
   for (const comment of comments) {
     const reach = rules.readDirective(comment);

@@ -1,5 +1,11 @@
 import path from 'node:path';
-import { words, type EquivalenceRules, type LayoutRules, type NamingRules } from '../equivalence-rules.ts';
+import {
+  tabulateMembers,
+  words,
+  type EquivalenceRules,
+  type LayoutRules,
+  type NamingRules,
+} from '../equivalence-rules.ts';
 import type { SyntaxNode } from '../syntax.ts';
 import { form } from './form.ts';
 
@@ -53,8 +59,63 @@ const layout: LayoutRules = {
   isStandard: () => true,
 };
 
+const COLLECTION_MEMBERS = `
+  add addAll addFirst addLast clear compute computeIfAbsent computeIfPresent containsAll containsKey containsValue copyOf
+  descendingIterator element ensureCapacity entry entrySet forEach forEachRemaining get getFirst getKey getLast
+  getOrDefault getValue hasNext hasPrevious iterator keySet lastIndexOf listIterator merge next nextIndex of ofEntries
+  offer offerFirst offerLast parallelStream peek peekFirst peekLast poll pollFirst pollLast pop previous previousIndex
+  push put putAll putIfAbsent remove removeAll removeFirst removeFirstOccurrence removeIf removeLast
+  removeLastOccurrence replaceAll retainAll reversed set setValue size sort spliterator stream subList toArray trimToSize
+  allMatch anyMatch average boxed close collect count distinct dropWhile filter findAny findFirst flatMap forEachOrdered
+  limit map mapToDouble mapToInt mapToLong mapToObj max min noneMatch parallel reduce sequential skip sorted sum
+  summaryStatistics takeWhile toList getAsDouble getAsInt getAsLong ifPresent ifPresentOrElse isPresent or orElse
+  orElseGet orElseThrow getAverage getCount getMax getMin getSum`;
+
+/** The `toString` of an exception has its class's name, and so has that of an object with none of its own. */
+function describePrinters({ text: name, parent }: SyntaxNode, family: string): RegExp | undefined {
+  if (parent?.type !== 'class_declaration' || /\bString toString\(/.test(family)) return undefined;
+  const isError =
+    parent.childOfType('superclass') && /\bextends \w*(Exception|Error|Throwable)\b/.test(family);
+  const type = name.replaceAll('$', '\\$');
+  const variable = isError
+    ? String.raw`(?:catch\s*\([^)]*|\b${type}) (\w+)\s*[)=]`
+    : String.raw`\b${type} (\w+)\s*=`;
+  const show = String.raw`(?:\b(?:print\w*|valueOf|append)\(|\+\s*)`;
+  return new RegExp(
+    String.raw`${variable}(?=[^]{0,2000}?(?:${show}\1\s*[)+;]|\b\1\.toString\())|${show}new ${type}\([^()]*\)\s*[)+;]|\bnew ${type}\([^()]*\)\.toString\(`,
+    'g',
+  );
+}
+
+/** `getMethod` finds only what is public, and with no parameter types only what takes no arguments. */
+function canFindMethod(token: SyntaxNode, { parent: method }: SyntaxNode): boolean {
+  const call = token.parent;
+  const finder = call?.childForFieldName('name')?.text ?? '';
+  if (!method || !/^get(Declared)?Methods?$/.test(finder)) return true;
+  const isVisible = finder.includes('Declared') || isPublic(method) || method.parent?.type !== 'class_body';
+  const takesNothing = call?.childForFieldName('arguments')?.namedChildren.length === 1;
+  return isVisible && !(takesNothing && method.childForFieldName('parameters')?.firstNamedChild);
+}
+
 const naming: NamingRules = {
   forbidsShadowing: true,
+  describePrinters,
+  canFindMethod,
+  libraryMembers: tabulateMembers(
+    ['Comparable', 'compareTo'],
+    ['Runnable', 'run'],
+    ['AutoCloseable java.io.Closeable', 'close'],
+    ['Iterable java.util.Iterator', 'iterator forEach spliterator hasNext next remove forEachRemaining'],
+    [
+      'Exception RuntimeException IllegalArgumentException IllegalStateException java.io.IOException',
+      `getMessage getLocalizedMessage getCause initCause printStackTrace fillInStackTrace getStackTrace setStackTrace
+       addSuppressed getSuppressed`,
+    ],
+    [
+      'java.util.List java.util.ArrayList java.util.Map java.util.HashMap java.util.Set java.util.HashSet java.util.Collection',
+      COLLECTION_MEMBERS,
+    ],
+  ),
   reserved: words(`
     _ abstract assert boolean break byte case catch char class const continue default do double else enum extends false
     final finally float for goto if implements import instanceof int interface long native new null package private

@@ -1,4 +1,5 @@
-import { words, type EquivalenceRules, type NamingRules } from '../equivalence-rules.ts';
+import { EventEmitter } from 'node:events';
+import { findAncestor, words, type EquivalenceRules, type NamingRules } from '../equivalence-rules.ts';
 import type { SyntaxNode } from '../syntax.ts';
 import { form } from './form.ts';
 import { layout } from './layout.ts';
@@ -25,12 +26,30 @@ const PRINTS = /^(console\.\w+|log(ger)?\.\w+|(describe|it|test|suite)(\.\w+)?)$
 const isPrinting = (node: SyntaxNode): boolean =>
   node.type === 'call_expression' && PRINTS.test(node.childForFieldName('function')?.text ?? '');
 
-/** True if the value of this expression is printed whole, directly or through a variable of the same file. */
+const escapeName = (name: string): string => name.replaceAll('$', '\\$');
+
+/** The name of the function whose result this expression is. */
+function findReturner(expression: SyntaxNode): string | undefined {
+  if (expression.parent?.type !== 'return_statement' && expression.field !== 'body') return undefined;
+  const owner = findAncestor(expression, ({ type }) => /function|^method_definition$/.test(type));
+  const name = (owner?.childForFieldName('name') ?? owner?.parent?.childForFieldName('name'))?.text;
+  return name && /^[\w$]+$/.test(name) ? name : undefined;
+}
+
+/** True if the value of this expression is printed whole: directly, or through a variable or function of its file. */
 function isShown(expression: SyntaxNode): boolean {
   const { parent, source } = expression;
   if (parent?.type === 'arguments')
     return /^(console\.\w+|String|(util\.)?inspect)$/.test(parent.parent?.firstNamedChild?.text ?? '');
   if (parent && /^(array|pair|object)$/.test(parent.type)) return isShown(parent);
+  const returner = findReturner(expression);
+  if (returner) {
+    const call = String.raw`[\w$.]*\b${escapeName(returner)}\((?:[^()]|\([^()]*\))*\)`;
+    const shown = String.raw`console\.\w+\((?:[^()\n]*, *)?`;
+    return new RegExp(String.raw`${shown}${call} *[,)]|\b(\w+) = ${call}(?!\.)[^]*${shown}\1 *[,)]`).test(
+      source.text,
+    );
+  }
   const variable =
     parent?.type === 'variable_declarator' && expression.field === 'value' && parent.firstNamedChild;
   if (!variable || !/^\w+$/.test(variable.text)) return false;
@@ -45,6 +64,21 @@ const naming: NamingRules = {
     if (token.text === 'constructor') return token.parent?.childForFieldName('object') ?? undefined;
     return token.parent?.type === 'subscript_expression' && token.field === 'object' ? token : undefined;
   },
+  describePrinters: ({ parent }) =>
+    parent?.childOfType('class_heritage')
+      ? /\bcatch\s*\((\w+)[^)]*\)(?=[^]{0,400}?\bconsole\.\w+\((?:[^()\n]*, *)?\1 *[,)])/g
+      : undefined,
+  isCallback: ({ parent }) =>
+    parent?.type === 'arguments' &&
+    /\.(map|flatMap|filter|forEach|reduce|sort|toSorted|find|findIndex|some|every|then|catch)$|^set(Timeout|Interval)$/.test(
+      parent.parent?.firstNamedChild?.text ?? '',
+    ),
+  libraryMembers: new Map(
+    ['events', 'node:events', 'events.EventEmitter', 'events.default'].map((name) => [
+      name,
+      new Set([EventEmitter, EventEmitter.prototype].flatMap((holder) => Object.getOwnPropertyNames(holder))),
+    ]),
+  ),
   isPlainUse({ parent, field }) {
     if (field === 'object')
       return !/^(bind|prototype)$/.test(parent?.childForFieldName('property')?.text ?? '');

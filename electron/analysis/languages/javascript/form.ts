@@ -1,5 +1,6 @@
 import {
   findBracketed,
+  isNearMisreading,
   isTrailingComma,
   nextToken,
   previousToken,
@@ -110,6 +111,14 @@ function required(outer: SyntaxNode, parent: SyntaxNode, inside: SyntaxNode): nu
     chainHas(inside, ({ type }) => type === 'call_expression');
   return endsChain || hidesCall || inside.type === 'number' ? Infinity : ATOM;
 }
+
+const isOperation = (node: SyntaxNode): boolean =>
+  (rank(node) > 1 && rank(node) < ATOM) ||
+  /^(member|call|subscript|non_null|new)_expression$/.test(node.type);
+
+/** The TypeScript grammar lets `!` take in the whole operation before it. */
+const isMisread = (node: SyntaxNode): boolean =>
+  node.type === 'non_null_expression' && rank(node.firstNamedChild ?? node) < ATOM;
 
 function requiredOfType(outer: SyntaxNode, parent: SyntaxNode): number {
   if (TYPE_PLACES.has(parent.type)) return 0;
@@ -297,7 +306,9 @@ export const form: FormRules = {
       const inside = findBracketed(node, rank, (outer, parent, part) =>
         isSameRun(part, parent) ? 0 : required(outer, parent, part),
       );
-      return inside && builder.unwrap(node, inside);
+      return inside && !isNearMisreading(node, isOperation, isMisread)
+        ? builder.unwrap(node, inside)
+        : undefined;
     },
     parenthesized_type(node, builder) {
       const inside = findBracketed(node, ({ type }) => TYPE_RANKS[type] ?? ATOM, requiredOfType);

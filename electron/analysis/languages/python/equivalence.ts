@@ -1,4 +1,10 @@
-import { findAncestor, words, type EquivalenceRules, type NamingRules } from '../equivalence-rules.ts';
+import {
+  findAncestor,
+  tabulateMembers,
+  words,
+  type EquivalenceRules,
+  type NamingRules,
+} from '../equivalence-rules.ts';
 import type { SyntaxNode } from '../syntax.ts';
 import { form } from './form.ts';
 import { INERT_DECORATOR, layout } from './layout.ts';
@@ -32,11 +38,53 @@ function isPlainUse(token: SyntaxNode): boolean {
   );
 }
 
+/** An exception's `repr` has its class's name, and so has the text of an object that does not describe itself. */
+function describePrinters({ text: name, parent }: SyntaxNode, family: string): RegExp | undefined {
+  const patterns = parent?.childForFieldName('superclasses')?.firstNamedChild
+    ? [String.raw`\brepr\(|!r\}|%r|\bprint\([[({]|\b(?:print|format)_exc`]
+    : [];
+  const isError = /(Error|Exception)\b/.test(parent?.childForFieldName('superclasses')?.text ?? '');
+  if (!isError && !/\bdef __repr__\b/.test(family)) {
+    const show = /\bdef __str__\b/.test(family)
+      ? String.raw`\brepr\(`
+      : String.raw`(?:\b(?:print|str|repr)\(|\{)`;
+    patterns.push(
+      String.raw`${show}\s*${name}\([^()]*\)\s*[,)}]`,
+      String.raw`\b(\w+) = ${name}\([^()]*\)(?!\.)(?=[^]*?${show}\1[,)}!])`,
+    );
+  }
+  return patterns.length > 0 ? new RegExp(patterns.join('|'), 'g') : undefined;
+}
+
 const naming: NamingRules = {
   dynamic: true,
   keywords: true,
   findSubject,
   isPlainUse,
+  describePrinters,
+  keys: {
+    isKey: ({ field, parent }) =>
+      (field === 'key' && parent?.type === 'pair') ||
+      (field === 'subscript' &&
+        parent?.firstNamedChild?.type === 'identifier' &&
+        /^[a-z_]/.test(parent.text)),
+    lookups:
+      /\b__(dict|import|getattr|getattribute|globals)__\b|\b(\w+attr|vars|globals|locals|dir|exec|eval|type|new_class)\(|\b(importlib|inspect|operator|runpy|mock|\w*Namespace|f_globals|sys\.modules)\b|[(,]\s*\*\*/g,
+  },
+  libraryMembers: tabulateMembers(
+    ['enum.Enum enum.IntEnum enum.Flag enum.IntFlag', 'name value'],
+    ['typing.NamedTuple', 'count index _asdict _replace _make _fields _field_defaults'],
+    [
+      'collections',
+      `appendleft popleft extendleft rotate reverse maxlen most_common elements subtract total move_to_end default_factory
+       maps new_child parents data _asdict _replace _make _fields _field_defaults`,
+    ],
+    [
+      're',
+      `match fullmatch search findall finditer sub subn scanner scan pattern flags groups groupindex group groupdict
+       expand end span pos endpos lastindex lastgroup re string regs msg lineno colno`,
+    ],
+  ),
   reserved: words(`
     False None True __debug__ and as assert async await break class continue def del elif else except finally for from
     global if import in is lambda nonlocal not or pass raise return try while with yield`),
@@ -82,9 +130,9 @@ const naming: NamingRules = {
       /\b(getsource(lines)?\(|currentframe\(\)\.(f_lineno|f_code)|_getframe\(\)\.(f_lineno|f_code)|stack\(\)\[0\]|open\(__file__)/g,
   },
   findExposure(token, kind) {
-    const call = kind === 'class' ? token.parent?.parent : undefined;
-    return call?.type === 'call' && /^(print|str|repr)\(/.test(call.text)
-      ? 'the class is printed'
+    const call = kind === 'class' || kind === 'function' ? token.parent?.parent : undefined;
+    return call?.type === 'call' && token.field !== 'function' && /^(print|str|repr)\(/.test(call.text)
+      ? `the ${kind} is printed`
       : undefined;
   },
   isString: ({ type }) => type === 'string',

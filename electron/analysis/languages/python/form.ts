@@ -2,6 +2,7 @@ import {
   findAncestor,
   findAtLineBreak,
   findBracketed,
+  isNearMisreading,
   isTrailingComma,
   rankOperators,
   words,
@@ -63,10 +64,20 @@ function required(outer: SyntaxNode, parent: SyntaxNode, inside: SyntaxNode): nu
   return outer.field === 'subscript' ? 1 : (OPERAND_RANKS[parent.type] ?? ATOM);
 }
 
+const isOperation = (node: SyntaxNode): boolean =>
+  rank(node) < ATOM || /^(attribute|subscript|call)$/.test(node.type);
+
+/** The grammar binds `^` tighter than `&`, and `:=` tighter than a conditional. */
+const isMisread = (node: SyntaxNode): boolean =>
+  node.children.some(
+    (child) => child.isNamed && rank(child) < ATOM && rank(child) < required(child, node, child),
+  );
+
 const isPunctuation = (node: SyntaxNode): boolean => !node.isNamed;
 
 /** Backslashes that stay are doubled, so that no two values share a spelling. */
 function decode(raw: string, prefix: string): string {
+  if (!raw.includes('\\')) return raw;
   if (prefix.includes('r')) return raw.replaceAll('\\', '\\\\');
   return raw.replace(
     /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|N\{[^}]*\}|[0-7]{1,3}|[^])/g,
@@ -116,6 +127,13 @@ function readStringParts(node: SyntaxNode, builder: ShapeBuilder): Shape[] {
 }
 
 const readString: Rewrite = (node, builder) => {
+  // Most strings have no prefix, no escape and no neighbour.
+  if (/^("[^"\\]*"|'[^'\\]*')$/.test(node.text) && node.type === 'string' && !isDocstring(node))
+    return builder.inner(
+      'string s',
+      node,
+      builder.literal(node, node.startIndex + 1, node.endIndex - 1, String),
+    );
   const strings = node.type === 'string' ? [node] : node.namedChildren;
   const prefixes = strings.map((string) => string.children[0]?.text.toLowerCase() ?? '');
   const kind = [...new Set(prefixes.map((prefix) => /[bt]/.exec(prefix)?.[0] ?? 's'))].join('');
@@ -245,7 +263,9 @@ export const form: FormRules = {
       ),
     parenthesized_expression(node, builder) {
       const inside = findBracketed(node, rank, required);
-      return inside && builder.unwrap(node, inside);
+      return inside && !isNearMisreading(node, isOperation, isMisread)
+        ? builder.unwrap(node, inside)
+        : undefined;
     },
     argument_list: (node) => (node.field === 'superclasses' && !node.firstNamedChild ? null : undefined),
     delete_statement(node, builder) {

@@ -187,5 +187,11 @@ export const layout: LayoutRules = {
       ? undefined
       : 'a relative import works only inside a package';
   },
+  checkPlace({ path: file }, host) {
+    const module = path.basename(file) === '__init__.py' ? path.dirname(file) : file.replace(/\.py$/, '');
+    const isHiding =
+      STANDARD.has(path.basename(module)) && !host.has(path.join(path.dirname(module), '__init__.py'));
+    return isHiding ? `it can hide the library's ${path.basename(module)}` : undefined;
+  },
   isStandard: (module) => STANDARD.has(module.split('.')[0] ?? ''),
 };

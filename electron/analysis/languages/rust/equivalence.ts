@@ -17,6 +17,9 @@ function listAttributes(item: SyntaxNode): string {
   return previous?.type === 'attribute_item' ? listAttributes(previous) + previous.text : '';
 }
 
+const derivesDebug = (item: SyntaxNode): boolean =>
+  item.type === 'struct_item' && /\bDebug\b/.test(listAttributes(item));
+
 function listUsed(node: SyntaxNode | null): SyntaxNode[] {
   if (node?.type === 'use_list') return node.namedChildren.flatMap(listUsed);
   return node?.type === 'scoped_use_list' ? listUsed(node.childForFieldName('list')) : node ? [node] : [];
@@ -116,16 +119,17 @@ const naming: NamingRules = {
     source: /\b(line|column|dbg)!\(|\bLocation::caller\(/g,
   },
   findExposure(token) {
-    const { parent, field, source } = token;
+    const { parent, field } = token;
     const macro = findMacro(token);
     if (macro !== undefined && !PLAIN_MACROS.test(macro)) return `the macro ${macro}! can see its name`;
     if (field !== 'name' || !parent) return undefined;
     if (parent.parent?.parent?.type === 'foreign_mod_item') return 'the linker finds it by name';
-    const showsName = parent.type === 'struct_item' && /\bDebug\b/.test(listAttributes(parent));
-    return showsName && (/:#?\?\}/.test(source.text) || parent.childOfType('visibility_modifier'))
+    return derivesDebug(parent) && parent.childOfType('visibility_modifier')
       ? 'its derived Debug prints its name'
       : undefined;
   },
+  describePrinters: ({ parent }) =>
+    parent && derivesDebug(parent) ? /\b\w+!(?=\s*\([^]{0,600}?\?\})|\bdbg!|\bDebug::fmt\b/g : undefined,
   isString: ({ type }) => type.endsWith('string_literal'),
   // Only an attribute can turn a string into a name.
   isPrinting: (node) =>
