@@ -178,6 +178,12 @@ function checkBystanders(
     return `the receiver of ${unplaced.reference.name} at ${placeOf(view, unplaced)} is not known`;
   const [other] = declarations;
   if (!other) return undefined;
+  const mixin = findReflection(
+    view,
+    [...new Set([...kin.files, other.file])],
+    rules.naming.reflection.mixins,
+  );
+  if (mixin) return `${mixin} may put the ${other.reference.name} at ${placeOf(view, other)} in its place`;
   const renamed = rename.uses.map((use) => readMeaning(view, use.pair.before.file.path, use.before));
   const isInterface = (meaning: Meaning): boolean => {
     const facts = view.facts(meaning.file);

@@ -17,7 +17,15 @@ import {
   type Objection,
 } from './comparison.ts';
 import { findDeclared, isInReach, isLocal, isMember, keyOf, readMeaning } from './meanings.ts';
-import { findMention, findReflection, listCode, listCodeWith, listOccurrences, stemOf } from './mentions.ts';
+import {
+  findMention,
+  findReflection,
+  findToken,
+  listCode,
+  listCodeWith,
+  listOccurrences,
+  stemOf,
+} from './mentions.ts';
 import { hasNewPath, type StatementPair } from './pairing.ts';
 import { effectOf, listReferences, type SourceFile, type Statement } from './source-file.ts';
 import { findEscape, findHeldModule, findNamingDecorator, listUses } from './uses.ts';
@@ -131,9 +139,17 @@ function findModuleReader({ before: view }: Comparison, { before }: StatementPai
       (each.binding.kind === 'function' &&
         (findEscape(view, each, rules) ?? findNamingDecorator(each, rules))),
   );
+  const { dynamic, findExposure, reflection } = rules.naming;
+  // Where a class or function knows its module, printing it shows that too.
+  for (const each of dynamic && reflection.modulePath ? declared : []) {
+    for (const { file, facts, index } of listUses(view, each, rules)) {
+      const token = findToken(view, file, facts.references[index]?.offset ?? 0);
+      if (token && findExposure?.(token, each.binding.kind)) return locate(view, file, token.startIndex);
+    }
+  }
   const near = declared.flatMap(({ binding }) => listCodeWith(view, binding.name, rules));
   return isSeen
-    ? findReflection(view, near.length > 0 ? near : listCode(view, rules), rules.naming.reflection.modulePath)
+    ? findReflection(view, near.length > 0 ? near : listCode(view, rules), reflection.modulePath)
     : undefined;
 }
 

@@ -12,7 +12,7 @@ import {
   type Objection,
 } from './comparison.ts';
 import { isOutside } from './meanings.ts';
-import { listOccurrences } from './mentions.ts';
+import { findReflection, listOccurrences } from './mentions.ts';
 import type { StatementPair } from './pairing.ts';
 import { effectOf, listReferences, type Entry, type SourceFile, type Statement } from './source-file.ts';
 
@@ -208,6 +208,12 @@ function checkSwaps(comparison: Comparison, before: SourceFile): StatementPair[]
       if (index !== at && index < at !== other.offset < lifted.offset) objection ??= judgeSwap(lifted, other);
     });
     const pair = comparison.pairOf.get(lifted.before);
+    const lister =
+      pair &&
+      findReflection(before.view, [before.path], before.rules.naming.reflection.scope, ({ text }) =>
+        /^(globals|vars)$/.test(text),
+      );
+    if (lister) objection ??= unknown(`${lister} can list the file's names in order`);
     if (pair && objection) rejectPair(comparison, objection, pair);
     else if (pair) harmless.push(pair);
     else if (objection && lifted.entry) {

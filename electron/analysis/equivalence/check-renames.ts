@@ -79,11 +79,15 @@ const checkLegality: Check = (_comparison, { after }, { naming }) => {
 };
 
 const checkExposure: Check = (comparison, { before, uses }, { naming }) => {
+  const { start = 0, nameOffset = 0 } = before.facts.definitions[before.binding.definition] ?? {};
+  // To name a getter is to read its value, and not the function.
+  const isGetter =
+    naming.dynamic && /\bget\s+$/.test(comparison.before.text(before.file)?.slice(start, nameOffset) ?? '');
   for (const { link, pair, before: index } of naming.findExposure ? uses : []) {
     const offset = pair.before.file.facts.references[index]?.offset ?? link.before.start;
     const reason = naming.findExposure?.(
       pair.before.file.root.descendantForIndex(offset),
-      before.binding.kind,
+      isGetter ? 'variable' : before.binding.kind,
     );
     if (reason) return `${reason} (${locate(comparison.before, pair.before.file.path, offset)})`;
   }
@@ -246,7 +250,9 @@ const checkPrinting: Check = ({ before: view }, { before }, rules) => {
   const family = [...kin.files].flatMap((file) => listClassTexts(view, file, kin.classes));
   const place = findReflection(
     view,
-    naming.compiled ? listCode(view, rules) : listNear(view, before, rules),
+    naming.compiled
+      ? listCode(view, rules)
+      : [...new Set([...listNear(view, before, rules), ...listCodeWith(view, stemOf(before.file), rules)])],
     naming.describePrinters?.(declaration, family.join('\n')),
   );
   return place && `${place} may print its name`;

@@ -116,6 +116,11 @@ function findInText(file: string, text: string, word: string): number | undefine
   })?.index;
 }
 
+const isBeside = ({ text, parent }: SyntaxNode, word: string, beside: string | undefined): boolean =>
+  !beside ||
+  text.includes(beside) ||
+  (text.length === word.length + 2 && Boolean(parent?.text.includes(beside)));
+
 function isPlainKey(view: ProjectView, string: SyntaxNode, word: string, rules: EquivalenceRules): boolean {
   const { keys } = rules.naming;
   if (!keys?.isKey(string) || string.text.slice(1, -1) !== word) return false;
@@ -151,11 +156,7 @@ function findInCode(
       );
     if (isQualified && !/[.:]/.test(text.charAt(index - 1))) return false;
     if (isCode && own === rules && isPlainKey(view, string, word, rules)) return false;
-    const isBeside =
-      !beside ||
-      string.text.includes(beside) ||
-      (string.text.length === word.length + 2 && string.parent?.text.includes(beside));
-    return isBeside && !isMessage(string, own) && couldName(string, index, word);
+    return isBeside(string, word, beside) && !isMessage(string, own) && couldName(string, index, word);
   })?.index;
 }
 

@@ -90,6 +90,8 @@ export interface NamingRules {
     scope?: RegExp;
     /** Reaches members by a computed name. */
     members?: RegExp;
+    /** Copies the members of one object onto another, which so overrides without inheriting. */
+    mixins?: RegExp;
     /** Reads the name of a class, of a function, of a parameter, or a documentation string. */
     className?: RegExp;
     functionName?: RegExp;

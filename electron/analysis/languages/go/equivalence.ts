@@ -99,9 +99,9 @@ const naming: NamingRules = {
   inertModule: /^(fmt|math|errors|strconv|sort|slices|maps|unicode(\/\w+)?)$/,
   reflection: {
     members: /\.(MethodByName|NumMethod)\(|\brpc\.Register/g,
-    className: /%T|%#v|\breflect\.Type(Of|For)\b|\bgob\.Register\b|\bxml\.Marshal/g,
+    className: /%[-+# \d.[\]]*T|%#[\d[\]]*v|\breflect\.Type(Of|For)\b|\bgob\.Register\b|\bxml\.Marshal/g,
     stack: /\b(FuncForPC|CallersFrames)\(/g,
-    modulePath: /%T|%#v|\breflect\.Type(Of|For)\b|\bgob\.Register\b|\bFuncForPC\(/g,
+    modulePath: /%[-+# \d.[\]]*T|%#[\d[\]]*v|\breflect\.Type(Of|For)\b|\bgob\.Register\b|\bFuncForPC\(/g,
     source: /\bruntime\.Callers?\(/g,
   },
   findExposure: ({ parent, field }) =>

@@ -28,6 +28,9 @@ const isPrinting = (node: SyntaxNode): boolean =>
 
 const escapeName = (name: string): string => name.replaceAll('$', '\\$');
 
+const isLogged = (variable: string, text: string): boolean =>
+  new RegExp(`console\\.\\w+\\((.*, *)?${variable} *[,)]`).test(text);
+
 /** The name of the function whose result this expression is. */
 function findReturner(expression: SyntaxNode): string | undefined {
   if (expression.parent?.type !== 'return_statement' && expression.field !== 'body') return undefined;
@@ -36,24 +39,41 @@ function findReturner(expression: SyntaxNode): string | undefined {
   return name && /^[\w$]+$/.test(name) ? name : undefined;
 }
 
-/** True if the value of this expression is printed whole: directly, or through a variable or function of its file. */
+/** True if the value of this expression is printed whole: directly, or through a variable of its file. */
 function isShown(expression: SyntaxNode): boolean {
   const { parent, source } = expression;
+  const list =
+    parent?.type === 'arguments' &&
+    /^(\w+)\.(push|add|set)$/.exec(parent.parent?.firstNamedChild?.text ?? '')?.[1];
+  if (list) return isLogged(list, source.text);
   if (parent?.type === 'arguments')
     return /^(console\.\w+|String|(util\.)?inspect)$/.test(parent.parent?.firstNamedChild?.text ?? '');
   if (parent && /^(array|pair|object)$/.test(parent.type)) return isShown(parent);
-  const returner = findReturner(expression);
-  if (returner) {
-    const call = String.raw`[\w$.]*\b${escapeName(returner)}\((?:[^()]|\([^()]*\))*\)`;
-    const shown = String.raw`console\.\w+\((?:[^()\n]*, *)?`;
-    return new RegExp(String.raw`${shown}${call} *[,)]|\b(\w+) = ${call}(?!\.)[^]*${shown}\1 *[,)]`).test(
-      source.text,
-    );
-  }
   const variable =
     parent?.type === 'variable_declarator' && expression.field === 'value' && parent.firstNamedChild;
   if (!variable || !/^\w+$/.test(variable.text)) return false;
-  return new RegExp(`console\\.\\w+\\((.*, *)?${variable.text} *[,)]`).test(source.text);
+  return isLogged(variable.text, source.text);
+}
+
+/** The console shows an object's class: that of a caught error, or of what a function of the class's file makes. */
+function describePrinters({ text: name, parent, source }: SyntaxNode): RegExp | undefined {
+  const shown = String.raw`\bconsole\.\w+\((?:[^()\n]*, *)?`;
+  let root = parent;
+  while (root?.parent) root = root.parent;
+  const makers = [...source.text.matchAll(new RegExp(String.raw`\bnew ${escapeName(name)}\b`, 'g'))].flatMap(
+    ({ index }) => {
+      const creation = root?.descendantForIndex(index).parent;
+      return (creation && findReturner(creation)) ?? [];
+    },
+  );
+  const call = String.raw`[\w$.]*\b(?:${makers.map(escapeName).join('|')})\((?:[^()]|\([^()]*\))*\)`;
+  const patterns = [
+    parent?.childOfType('class_heritage') &&
+      String.raw`\bcatch\s*\((?<error>\w+)[^)]*\)(?=[^]{0,400}?${shown}\k<error> *[,)])`,
+    makers.length > 0 &&
+      String.raw`${shown}${call} *[,)]|\b(?<made>\w+) = ${call}(?!\.)(?=[^]*?${shown}\k<made> *[,)])`,
+  ].filter(Boolean);
+  return patterns.length > 0 ? new RegExp(patterns.join('|'), 'g') : undefined;
 }
 
 const naming: NamingRules = {
@@ -64,10 +84,7 @@ const naming: NamingRules = {
     if (token.text === 'constructor') return token.parent?.childForFieldName('object') ?? undefined;
     return token.parent?.type === 'subscript_expression' && token.field === 'object' ? token : undefined;
   },
-  describePrinters: ({ parent }) =>
-    parent?.childOfType('class_heritage')
-      ? /\bcatch\s*\((\w+)[^)]*\)(?=[^]{0,400}?\bconsole\.\w+\((?:[^()\n]*, *)?\1 *[,)])/g
-      : undefined,
+  describePrinters,
   isCallback: ({ parent }) =>
     parent?.type === 'arguments' &&
     /\.(map|flatMap|filter|forEach|reduce|sort|toSorted|find|findIndex|some|every|then|catch)$|^set(Timeout|Interval)$/.test(
@@ -113,6 +130,7 @@ const naming: NamingRules = {
       /(?<![\w.$])(eval\s*\(|with\s*\([^)]*\)\s*[{\w]|(globalThis|window|global|self|exports)\[)|\bnew Function\(/g,
     members:
       /\bthis\[|[\w)]\[[^\]\n]*[a-zA-Z_`'"][^\]\n]*\](\?\.)?(\(|\.(call|apply|bind)\()|[\w)]\[(`|['"][^\]\n]*\+)|\b(getOwnPropertyNames|getOwnPropertyDescriptors?|Reflect\.(get|has|ownKeys)|new Proxy)\(|(?<![\w.$])eval\(/g,
+    mixins: /\bObject\.(assign|defineProperties|setPrototypeOf)\(\s*(this\b|\w+\.prototype\b|new )/g,
     className: /\b(constructor|new\.target)\??\.name\b/g,
     functionName:
       /\b(f|fn|func|cb|callback|callee|handler|cls|klass|ctor|Class|Type|component|Component)\??\.name\b/g,

@@ -229,6 +229,18 @@ const readRestricted: Rewrite = (node, builder) => {
   return builder.inner(`broken ${node.type}`, node, builder.children(node));
 };
 
+/** The grammar can take a block for an object, where only brackets would make it one. */
+const readObject: Rewrite = (node, builder) => {
+  for (let at = node; at.parent && at.startIndex === node.startIndex; at = at.parent) {
+    if (
+      at.parent.type === 'expression_statement' ||
+      (at.field === 'body' && at.parent.type === 'arrow_function')
+    )
+      return builder.inner('bare object', node, builder.children(node));
+  }
+  return undefined;
+};
+
 /** Joins a run of one associative operator, whatever its brackets. */
 function flatten(type: string, node: SyntaxNode, builder: ShapeBuilder): Shape | null {
   const operands = builder
@@ -280,6 +292,7 @@ export const form: FormRules = {
     ...each('template_string template_literal_type', readTemplate),
     ...each('shorthand_property_identifier shorthand_property_identifier_pattern', readShorthand),
     object_assignment_pattern: readDefaultedShorthand,
+    ...each('object object_pattern', readObject),
     jsx_element: readJsxElement,
     arrow_function: readArrow,
     formal_parameters: withoutPunctuation,

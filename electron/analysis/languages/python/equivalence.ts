@@ -39,21 +39,18 @@ function isPlainUse(token: SyntaxNode): boolean {
 }
 
 /** An exception's `repr` has its class's name, and so has the text of an object that does not describe itself. */
-function describePrinters({ text: name, parent }: SyntaxNode, family: string): RegExp | undefined {
-  const patterns = parent?.childForFieldName('superclasses')?.firstNamedChild
-    ? [String.raw`\brepr\(|!r\}|%r|\bprint\([[({]|\b(?:print|format)_exc`]
-    : [];
-  const isError = /(Error|Exception)\b/.test(parent?.childForFieldName('superclasses')?.text ?? '');
-  if (!isError && !/\bdef __repr__\b/.test(family)) {
-    const show = /\bdef __str__\b/.test(family)
-      ? String.raw`\brepr\(`
-      : String.raw`(?:\b(?:print|str|repr)\(|\{)`;
-    patterns.push(
-      String.raw`${show}\s*${name}\([^()]*\)\s*[,)}]`,
-      String.raw`\b(\w+) = ${name}\([^()]*\)(?!\.)(?=[^]*?${show}\1[,)}!])`,
-    );
-  }
-  return patterns.length > 0 ? new RegExp(patterns.join('|'), 'g') : undefined;
+function describePrinters({ text: name }: SyntaxNode, family: string): RegExp | undefined {
+  if (/\bclass \w+\([^)]*(Error|Exception)\b/.test(family))
+    return /\brepr\(|!r\}|%r|\bprint\([[({]|\b(print|format)_exc/g;
+  if (/\bdef __repr__\b/.test(family)) return undefined;
+  const show = /\bdef __str__\b/.test(family)
+    ? String.raw`\brepr\(`
+    : String.raw`(?:\b(?:print|str|repr)\(|\{)`;
+  const made = String.raw`${name}\([^()]*\)`;
+  return new RegExp(
+    String.raw`${show}\[?\s*${made}\s*[,)}\]]|\b(\w+) = ${made}(?!\.)(?=[^]*?${show}\[?\1[,)}!\]])`,
+    'g',
+  );
 }
 
 const naming: NamingRules = {
