@@ -19,6 +19,8 @@ go:
     $TextTemplate: text/template.{New,Must,Template} $TextTemplate.{Parse,Funcs}
     $regex: regexp.Regexp
 
+  requestState: $context
+
   sources:
     - safe: text
       names: >-
@@ -181,6 +183,13 @@ go:
     - { does: pop, names: delete }
     - { does: get, names: '*.{Get,Load}' }
     - { does: put, names: '*.{Set,Store}' }
+    - { does: put-in-context, at: 1 2, names: context.WithValue }
+    - { does: put-in-context, at: 0 1, names: '{$Gin,$Echo}.Set' }
+    - {
+        does: get-from-context,
+        at: 0,
+        names: '{$Request.Context,context.Context}.Value $Gin.{Get,MustGet,GetString} $Echo.Get',
+      }
     - { does: length, names: len }
     - { does: contains, names: '{strings,slices}.Contains' }
     - { does: equals, names: strings.EqualFold }

@@ -39,6 +39,8 @@ java:
     input: '@{RequestParam,PathVariable,RequestBody,RequestHeader,CookieValue,RequestPart,ModelAttribute,MatrixVariable,QueryParam,PathParam,FormParam,HeaderParam,CookieParam}'
     trusted: '@{AuthenticationPrincipal,Value,Context,SessionAttribute,RequestAttribute}'
 
+  requestState: $Request
+
   sources:
     - safe: text
       names: >-

@@ -19,6 +19,13 @@ javascript:
     $Logger: console winston winston.createLogger pino $Logger.{createLogger,child} $Request.log
     $Events: events events.EventEmitter
     $Lodash: lodash underscore lodash-es
+    $Shape: zod.{,z.}{object,strictObject} $Shape.{strict,strip,partial,required,refine,superRefine,optional}
+    $Text: zod.{,z.}{,coerce.}string $Text.{min,max,length,trim,nonempty,email,url,toLowerCase,optional,nullable,default}
+    $Harmless: >-
+      zod.{,z.}{,coerce.}{number,int,bigint,boolean,date,enum,nativeEnum,literal,uuid} $Text.{uuid,cuid,ulid,datetime}
+      $Harmless.{int,min,max,gt,gte,lt,lte,positive,nonnegative,optional,nullable,default,catch}
+
+  requestState: $Request $Response.locals $Context.state
 
   handlers:
     - {
@@ -30,10 +37,11 @@ javascript:
         parameters: [$Request, $Reply],
       }
     - {
-        signature: '^(GET|POST|PUT|PATCH|DELETE|middleware)\((_?req|_?request)\b',
+        signature: '^(GET|POST|PUT|PATCH|DELETE|middleware)\(\w',
         file: '(^|/)(route|middleware)\.[jt]sx?$',
         parameters: [$WebRequest, input],
       }
+    - { signature: '\(', directive: use server, parameters: [input] }
     - { signature: '^getServerSideProps\(', parameters: [$Context] }
     - { signature: '\(\{\}\)$', file: '(^|/)app/(.*/)?page\.[jt]sx?$', parameters: [input] }
     - { signature: '\((_?req|request|\{\}),(reply|rep)\b', parameters: [$Request, $Reply] }
@@ -222,7 +230,7 @@ javascript:
 
   sanitizers:
     - safe: [xss, text]
-      names: escape-html xss sanitize-html {he,html-entities}.{encode,escape} {validator,$Lodash,html-escaper}.escape {dompurify,isomorphic-dompurify,DOMPurify}.sanitize
+      names: badge-maker.makeBadge escape-html xss sanitize-html {he,html-entities}.{encode,escape} {validator,$Lodash,html-escaper}.escape {dompurify,isomorphic-dompurify,DOMPurify}.sanitize
     - {
         safe: [xss, header, log, redirect, ssrf, path, ldap, template, text],
         names: 'encodeURIComponent querystring.{escape,stringify}',
@@ -292,6 +300,10 @@ javascript:
     - { does: entries, names: 'Object.entries *.entries' }
     - { does: length, names: '*.{length,size}' }
     - { does: transform, names: '*.{map,forEach}' }
+    - { does: reduce, names: '*.{reduce,reduceRight}' }
+    - { does: shape, names: 'zod.{,z.}{object,strictObject}' }
+    - { does: validate, names: '{$Shape,$Text,$Harmless}.parse{,Async}' }
+    - { does: validate-into-data, names: '{$Shape,$Text,$Harmless}.safeParse{,Async}' }
     - { does: select, names: '*.filter' }
     - { does: await, names: '*.then' }
     - { does: promise, names: Promise }

@@ -29,6 +29,8 @@ python:
     $Arguments: argparse.ArgumentParser optparse.OptionParser
     $regex: re.Pattern
 
+  requestState: '{flask,quart}.g ${flask,django}.Request $starlette.Request.state'
+
   handlers:
     - {
         decoratedBy: '*.{route,get,post,put,delete,patch,api_route,websocket}',
@@ -67,7 +69,7 @@ python:
 
   parameters:
     input: fastapi.{Query,Path,Body,Form,Header,Cookie,File}
-    trusted: fastapi.{Depends,Security}
+    dependency: fastapi.{Depends,Security}
 
   sources:
     - safe: text
@@ -196,7 +198,7 @@ python:
         kind: deserialization,
         at: 0 stream,
         names: 'yaml.load{,_all}',
-        unless: { at: 1 Loader, matches: '(Safe|Base)Loader$' },
+        unless: { at: 1 Loader, matches: '\bC?(Safe|Base)Loader$' },
       }
     - {
         kind: xxe,
@@ -368,9 +370,10 @@ python:
     - { does: zip, names: zip }
     - { does: length, names: len }
     - { does: transform, at: 1 0, names: map }
+    - { does: reduce, at: 1 0 2, names: functools.reduce }
     - { does: select, at: 1 0, names: filter }
     - { does: invoke, names: asyncio.to_thread }
-    - { does: invoke, at: 0+, names: '*.submit' }
+    - { does: invoke, at: 0+, names: '*.{submit,add_task}' }
     - { does: invoke, at: 1+, names: '*.run_in_executor' }
     - { does: invoke, at: target, names: threading.Thread multiprocessing.Process }
     - { does: bind, names: functools.partial }

@@ -245,8 +245,8 @@ export type Statement =
 
 /** As declared. Pointers, references and `readonly` are looked through. */
 export type Type =
-  /** `name` is dotted, as written; `path` is the same as a name and members, for resolving. */
-  | { kind: 'named'; name: string; path: Expression; arguments: Type[] }
+  /** `name` is dotted, as written; `path` is the same as a name and members, for resolving. A marker keeps its `call`. */
+  | { kind: 'named'; name: string; path: Expression; arguments: Type[]; call?: Expression }
   | { kind: 'array'; element: Type }
   | { kind: 'map'; key: Type; value: Type }
   | { kind: 'tuple'; items: Type[] }

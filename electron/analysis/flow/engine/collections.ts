@@ -271,6 +271,18 @@ export const COLLECTION_OPERATIONS: Partial<Record<Operation, Operate>> = {
     return length === undefined ? UNKNOWN : valueOf(length);
   },
   transform: withCallback((machine, operands, { at }) => visit(machine, operands, at, (_, result) => result)),
+  reduce: withCallback((machine, [target = UNKNOWN, callback = UNKNOWN, initial], { at }) => {
+    const element = readAny(machine, target);
+    const others = machine.frame.unit.ir.language === 'javascript' ? [UNKNOWN, target] : [];
+    const step = (total: Value): Value =>
+      open(
+        machine.store.fork([
+          () => machine.call(callback, { values: [total, element, ...others] }, at),
+          () => total,
+        ]),
+      );
+    return step(step(initial ?? element));
+  }),
   select: withCallback((machine, operands, { at }) => listOf(machine, selectElement(machine, operands, at))),
   find: withCallback((machine, operands, { at }) => selectElement(machine, operands, at)),
 };

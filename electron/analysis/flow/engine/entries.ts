@@ -3,15 +3,24 @@ import { spellPath } from '../../ir/build.ts';
 import type { Expression, Parameter } from '../../ir/nodes.ts';
 import { BIT } from '../models/kinds.ts';
 import type { Handler } from '../models/load.ts';
-import { isClass, sampleOf } from './classes.ts';
+import { isClass, listLineage, sampleOf } from './classes.ts';
 import { createOpaque, createTaint, listTypes } from './externals.ts';
 import { isClassMethod, runBody, takesSelf } from './functions.ts';
-import { listOf } from './heap.ts';
-import { inFrame, languageIn, type Entry, type Machine } from './machine.ts';
+import { listOf, readAny } from './heap.ts';
+import { inFrame, languageIn, STEP_LIMIT, type Entry, type Machine } from './machine.ts';
 import { assign } from './patterns.ts';
 import { summarize } from './summaries.ts';
 import { createUnknown, isHarmlessType, listMarkers } from './types.ts';
-import { isObject, UNKNOWN, valueOf, withTaints, type Closure, type Value } from './values.ts';
+import {
+  isObject,
+  isReference,
+  open,
+  UNKNOWN,
+  valueOf,
+  withTaints,
+  type Closure,
+  type Value,
+} from './values.ts';
 
 const nameOf = ({ target }: Parameter): string => (target.kind === 'name' ? target.name : '{}');
 
@@ -28,6 +37,13 @@ function nameDecorator(machine: Machine, decorator: Expression): string[] {
   return [...listTypes(machine.evaluate(callee)), ...last];
 }
 
+function isExportedUnder({ project }: Machine, { ir, frame: { unit } }: Closure, directive: string): boolean {
+  const first = /^(?:\s|\/\/.*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*['"]([\w ]+)['"]/.exec(
+    project.text(unit.file) ?? '',
+  );
+  return first?.[1] === directive && unit.facts.exports.some(({ name }) => name === ir.name);
+}
+
 function findHandler(machine: Machine, closure: Closure): Handler | undefined {
   const { ir, frame } = closure;
   const decorators = ir.decorators.flatMap((decorator) => nameDecorator(machine, decorator));
@@ -35,6 +51,7 @@ function findHandler(machine: Machine, closure: Closure): Handler | undefined {
   const fits = (handler: Handler): boolean =>
     (handler.signature?.test(signature) ?? true) &&
     (handler.file?.test(frame.unit.ir.path) ?? true) &&
+    (!handler.directive || isExportedUnder(machine, closure, handler.directive)) &&
     (!handler.imports || frame.unit.facts.imports.some(({ module }) => handler.imports?.test(module)));
   const { handlers } = frame.unit.models;
   for (const name of decorators) {
@@ -69,6 +86,7 @@ function findMarking(machine: Machine, parameter: Parameter): string | undefined
 
 /** Whether a framework would fill a parameter of this type from the request, and not from its own services. */
 function isBindable(machine: Machine, { type }: Parameter, value: Value): boolean {
+  if (languageIn(machine) === 'javascript') return true;
   if (type?.kind !== 'named' || value.atoms.some((atom) => isObject(atom) && atom.class)) return true;
   if (listTypes(value).length > 0) return false;
   return (
@@ -83,7 +101,29 @@ function isConverted(machine: Machine, parameter: Parameter, route = ''): boolea
   const { type } = parameter;
   if (['int', 'float', 'uuid'].some((converter) => route.includes(`<${converter}:${nameOf(parameter)}>`)))
     return true;
-  return type !== undefined && languageIn(machine) !== 'javascript' && isHarmlessType(machine, type);
+  if (!type || languageIn(machine) === 'javascript') return false;
+  return isHarmlessType(machine, type) || (type.kind === 'named' && isEnumeration(machine, type.path));
+}
+
+function isEnumeration(machine: Machine, name: Expression): boolean {
+  const lineage = machine
+    .evaluate(name)
+    .atoms.filter(isClass)
+    .flatMap((owner) => listLineage(machine, owner));
+  return lineage.some(({ bases = [] }) => bases.flatMap(listTypes).some((base) => base.startsWith('enum.')));
+}
+
+/** Runs the function that a marker such as `Depends(find_user)` names, as a handler of the same request. */
+function runDependency(machine: Machine, parameter: Parameter): Value | undefined {
+  const marker = [parameter.default, ...listMarkers(parameter.type)].find((one) => one?.kind === 'call');
+  const named = marker?.kind === 'call' ? marker.arguments[0]?.value : undefined;
+  const [closure] = named ? machine.evaluate(named).atoms : [];
+  if (!isReference(closure) || closure.kind !== 'closure') return undefined;
+  if (machine.task.stack.some(({ ir }) => ir === closure.ir)) return undefined;
+  const run = (): Value => runBody(machine, closure, () => bindArguments(machine, closure, ['input']));
+  const result = machine.store.fork([run, () => UNKNOWN]);
+  const value = open(closure.ir.isGenerator ? readAny(machine, result) : result);
+  return parameter.type ? machine.conform(value, parameter.type) : value;
 }
 
 function isText(machine: Machine, { type }: Parameter): boolean {
@@ -99,6 +139,8 @@ function createArgument(machine: Machine, parameter: Parameter, role?: string, r
   const value = createUnknown(machine, parameter.type);
   if (listTypes(value).some((type) => type.startsWith('$'))) return value;
   if (meaning?.startsWith('$')) return createOpaque(machine, meaning);
+  if (meaning === 'dependency')
+    return isConverted(machine, parameter) ? value : (runDependency(machine, parameter) ?? value);
   if (meaning === 'trusted' || isConverted(machine, parameter, route)) return value;
   const isInput = meaning === 'input' && (marking !== undefined || isBindable(machine, parameter, value));
   const kind = isInput ? 'remote' : meaning === 'arguments' ? 'local' : 'parameter';
@@ -130,6 +172,59 @@ function isCovered(machine: Machine, { ir, frame }: Closure): boolean {
   );
 }
 
+const findRole = (roles: string[], index: number): string | undefined =>
+  roles[index] ?? (roles.at(-1) === 'input' ? 'input' : undefined);
+
+function bindArguments(machine: Machine, closure: Closure, roles: string[], route?: string): void {
+  const own = listOwnParameters(closure);
+  const [first] = closure.ir.parameters;
+  if (first && first !== own[0]) assign(machine, first.target, closure.self ?? UNKNOWN);
+  // Express gives the error first to a handler that takes four.
+  const offset = languageIn(machine) === 'javascript' && own.length === 4 ? 1 : 0;
+  own.forEach((parameter, index) => {
+    const value = createArgument(machine, parameter, findRole(roles, index - offset), route);
+    assign(machine, parameter.target, parameter.passing === 'rest' ? listOf(machine, value) : value);
+  });
+}
+
+function callChain(machine: Machine, [first, ...rest]: Closure[], values: Value[]): Value {
+  if (!first) return UNKNOWN;
+  const next = valueOf({
+    kind: 'native',
+    // An argument is an error, which skips the rest.
+    call: (given) =>
+      given.values.length > 0
+        ? UNKNOWN
+        : machine.store.fork([() => callChain(machine, rest, values), () => UNKNOWN]),
+  });
+  return machine.call(valueOf(first), { values: [...values, next] }, first.ir);
+}
+
+/** Calls the handler through its decorators or its route's middleware. False if that did not get it run in full. */
+function runThroughMiddleware(machine: Machine, entry: Entry, handler: Handler, route?: string): boolean {
+  const { closure, before = [] } = entry;
+  const { ir, wrapper } = closure;
+  const isWrapped = wrapper !== undefined && !ir.owner && languageIn(machine) === 'python';
+  if (!isWrapped && (before.length === 0 || ir.parameters.length > 3)) return false;
+  const { task, store } = machine;
+  const awaited = (task.awaited = { ir, resultSink: handler.returns, hasRun: false as boolean });
+  const mark = store.mark();
+  const values = handler.parameters
+    .filter((role) => role.startsWith('$'))
+    .map((type) => createOpaque(machine, type));
+  if (isWrapped) {
+    const role = findRole(handler.parameters, values.length);
+    const rest = ir.parameters.slice(values.length);
+    const named = new Map(rest.map((one) => [nameOf(one), createArgument(machine, one, role, route)]));
+    machine.call(wrapper, { values, named }, ir);
+  } else callChain(machine, [...before, closure], values);
+  task.awaited = undefined;
+  if (awaited.hasRun && machine.steps < task.stepLimit) return true;
+  store.rollBack(mark);
+  task.stepLimit = machine.steps + STEP_LIMIT;
+  return false;
+}
+
 export function runEntry(machine: Machine, entry: Entry): void {
   const { ir, frame } = entry.closure;
   const handler = entry.handler ?? inFrame(machine, frame, () => findHandler(machine, entry.closure));
@@ -137,19 +232,8 @@ export function runEntry(machine: Machine, entry: Entry): void {
   const closure = { ...entry.closure, self: inFrame(machine, frame, () => findSelf(machine, entry.closure)) };
   const route = handler?.decoratedBy && findRoute(closure);
   if (route !== undefined && !/[<{*:]/.test(route)) machine.task.routePath = route;
-  const own = listOwnParameters(closure);
-  const last = handler?.parameters.at(-1);
-  const bind = (): void => {
-    const [first] = ir.parameters;
-    if (first && first !== own[0]) assign(machine, first.target, closure.self ?? UNKNOWN);
-    // Express gives the error first to a handler that takes four.
-    const offset = frame.unit.ir.language === 'javascript' && own.length === 4 ? 1 : 0;
-    own.forEach((parameter, index) => {
-      const role = handler?.parameters[index - offset] ?? (last === 'input' ? last : undefined);
-      const value = createArgument(machine, parameter, role, route);
-      assign(machine, parameter.target, parameter.passing === 'rest' ? listOf(machine, value) : value);
-    });
-  };
+  if (handler && runThroughMiddleware(machine, entry, handler, route)) return;
+  const bind = (): void => bindArguments(machine, closure, handler?.parameters ?? [], route);
   const run = (): Value => runBody(machine, closure, bind, handler?.returns);
   if (handler || machine.options.distrustsParameters) run();
   else summarize(machine, ir, run);

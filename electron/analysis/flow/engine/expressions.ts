@@ -61,6 +61,7 @@ function defineFunction(machine: Machine, ir: FunctionIr): Value {
       ? machine.call(wrapper, { values: [value] }, decorator)
       : NOTHING;
     if (wrapped.atoms.some(isCallable)) value = wrapped;
+    if (!value.atoms.includes(closure)) closure.wrapper = value;
   }
   return value;
 }

@@ -89,7 +89,9 @@ export function runBody(
     class: closure.class,
     self: ir.role === 'lambda' ? undefined : closure.self,
   });
-  task.stack.push({ ir, returns, jumps: new Map(), resultSink });
+  const awaited = task.awaited?.ir === ir ? task.awaited : undefined;
+  if (awaited) awaited.hasRun = true;
+  task.stack.push({ ir, returns, jumps: new Map(), resultSink: resultSink ?? awaited?.resultSink });
   inFrame(machine, frame, () => {
     if (ir.isGenerator) frame.yielded = createList(machine, []);
     if (ir.ownName) writeName(machine, ir.ownName, valueOf(closure));

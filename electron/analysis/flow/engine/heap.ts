@@ -91,6 +91,8 @@ export function writeField(
     (object.fields ??= new Map()).set(key, cell);
   }
   noteWrite(machine, object, value);
+  if (object.form === 'opaque' && machine.frame.unit.models.requestState.has(object.type ?? ''))
+    (machine.task.requestObjects ??= new Set()).add(object);
   machine.store.write(cell, isWeak ? join(cell.value ?? UNKNOWN, settle(value)) : settle(value));
 }
 

@@ -7,7 +7,7 @@ import { callMember, callValue } from './calls.ts';
 import { initializeClass } from './classes.ts';
 import { runEntry } from './entries.ts';
 import { evaluateExpression } from './expressions.ts';
-import { createCell, createObject, findTaints } from './heap.ts';
+import { createCell, createObject, findTaints, listFields } from './heap.ts';
 import {
   createLanding,
   inFrame,
@@ -19,14 +19,17 @@ import {
   type Task,
 } from './machine.ts';
 import { readMember } from './members.ts';
+import { RequestState } from './request-state.ts';
 import { executeStatement } from './statements.ts';
 import { Store } from './store.ts';
 import { conform } from './types.ts';
 import { lowerFile } from './units.ts';
 import { isReference, join, NOTHING, open, valueOf } from './values.ts';
-import type { Arguments, Cell, Frame, Owner, Unit, Value } from './values.ts';
+import type { Arguments, Cell, Frame, HeapObject, Owner, Unit, Value } from './values.ts';
 
 const MAX_NESTED_TASKS = 24;
+/** How many times data can pass from one middleware to another. */
+const MAX_DELIVERIES = 4;
 
 class OutOfSteps extends Error {}
 
@@ -46,6 +49,8 @@ const createTask = (stepLimit: number, entry?: Entry): Task => ({
   hasSources: false,
   hasRemoteSources: false,
   routePath: undefined,
+  requestObjects: undefined,
+  awaited: undefined,
 });
 
 export class Interpreter implements Machine {
@@ -67,7 +72,8 @@ export class Interpreter implements Machine {
   /** By file, the entry points that have not run. */
   readonly #waiting = new Map<string, Entry[]>();
   readonly #scanned = new Set<string>();
-  readonly #enqueued = new Map<FunctionIr, Set<Handler | undefined>>();
+  readonly #enqueued = new Map<FunctionIr, Set<Handler | string | undefined>>();
+  readonly #requestState = new RequestState();
   readonly #readers = new Map<Owner, Set<Entry>>();
   readonly #outdated = new Set<Entry>();
   #nesting = 0;
@@ -92,6 +98,8 @@ export class Interpreter implements Machine {
   finish(): void {
     for (const file of this.#scanned) this.#drain(file);
     for (const entry of Array.from(this.#outdated)) this.#runEntry(entry);
+    for (let round = 0; round < MAX_DELIVERIES; round++)
+      for (const entry of this.#requestState.deliver()) this.#runEntry(entry);
   }
 
   #drain(file: string): void {
@@ -100,7 +108,24 @@ export class Interpreter implements Machine {
   }
 
   #runEntry(entry: Entry): void {
-    this.#runTask(entry.closure.frame, entry, () => runEntry(this, entry));
+    this.#runTask(entry.closure.frame, entry, () => {
+      runEntry(this, entry);
+      for (const object of this.task.requestObjects ?? [])
+        for (const [key, value] of listFields(object))
+          this.#requestState.write(this.#nameState(object, key), entry, value);
+    });
+  }
+
+  #nameState({ type }: HeapObject, key: string): string {
+    return `${this.frame.unit.ir.language} ${type} ${key}`;
+  }
+
+  readRequestState(object: HeapObject, key: string): Value | undefined {
+    const { entry } = this.task;
+    if (!entry || !this.frame.unit.models.requestState.has(object.type ?? '')) return undefined;
+    const value = this.#requestState.read(this.#nameState(object, key), entry);
+    if (value) this.task.hasSources = this.task.hasRemoteSources = true;
+    return value;
   }
 
   /** What an entry point stores in a global is one more thing that the global may hold for the others. */
@@ -151,8 +176,9 @@ export class Interpreter implements Machine {
   enqueue(entry: Entry): void {
     const { ir, frame } = entry.closure;
     const handlers = this.#enqueued.get(ir) ?? new Set();
-    if (handlers.has(entry.handler) || (handlers.size > 0 && !entry.handler)) return;
-    this.#enqueued.set(ir, handlers.add(entry.handler));
+    const way = entry.before?.map((one) => `${one.ir.id} ${one.ir.start}`).join() || entry.handler;
+    if (handlers.has(way) || (handlers.size > 0 && !entry.handler)) return;
+    this.#enqueued.set(ir, handlers.add(way));
     const waiting = this.#waiting.get(frame.unit.file) ?? [];
     this.#waiting.set(frame.unit.file, waiting);
     waiting.push(entry);

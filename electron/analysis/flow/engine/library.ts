@@ -173,12 +173,16 @@ function registerHandlers(machine: Machine, { name, method, given }: LibraryCall
   const { registrars } = machine.frame.unit.models;
   const handler = registrars.get(name ?? '') ?? registrars.get(`*.${method}`);
   if (!handler) return false;
+  const before: Closure[] = [];
   for (const value of listValues(given).flatMap((one) => listItems(machine, one) ?? [one])) {
     const inOptions = value.atoms
       .filter(isObject)
       .flatMap((object) => object.fields?.get('handler')?.value?.atoms ?? []);
     for (const atom of [...value.atoms, ...inOptions]) {
-      if (isReference(atom) && atom.kind === 'closure') machine.enqueue({ closure: atom, handler });
+      if (!isReference(atom) || atom.kind !== 'closure') continue;
+      machine.enqueue({ closure: atom, handler, before: [...before] });
+      const takesNext = languageIn(machine) === 'javascript' && atom.ir.parameters.length === 3;
+      if (takesNext && value.atoms.length === 1) before.push(atom);
     }
   }
   return true;

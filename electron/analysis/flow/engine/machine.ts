@@ -60,6 +60,8 @@ export interface Entry {
   handler?: Handler;
   /** It has been run with its real arguments, and needs running again only if a framework calls it too. */
   onlyAsHandler?: boolean;
+  /** The middleware that was registered together with it, in order. */
+  before?: Closure[];
 }
 
 /** What lasts for one run of an entry point, or the loading of one module. */
@@ -84,6 +86,10 @@ export interface Task {
   hasRemoteSources: boolean;
   /** The path of the request, where the route leaves it no freedom. */
   routePath?: string;
+  /** The objects of the request that have been written to. */
+  requestObjects?: Set<HeapObject>;
+  /** The handler that middleware or a decorator is expected to call. */
+  awaited?: { ir: FunctionIr; resultSink?: Kind; hasRun: boolean };
 }
 
 /** The state of a scan, and the way back into the interpreter for the parts that it is made of. */
@@ -112,6 +118,8 @@ export interface Machine {
   enqueue(entry: Entry): void;
   /** The running entry point depends on something that outlives it. */
   noteSharedRead(owner: Owner): void;
+  /** Untrusted data that middleware has left under this key, if the object is part of a request. */
+  readRequestState(object: HeapObject, key: string): Value | undefined;
   report(hit: Hit): void;
   noteLimit(reason: string): void;
 }

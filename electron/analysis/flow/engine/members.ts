@@ -120,6 +120,14 @@ function readOfInstance(
   at: Span,
 ): Value | undefined {
   const inherited = readInherited(machine, owner, name, self, at);
+  // A reference to the method of an interface is resolved when it is called.
+  if (
+    !inherited &&
+    languageIn(machine) === 'java' &&
+    owner.methods.has(name) &&
+    !findField(machine, owner, name)
+  )
+    return valueOf({ kind: 'native', call: (given) => machine.callMember(self, name, given, at) });
   // The default of a data class does not hide what was deserialised into it.
   const isDefault =
     inherited && taints.length > 0 && !inherited.atoms.some((atom) => isReference(atom) && !isObject(atom));
@@ -155,7 +163,10 @@ function readOfObject(machine: Machine, object: HeapObject, holder: Value, name:
   if (object.form === 'map' && rest) return open(rest);
   const inPackage =
     object.type !== undefined && !object.isResult && findJavaClass(machine, object.type, name, at);
-  return inPackage || readExternal(machine, object, name, at, taints);
+  return (
+    inPackage ||
+    join(readExternal(machine, object, name, at, taints), machine.readRequestState(object, name) ?? NOTHING)
+  );
 }
 
 function readOfClass(machine: Machine, owner: ClassRef, name: string, at: Span): Value {
@@ -285,7 +296,8 @@ function readKeyOfAtom(machine: Machine, atom: Atom, key: string | number, at: S
       join(machine.call(atom.factory, { values: [] }, at), atom.rest?.value ?? NOTHING),
     );
   const found =
-    readKey(machine, atom, key) ?? (typeof key === 'number' ? readPosition(machine, atom, key) : undefined);
+    readKey(machine, atom, key) ??
+    (typeof key === 'number' ? readPosition(machine, atom, key) : machine.readRequestState(atom, key));
   if (!found) return atom.form === 'opaque' ? readExternal(machine, atom, '[]', at, NO_TAINTS) : UNKNOWN;
   return atom.fields?.has(String(key)) ? found : withTaints(found, deriveTaints(found.taints, String(key)));
 }

@@ -4,7 +4,7 @@ import type { Operation } from '../models/schema.ts';
 import { findSafetyOfMatch, findSafetyOfNoMatch, findSafetyWithoutText, type Regex } from './characters.ts';
 import { COLLECTION_OPERATIONS, type Operate } from './collections.ts';
 import { copyValue, stringify } from './conventions.ts';
-import { createOpaque } from './externals.ts';
+import { createOpaque, nameExternal } from './externals.ts';
 import { checksOn, conditionOf, testEquality, testMembership, testPrefix } from './guards.ts';
 import {
   addToRest,
@@ -24,6 +24,7 @@ import { jumpTo } from './statements.ts';
 import { deriveTaints } from './taint.ts';
 import { concatenate, format } from './text.ts';
 import { keepRandom } from './types.ts';
+import { VALIDATION_OPERATIONS } from './validation.ts';
 import {
   findLikelyText,
   listValues,
@@ -161,6 +162,12 @@ const write: Operate = (machine, [target = UNKNOWN, ...parts]) => {
   return objects.length > 0 ? target : concatenate([target, ...parts]);
 };
 
+/** Go's keys are constants, or empty values of a type that is made for the purpose. */
+function nameContextKey({ atoms: [atom] }: Value): string {
+  if (isObject(atom)) return atom.class?.ir.name ?? '';
+  return isReference(atom) ? '' : String(atom);
+}
+
 const OTHER_OPERATIONS: Partial<Record<Operation, Operate>> = {
   clean: (machine, operands, { given }) =>
     createOpaque(machine, undefined, keepRandom(joinAll([...operands, ...listValues(given)])).taints),
@@ -295,6 +302,12 @@ const OTHER_OPERATIONS: Partial<Record<Operation, Operate>> = {
     return UNKNOWN;
   },
   property: readProperty,
+  'put-in-context': (machine, [key = UNKNOWN, value = UNKNOWN], { at }) => {
+    writeMember(machine, nameExternal(machine, '$context'), nameContextKey(key), value, at);
+    return createOpaque(machine);
+  },
+  'get-from-context': (machine, [key = UNKNOWN], { at }) =>
+    open(machine.readMember(nameExternal(machine, '$context'), nameContextKey(key), at)),
 };
 
-export const OPERATIONS = { ...COLLECTION_OPERATIONS, ...OTHER_OPERATIONS };
+export const OPERATIONS = { ...COLLECTION_OPERATIONS, ...VALIDATION_OPERATIONS, ...OTHER_OPERATIONS };

@@ -3,7 +3,7 @@ import type { Pattern, Span } from '../../ir/nodes.ts';
 import { spellPath } from '../../ir/build.ts';
 import { HARMLESS } from '../models/kinds.ts';
 import { findTruth, foldBinary } from './constants.ts';
-import { checksOn, combine, conditionOf, negate, testEquality } from './guards.ts';
+import { assume, checksOn, combine, conditionOf, negate, testEquality } from './guards.ts';
 import {
   copyEntries,
   createList,
@@ -74,6 +74,16 @@ function assignThroughPointer(machine: Machine, pointer: Value, value: Value): v
   }
 }
 
+function assignAlias(
+  machine: Machine,
+  { pattern, target }: Extract<Pattern, { kind: 'alias' }>,
+  value: Value,
+): void {
+  assign(machine, pattern, value);
+  if (pattern.kind !== 'instance') assume(machine, testPattern(machine, pattern, value), true);
+  assign(machine, target, pattern.kind === 'instance' ? machine.conform(value, pattern.type) : value);
+}
+
 function arrive(machine: Machine, value: Value, name: string, at: Span): Value {
   if (value.taints.length === 0) return value;
   checkPredictable(machine, name, value, at);
@@ -115,12 +125,7 @@ export function assign(machine: Machine, target: Pattern, value: Value): void {
     case 'rest':
       return assign(machine, target.target, value);
     case 'alias':
-      assign(machine, target.pattern, value);
-      return assign(
-        machine,
-        target.target,
-        target.pattern.kind === 'instance' ? machine.conform(value, target.pattern.type) : value,
-      );
+      return assignAlias(machine, target, value);
     case 'either':
       return target.options.forEach((option) => assign(machine, option, value));
     case 'instance':

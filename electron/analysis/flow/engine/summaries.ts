@@ -3,7 +3,7 @@ import type { FunctionIr } from '../../ir/nodes.ts';
 import { createInstance } from './classes.ts';
 import { createOpaque } from './externals.ts';
 import { createObject, findTaints, forgetConstants, listOf, searchValue } from './heap.ts';
-import { STEP_LIMIT, type Machine, type Summary } from './machine.ts';
+import { STEP_LIMIT, type Machine, type Summary, type Task } from './machine.ts';
 import { deriveTaints, findSafety, NO_TAINTS, uniteTaints, type Taint } from './taint.ts';
 import { isObject, isReference, joinAll, listValues, open, UNKNOWN, valueOf, withTaints } from './values.ts';
 import type { Arguments, Closure, Value } from './values.ts';
@@ -145,6 +145,14 @@ function callCleanly(
   );
 }
 
+function countRuns({ stack }: Task, ir: FunctionIr): number {
+  let runs = 0;
+  for (const activation of stack) if (activation.ir === ir) runs++;
+  return runs;
+}
+
+const isAwaited = ({ awaited }: Task, ir: FunctionIr): boolean => awaited?.ir === ir;
+
 export function callOrRecall(
   machine: Machine,
   closure: Closure,
@@ -154,15 +162,14 @@ export function callOrRecall(
   const { ir } = closure;
   const { task } = machine;
   const inputs = describeInputs(machine, closure, given);
-  let repeats = 0;
-  for (const activation of task.stack) if (activation.ir === ir) repeats++;
-  if (ir.isAbstract || repeats > (inputs.isRemote ? 1 : 0)) return approximate(machine, inputs);
+  if (ir.isAbstract || countRuns(task, ir) > (inputs.isRemote ? 1 : 0)) return approximate(machine, inputs);
   const summary = machine.summaries.get(ir)?.get(inputs.key);
   const reason = findReasonToStop(machine);
   if (reason) {
     if (inputs.taints.length > 0 && !summary) machine.noteLimit(reason);
     return approximate(machine, inputs, summary);
   }
+  if (isAwaited(task, ir)) return run(given);
   if (inputs.key === '' && closure.frame.ir.role === 'module')
     return callCleanly(machine, ir, inputs, given, run);
   // Each request handler is given its own findings, so its summaries serve no other.

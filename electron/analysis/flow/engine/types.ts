@@ -33,7 +33,7 @@ export function keepRandom(value: Value): Value {
 /** The expressions that mark a type, as `Query` does in `Annotated[str, Query()]`. */
 export function listMarkers(type: Type | undefined): Expression[] {
   const markers = type?.kind === 'named' && /\bAnnotated$/.test(type.name) ? type.arguments.slice(1) : [];
-  return markers.flatMap((marker) => (marker.kind === 'named' ? [marker.path] : []));
+  return markers.flatMap((marker) => (marker.kind === 'named' ? [marker.call ?? marker.path] : []));
 }
 
 const isVague = (machine: Machine, value: Value): boolean =>

@@ -59,6 +59,8 @@ export interface Closure {
   self?: Value;
   /** JavaScript's `prototype`, once it is used. */
   prototype?: HeapObject;
+  /** What the project's own decorators made of it. */
+  wrapper?: Value;
 }
 
 export interface ClassRef {

@@ -26,6 +26,7 @@ export interface Models {
   known: Set<string>;
   /** The types from which a request's data can be read. */
   carriers: Set<string>;
+  requestState: Set<string>;
   /** The first parts of the names in Lathe's own models. */
   libraries: Set<string>;
   /** What a Java class or Go package most likely is in a fragment that has no imports. */
@@ -96,6 +97,7 @@ function addRules(part: LanguageModels, models: Models): void {
 
 function addPart(part: LanguageModels, models: Models): void {
   addRules(part, models);
+  for (const name of part.requestState) models.requestState.add(name);
   const requested = part.sources.flatMap(({ origin, names }) => (origin === 'remote' ? names : []));
   for (const name of requested)
     if (name.startsWith('$')) addLeadingParts(name.replace(/\.[^.]+$/, ''), models.carriers);
@@ -146,6 +148,7 @@ function compile(language: LanguageFamily, own: LanguageModels | undefined): Mod
     registrars: new Map(),
     known: new Set(),
     carriers: new Set(),
+    requestState: new Set(),
     libraries: new Set(),
     shortNames: new Map(),
     hasProjectRules: own !== undefined,

@@ -98,7 +98,8 @@ const OPERATIONS = [
   ...(['regex', 'match', 'match-start', 'match-whole', 'matcher'] as const),
   ...(['require', 'super', 'get-attribute', 'set-attribute'] as const),
   ...(['copy', 'shallow-copy', 'map-with-default', 'find', 'emit'] as const),
-  ...(['property', 'route-path'] as const),
+  ...(['property', 'route-path', 'reduce', 'put-in-context', 'get-from-context'] as const),
+  ...(['shape', 'validate', 'validate-into-data'] as const),
 ] as const;
 export type Operation = (typeof OPERATIONS)[number];
 
@@ -124,6 +125,8 @@ const handler = z.strictObject({
   file: pattern.optional(),
   /** The file must import a module that matches. */
   imports: pattern.optional(),
+  /** The file must start with this directive, and export the function. */
+  directive: z.string().optional(),
   /** A type or `input` for each parameter in turn. The last stands for the rest if it is `input`. */
   parameters: z.array(z.string()).default([]),
   /** The kind of sink that a returned text is. */
@@ -141,7 +144,9 @@ const languageModels = z.strictObject({
   behaviours: z.array(behaviour).default([]),
   flags: z.array(flag).default([]),
   handlers: z.array(handler).default([]),
-  /** Annotations, decorators and default values that say what a parameter is: `input`, `trusted` or a type. */
+  /** The types of the objects on which middleware leaves data for later handlers. */
+  requestState: names.default([]),
+  /** Annotations, decorators and default values that say what a parameter is: `input`, `trusted`, `dependency` or a type. */
   parameters: z.record(z.string(), names).default({}),
 });
 export type LanguageModels = z.output<typeof languageModels>;

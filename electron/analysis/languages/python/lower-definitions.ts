@@ -152,5 +152,8 @@ export const TYPES: Rules<Type> = {
     lowerGeneric(node.firstNamedChild, node.lastNamedChild?.namedChildren ?? [], lower),
   subscript: (node, lower) => lowerGeneric(node.firstNamedChild, node.namedChildren.slice(1), lower),
   // `Annotated[str, Query()]` keeps its marker as a type of that name.
-  call: (node, lower) => lower.type(node.childForFieldName('function')),
+  call(node, lower) {
+    const type = lower.type(node.childForFieldName('function'));
+    return type.kind === 'named' ? { ...type, call: lower.expression(node) } : type;
+  },
 };
