@@ -119,16 +119,17 @@ const checkScope: Check = ({ before: view }, { before }, rules) => {
 
 const checkMentions: Check = ({ before: view }, { before, after }, rules) => {
   if (isLocal(before) || isUnexported(before) || before.binding.name.startsWith('#')) return undefined;
-  if (
+  // A string can name a Go type or variable only as source code does, after its package.
+  const needsPackage =
     rules.naming.compiled &&
     !isMember(before) &&
     !rules.layout.importsImplicitly &&
-    !before.facts.definitions[before.binding.definition]?.parameters
-  )
-    return undefined;
+    !before.facts.definitions[before.binding.definition]?.parameters;
+  const packaged = { beside: `${before.facts.package}.${before.binding.name}`, onlyText: true };
   // A compiled method has no name but the one that follows its type or a value.
   const isQualified = rules.naming.compiled && rules.layout.importsImplicitly && isMember(before);
-  const old = findMention(view, before.binding.name, { rules, isCode: true, isQualified });
+  const options = { rules, isCode: true, isQualified, ...(needsPackage && packaged) };
+  const old = findMention(view, before.binding.name, options);
   if (old) return `${old} may name it in a string or a setting`;
   const current =
     !rules.naming.compiled && findMention(view, after.binding.name, { rules, isCode: true, onlyText: true });
