@@ -150,6 +150,9 @@ export function findQualifier(project: ProjectView, file: string, { offset }: Re
 }
 
 export function replaceQualifier(move: Move, file: string, qualifier: Span, text: string): void {
+  // Within a package the qualifier stays, and so must the import behind it.
+  const staysAsItIs = move.host.text(file)?.slice(qualifier.start, qualifier.end) === text;
+  if (staysAsItIs && !isCarried(move, file, qualifier.start)) return;
   move.draft.edit(file, { ...qualifier, text });
   move.erased.set(file, [...(move.erased.get(file) ?? []), qualifier]);
 }

@@ -115,6 +115,17 @@ test.each([
   await expect(openFiles(files).move('a.py', 'f', 'b.py')).rejects.toThrow(message);
 });
 
+test('a move within a Go package leaves its importers alone', async () => {
+  const main = 'package main\n\nimport "shop/cart"\n\nfunc main() { cart.Total() }\n';
+  const { files, move } = openFiles({
+    'go.mod': 'module shop\n',
+    'cart/a.go': 'package cart\n\nfunc Total() {}\n',
+    'main.go': main,
+  });
+  await move('cart/a.go', 'Total', 'cart/b.go');
+  expect(files).toMatchObject({ 'main.go': main, 'cart/b.go': 'package cart\n\nfunc Total() {}\n' });
+});
+
 test('users of a module that runs code when loaded go on loading it', async () => {
   const { files, move } = openFiles({
     'a.py': 'print("loaded")\n\n\ndef f():\n    return 1\n',
