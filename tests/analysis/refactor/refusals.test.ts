@@ -126,6 +126,14 @@ test('a move within a Go package leaves its importers alone', async () => {
   expect(files).toMatchObject({ 'main.go': main, 'cart/b.go': 'package cart\n\nfunc Total() {}\n' });
 });
 
+test('a Rust variable that each platform declares for itself is renamed for all', async () => {
+  const code =
+    'fn f() -> u8 {\n    #[cfg(unix)]\n    let n = 1;\n    #[cfg(windows)]\n    let n = 2;\n    n\n}\n';
+  const { files, rename } = openFiles({ 'a.rs': code });
+  await rename('a.rs', 'n', 'm', { line: 5 });
+  expect(files['a.rs']).toBe(code.replaceAll(/\bn\b/g, 'm'));
+});
+
 test('users of a module that runs code when loaded go on loading it', async () => {
   const { files, move } = openFiles({
     'a.py': 'print("loaded")\n\n\ndef f():\n    return 1\n',

@@ -1,3 +1,4 @@
+import { previousToken } from '../equivalence-rules.ts';
 import { each, ignore, readBlock, readWrapped, type Handler, type Handlers } from '../facts-builder.ts';
 import { BUILTIN, derive, either, Space, UNKNOWN, type Value } from '../facts.ts';
 import { itemHandlers } from './items.ts';
@@ -62,7 +63,8 @@ const readLet: Handler = (node, builder) => {
   const declared = builder.visitField(node, 'type');
   const value = builder.visitField(node, 'value');
   builder.visitField(node, 'alternative');
-  const place = { kind: 'variable', visibleFrom: node.endIndex } as const;
+  const isConditional = previousToken(node)?.text.startsWith('#[cfg(');
+  const place = { kind: 'variable', visibleFrom: node.endIndex, isConditional } as const;
   bindPattern(
     node.childForFieldName('pattern'),
     declared.kind === 'unknown' ? value : declared,

@@ -7,12 +7,14 @@ import { isBindingName } from './shape.ts';
 export interface PatternPlace {
   kind: 'variable' | 'parameter';
   visibleFrom: number;
+  /** Under `#[cfg]`, so that an earlier variable of the name may be the one that later code means. */
+  isConditional?: boolean;
 }
 
 function bindName(
   name: SyntaxNode,
   type: Value,
-  { kind, visibleFrom }: PatternPlace,
+  { kind, visibleFrom, isConditional }: PatternPlace,
   builder: FactsBuilder,
 ): void {
   // The alternatives of `A(x) | B(x)` bind one name; any other repeat shadows.
@@ -20,7 +22,7 @@ function bindName(
   builder.declare(name, kind, {
     type,
     visibleFrom,
-    ...(earlier?.visibleFrom !== visibleFrom && { shadows: true }),
+    ...(earlier?.visibleFrom !== visibleFrom && !(earlier && isConditional) && { shadows: true }),
   });
 }
 
