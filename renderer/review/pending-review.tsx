@@ -14,7 +14,7 @@ export function PendingReview({
   request,
   files,
   actions = <DecisionButtons request={request} />,
-  hint = 'Type to amend. Click a line number to comment.',
+  hint = 'Type in the diff to amend it',
 }: {
   request: ApprovalRequest;
   files: FileDiff[];
@@ -55,9 +55,7 @@ export function PendingReview({
             </Chip>
           ))}
           {slots.chips}
-          <span className="review-remarks muted truncate" title={remarks.join(' · ') || hint}>
-            {remarks.join(' · ') || hint}
-          </span>
+          <span className="review-remarks muted">{remarks.join(' · ') || hint}</span>
         </>
       }
     />
