@@ -107,6 +107,7 @@ export function Treemap({ report, path, heat, onZoom }: TreemapProps): ReactNode
       {tiles.map((tile) => {
         const { name, file, path: own } = tile.data;
         const [width, height] = [tile.x1 - tile.x0, tile.y1 - tile.y0];
+        const detail = file && `${plural(file.lines, 'line')}${own === path ? ' · click to open' : ''}`;
         const background = isOpen(tile) ? undefined : colourOf(measure(tile));
         return (
           <button
@@ -114,20 +115,15 @@ export function Treemap({ report, path, heat, onZoom }: TreemapProps): ReactNode
             type="button"
             className={isOpen(tile) ? 'folder' : 'leaf'}
             style={{ left: tile.x0, top: tile.y0, width, height, background }}
-            aria-label={own}
+            aria-label={file ? `${own} ${detail}` : own}
             title={describe(tile)}
             tabIndex={tile.depth === 1 ? 0 : -1}
             onClick={() => (file && own === path ? openFile(own) : onZoom(own))}
           >
             {width > 40 && height > 18 && (
               <span className="truncate">{file || isOpen(tile) ? name : `${name}/`}</span>
-            )}
-            {file && width > 72 && height > 42 && (
-              <small className="truncate">
-                {plural(file.lines, 'line')}
-                {own === path && ' · click to open'}
-              </small>
-            )}
+            )}{' '}
+            {file && width > 72 && height > 42 && <small className="truncate">{detail}</small>}
           </button>
         );
       })}

@@ -51,6 +51,10 @@ test('every view is reached by keyboard, fits a small window and passes axe', as
       await run(`Show ${view}`);
       const panel = page.getByRole('tabpanel', { name: view, exact: true });
       await panel.getByText(/\w/).first().waitFor();
+      if (view === 'Health')
+        await button(panel, /^store\.py/)
+          .first()
+          .waitFor();
       const scope = view === 'Changes' ? 'html' : 'main';
       faults.push(...(await findFaults(page, `${view}, ${theme}`, options, scope)));
       expect(await panel.evaluate((element) => element.scrollWidth - element.clientWidth), view).toBeLessThan(

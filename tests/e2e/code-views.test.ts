@@ -40,7 +40,7 @@ test('a finding leads to its line, its callers and the agent, whose edit shows t
   await expectText(rows.first(), /high.*rate/s);
   await button(findings, 'Sort by place').click();
   await expectText(rows.first(), /cart\.py/);
-  await button(page.getByRole('group', { name: 'Files by size' }), 'shop/tax.py').click();
+  await button(page.getByRole('group', { name: 'Files by size' }), /^shop\/tax\.py/).click();
   await expect
     .poll(async () => (await rows.allInnerTexts()).every((text) => text.includes('tax.py:')), PATIENT)
     .toBe(true);
