@@ -99,5 +99,9 @@ export function toReport(project: ProjectView, { located, analyzed, skipped, lim
 
 export function scanFiles(project: ProjectView, files: readonly string[], options?: ScanOptions): ScanReport {
   const models = loadProjectModels(project);
-  return toReport(project, followData(project, listIncluded(project, files, models), models, options));
+  const included = listIncluded(project, files, models);
+  return toReport(
+    project,
+    project.readAhead(included, () => followData(project, included, models, options)),
+  );
 }

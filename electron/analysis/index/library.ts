@@ -22,7 +22,14 @@ export interface Library {
   /** As the file is now. It is read again only if its size or times have changed. */
   open(this: void, file: string): Opened;
   tree(this: void, document: Document): SyntaxTree | undefined;
-  get<Name extends ProductName>(this: void, name: Name, document: Document): Products[Name] | undefined;
+  /** Like `tree`, but does not keep it. `find` may supply it, to save parsing. */
+  parse(this: void, document: Document, find?: () => SyntaxTree | undefined): SyntaxTree | undefined;
+  get<Name extends ProductName>(
+    this: void,
+    name: Name,
+    document: Document,
+    parsed?: SyntaxTree,
+  ): Products[Name] | undefined;
   /** Whether `get` would answer without parsing. */
   knows(this: void, name: ProductName, document: Document): boolean;
 }
@@ -100,13 +107,20 @@ export function createLibrary(cache: Cache): Library {
     }
   }
 
-  function parseOnce(document: Document): SyntaxTree | undefined {
+  function parseOnce(document: Document, find?: () => SyntaxTree | undefined): SyntaxTree | undefined {
     const { language, source } = document;
     if (!language || document.skipReason) return undefined;
-    return trees.get(document.identity.key) ?? withinLimits(document, () => parse(language, source.text));
+    return (
+      trees.get(document.identity.key) ??
+      withinLimits(document, () => find?.() ?? parse(language, source.text))
+    );
   }
 
-  function get<Name extends ProductName>(name: Name, document: Document): Products[Name] | undefined {
+  function get<Name extends ProductName>(
+    name: Name,
+    document: Document,
+    parsed?: SyntaxTree,
+  ): Products[Name] | undefined {
     const { language } = document;
     if (!language || document.skipReason) return undefined;
     const { identity } = document;
@@ -119,7 +133,7 @@ export function createLibrary(cache: Cache): Library {
     const stored = !isParsed && cache.get(`${name} ${document.identity.key}`);
     if (stored) return shelf.set(document.identity.key, product.decode(stored), identity.length);
     // The tree is not kept: a whole project's would outlive the young generation, and cost more than parsing again.
-    const tree = parseOnce(document);
+    const tree = parsed ?? parseOnce(document);
     const value = tree && withinLimits(document, () => product.compute(language, tree));
     if (!value) return undefined;
     if (!isParsed) cache.set(`${name} ${document.identity.key}`, product.encode(value));
@@ -130,6 +144,7 @@ export function createLibrary(cache: Cache): Library {
     cache,
     open,
     get,
+    parse: parseOnce,
     tree(document) {
       const tree = parseOnce(document);
       return tree && trees.set(document.identity.key, tree, document.source.text.length);

@@ -8,7 +8,8 @@ import type { SourceText, SyntaxTree } from '../languages/syntax.ts';
 import { Document } from './document.ts';
 import type { Library, Opened } from './library.ts';
 import type { ProductName, Products } from './products.ts';
-import { leadWork, shareWork, type SharedWork } from './shared-work.ts';
+import { createSharedTrees, takeTree } from './read-ahead.ts';
+import { endWork, leadWork, shareWork, type SharedWork } from './shared-work.ts';
 
 /** Less source than this is parsed before another worker has started. */
 const WORTH_SHARING_CHARACTERS = 400_000;
@@ -47,6 +48,8 @@ export interface ProjectView extends ModuleHost {
   listSkipped(this: void, files: readonly string[]): SkippedFile[];
   /** Fills the cache on all cores, ahead of reading these files. Returns how many had to be parsed. */
   prepare(this: void, name: ProductName, files: readonly string[]): number;
+  /** While `run` reads the trees and facts of these files, about in this order, other cores parse ahead of it. */
+  readAhead<Result>(this: void, files: readonly string[], run: () => Result): Result;
   /** The same project with other texts laid over it; null removes a file. */
   withFiles(this: void, texts: ReadonlyMap<string, string | null>): ProjectView;
 }
@@ -64,6 +67,34 @@ function groupByFolder(files: readonly string[]): Map<string, string[]> {
 function once<Result>(compute: () => Result): () => Result {
   let result: Result | undefined;
   return () => (result ??= compute());
+}
+
+type TreeFinders = Map<string, () => SyntaxTree | undefined>;
+
+function readAhead<Result>(
+  documents: { file: string; document: Document }[],
+  finders: TreeFinders,
+  { askForHelp }: ViewControls,
+  run: () => Result,
+): Result {
+  const characters = documents.reduce((sum, { document }) => sum + document.identity.length, 0);
+  if (!askForHelp || characters <= WORTH_SHARING_CHARACTERS) return run();
+  const trees = createSharedTrees(documents.length, characters);
+  const work = {
+    ...shareWork(
+      'facts',
+      documents.map(({ file }) => file),
+    ),
+    trees,
+  };
+  documents.forEach(({ file, document }, index) => finders.set(file, () => takeTree(trees, index, document)));
+  askForHelp(work);
+  try {
+    return run();
+  } finally {
+    endWork(work);
+    finders.clear();
+  }
 }
 
 export function createProjectView(
@@ -85,6 +116,7 @@ export function createProjectView(
   const sourceFiles = once(() => new Set(files()));
   const folders = once(() => groupByFolder(files()));
   const openedFiles = new Map<string, Opened>();
+  const ahead: TreeFinders = new Map();
   const memory = new Map<string, unknown>();
 
   function open(file: string): Opened {
@@ -147,7 +179,12 @@ export function createProjectView(
     tree(file) {
       controls.checkCancelled();
       const document = documentOf(file);
-      return document && library.tree(document);
+      const find = ahead.get(file);
+      if (!document || !find) return document && library.tree(document);
+      // A sweep of the project reads each tree once. One that is not kept dies young, which costs far less.
+      const tree = library.parse(document, find);
+      if (tree) library.get('facts', document, tree);
+      return tree;
     },
     get,
     facts: (file): Facts | undefined => get('facts', file),
@@ -158,6 +195,16 @@ export function createProjectView(
         return reason ? [{ file: label(file), reason }] : [];
       }),
     prepare,
+    readAhead: (wanted, run) =>
+      readAhead(
+        wanted.flatMap((file) => {
+          const document = documentOf(file);
+          return document && !document.skipReason ? [{ file, document }] : [];
+        }),
+        ahead,
+        controls,
+        run,
+      ),
     remember<Result>(key: string, compute: () => Result): Result {
       if (!memory.has(key)) memory.set(key, compute());
       return memory.get(key) as Result;

@@ -35,7 +35,7 @@ const grammars = new WeakMap<Language, Grammar>();
 const addressOf = (handle: Tree | Language): number => (handle as unknown as [number])[0];
 
 /** A property key is interned, so comparing it with a literal compares two pointers. */
-const intern = (text: string): string => Object.keys({ [text]: true })[0] ?? text;
+export const intern = (text: string): string => Object.keys({ [text]: true })[0] ?? text;
 
 function readGrammar(language: Language, view: DataView): Grammar {
   const base = addressOf(language);
