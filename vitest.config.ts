@@ -5,6 +5,8 @@ export default defineConfig({
     include: ['tests/**/*.test.{ts,tsx}'],
     exclude: ['**/fixtures/**'],
     globalSetup: 'tests/support/global-setup.ts',
+    // Most tests wait on other processes, so every core takes a file.
+    maxWorkers: '100%',
     testTimeout: 180_000,
     hookTimeout: 60_000,
   },

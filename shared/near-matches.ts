@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 
 /** The candidates that `word` could be a misspelling or a part of, closest first. */
-export function findNearMatches(word: string, candidates: Iterable<string>, limit = 3): string[] {
+function findNearMatches(word: string, candidates: Iterable<string>, limit = 3): string[] {
   const wanted = word.toLowerCase();
   const tolerance = Math.max(2, Math.floor(wanted.length / 3));
   return [...new Set(candidates)]

@@ -43,7 +43,7 @@ function listPackageUses(project: ProjectView, file: string, facts: Facts): Depe
 }
 
 /** The project's files that this one needs, each once. */
-export function listDependencies(project: ProjectView, file: string): Dependency[] {
+function listDependencies(project: ProjectView, file: string): Dependency[] {
   const [facts, rules] = [project.facts(file), languageOf(file)?.modules];
   if (!facts || !rules) return [];
   const uses = rules.filesDeclaring

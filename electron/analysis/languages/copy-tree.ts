@@ -8,7 +8,7 @@ import { LatheError } from '../../../shared/errors.ts';
 import { SyntaxNode, type SourceText, type SyntaxTree } from './syntax.ts';
 
 /** Analyses recurse over trees, and this depth leaves each of them room on the stack. */
-export const MAX_TREE_DEPTH = 600;
+const MAX_TREE_DEPTH = 600;
 
 /** A subtree is eight bytes: a small leaf in place, or a pointer to a node that its children lie just before. */
 const SUBTREE_BYTES = 8;

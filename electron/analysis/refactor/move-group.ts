@@ -9,7 +9,7 @@ export const listReferencesOf = ({ facts }: SourceFile, statement: SyntaxNode): 
 export const findStatement = ({ root }: SourceFile, offset: number): SyntaxNode | undefined =>
   root.children.find(({ startIndex, endIndex }) => startIndex <= offset && offset < endIndex);
 
-export function isOwnTopLevel({ facts }: SourceFile, binding: number): boolean {
+function isOwnTopLevel({ facts }: SourceFile, binding: number): boolean {
   const { scope = NONE, kind } = facts.bindings[binding] ?? {};
   return scope === 0 && kind !== 'import';
 }

@@ -81,7 +81,7 @@ export function measure(line: Line): number {
   return line.reduce((sum, piece) => sum + measureText(piece.text), 0);
 }
 
-export function splitAtLineFeeds(spans: Line): Line[] {
+function splitAtLineFeeds(spans: Line): Line[] {
   let line: Span[] = [];
   const lines = [line];
   for (const { text, styles } of spans)

@@ -7,7 +7,7 @@ const MAX_ROWS = { issues: 25, others: 10 };
 const MAX_CELL_LENGTH = 300;
 
 /** An underscore inside a word is no emphasis, so only the others need their backslash. */
-export const escapeMarkdown = (text: string | number): string =>
+const escapeMarkdown = (text: string | number): string =>
   abbreviate(String(text).replaceAll('\n', '; '), MAX_CELL_LENGTH).replace(
     /[\\`*[\]<>|&]|(?<![a-z\d])_|_(?![a-z\d])/gi,
     '\\$&',

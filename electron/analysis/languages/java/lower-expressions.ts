@@ -28,7 +28,7 @@ function lowerString(node: SyntaxNode): Expression {
   return stringAt(node, decode(lines.map((line) => line.slice(indent).trimEnd()).join('\n')));
 }
 
-export function implicitMember(node: SyntaxNode): Expression & Pattern {
+function implicitMember(node: SyntaxNode): Expression & Pattern {
   return memberAt(node, { kind: 'this', ...at(node), implicit: true }, node.text);
 }
 
@@ -66,7 +66,7 @@ function lowerFieldAccess(node: SyntaxNode, lower: Lowering): Expression {
 }
 
 /** A qualified name in a type or an annotation, whose first part is never a field. */
-export function lowerQualified(node: SyntaxNode, lower: Lowering): Expression {
+function lowerQualified(node: SyntaxNode, lower: Lowering): Expression {
   const { firstNamedChild: first, lastNamedChild: last } = node;
   if (!first || !last) return lower.name(node);
   const object = lowerQualified(first, lower);

@@ -140,7 +140,7 @@ function setThis(node: SyntaxNode, builder: FactsBuilder): void {
   builder.fieldScope = isConstructor ? builder.addScope('class', node, { owner: builder.self }) : NONE;
 }
 
-export function readFunction(node: SyntaxNode, builder: FactsBuilder, binding = NONE): Value {
+function readFunction(node: SyntaxNode, builder: FactsBuilder, binding = NONE): Value {
   const details: DefinitionDetails = {
     ...describe(node, binding),
     ...(node.childOfType('async') && { async: true }),
