@@ -7,6 +7,11 @@ import { git, makeFolder, makeRepository, writeFiles } from '../support/folders.
 import { openProject } from '../support/host.ts';
 import { readTree } from '../support/tree.ts';
 
+/** Enough for a checkpoint to ask `find` what has changed. */
+const MANY_FILES = Object.fromEntries(
+  Array.from({ length: 520 }, (_, index) => [`many/${index % 4}/${index}`, '']),
+);
+
 async function openCommands(files, options = {}) {
   const project = await openProject(files, { ...options, flags: { yolo: true, ...options.flags } });
   project.answerApprovals();
@@ -181,7 +186,7 @@ it(
       name.map((file) => ['delete_file', { path: file }]),
     );
     const { root, callTool, client, undo } = await openCommands(
-      { a: 'a\r\n', 'd/a': 'da', 'd/e/f': 'f' },
+      { ...MANY_FILES, a: 'a\r\n', 'd/a': 'da', 'd/e/f': 'f' },
       { flags: { sandbox: false } },
     );
     symlinkSync('d', path.join(root, 'link'));
@@ -204,7 +209,11 @@ it(
 );
 
 it('sees a change deep in folders that had settled, even with its size and time put back', async () => {
-  const { root, run, undo } = await openCommands({ 'a/b/c/f.txt': 'one', 'x/b/c/f.txt': 'two' });
+  const { root, run, undo } = await openCommands({
+    ...MANY_FILES,
+    'a/b/c/f.txt': 'one',
+    'x/b/c/f.txt': 'two',
+  });
   const before = readTree(root);
   for (const command of [
     'printf six > a/b/c/f.txt; touch -r x/b/c/f.txt a/b/c/f.txt',

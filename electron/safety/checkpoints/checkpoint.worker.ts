@@ -22,7 +22,7 @@ const blobs = openBlobs(path.join(home, 'blobs'));
 const open = new Map<number, { roots: string[]; snapshot: Snapshot }>();
 let opened: Mirror | undefined;
 
-function scan(mirror: Mirror, roots: string[]): Snapshot {
+function scan(mirror: Mirror, roots: string[]): Promise<Snapshot> {
   return takeSnapshot({ roots, home, previous: mirror.load(), keep: mirror.keep });
 }
 
@@ -34,12 +34,12 @@ function pruneIfDue(storedBytes: number, maxBytes: number): void {
   prune(home, Math.max(0, maxBytes - storedBytes));
 }
 
-function finish(
+async function finish(
   mirror: Mirror,
   { roots, snapshot }: { roots: string[]; snapshot: Snapshot },
   maxBytes: number,
-): Difference {
-  const after = scan(mirror, roots);
+): Promise<Difference> {
+  const after = await scan(mirror, roots);
   mirror.save(after);
   const { steps, lost, unwatched } = compareSnapshots(snapshot, after, roots, home);
   const hashesOf = ({ before, after: later }: Step): string[] =>
@@ -58,23 +58,23 @@ function finish(
   };
 }
 
-function answer(request: Request): Difference | undefined {
+async function answer(request: Request): Promise<Difference | undefined> {
   const begun = open.get(request.checkpoint);
   open.delete(request.checkpoint);
   const mirror = (opened ??= openMirror(mirrorFile));
   if (request.kind === 'finish') return begun && finish(mirror, begun, request.maxBytes);
   if (request.kind === 'begin') {
-    const snapshot = scan(mirror, request.roots);
+    const snapshot = await scan(mirror, request.roots);
     mirror.save(snapshot);
     open.set(request.checkpoint, { roots: request.roots, snapshot });
   }
   return undefined;
 }
 
-parentPort?.on('message', (request: Request) => {
+async function respond(request: Request): Promise<void> {
   let reply: Reply;
   try {
-    reply = { difference: answer(request) };
+    reply = { difference: await answer(request) };
   } catch (error) {
     if (isDamage(error)) {
       deleteMirror(mirrorFile);
@@ -83,4 +83,9 @@ parentPort?.on('message', (request: Request) => {
     reply = { failure: describeError(error) };
   }
   parentPort?.postMessage(reply);
+}
+
+let queue = Promise.resolve();
+parentPort?.on('message', (request: Request) => {
+  queue = queue.then(() => respond(request));
 });

@@ -1,48 +1,40 @@
-/** Asks the system's `find` what has changed. It reads metadata several times as fast as Node can. */
-import { spawnSync } from 'node:child_process';
+/** Asks the system's `find` what has changed. The time goes on system calls, so one runs on each core. */
+import { execFile } from 'node:child_process';
 import { rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { threadId } from 'node:worker_threads';
+import pLimit from 'p-limit';
 import { isInside } from '../../files/workspace.ts';
-import { isSkipped } from './coverage.ts';
 import { marginOf, type Snapshot } from './listing.ts';
 
-const MAX_PRUNED = 100;
+/** With fewer entries than this, starting a program takes longer than reading them all. */
+const MIN_ENTRIES = 500;
+const MAX_FOLDERS_EACH = 1000;
+const MAX_PROCESSES = 8;
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 
-/** Tests for the folders that are not looked into. */
-function listPruned(root: string, previous: Snapshot): string[][] {
-  const literal = (text: string): string => text.replace(/[\\*?[]/g, '\\$&');
-  const tests = new Map([
-    ['.git', '-name'],
-    ['node_modules', '-name'],
-  ]);
-  for (const [folder, { entries }] of previous) {
-    if (entries || !isInside(root, folder)) continue;
-    if (isSkipped(folder, false)) tests.set(path.basename(folder), '-name');
-    else tests.set(folder, '-path');
-  }
-  return [...tests].map(([pattern, test]) => [test, literal(pattern)]);
+/** If it fails, as when a folder has gone or there is no `find`, all of these count as changed. */
+function findAmong(folders: string[], reference: string): Promise<string[]> {
+  const args = [...folders, '-maxdepth', '1', '-cnewer', reference, '-print0'];
+  return new Promise<string[]>((resolve) => {
+    execFile('/usr/bin/find', args, { maxBuffer: MAX_OUTPUT_BYTES, env: { LC_ALL: 'C' } }, (error, output) =>
+      resolve(error ? folders : output.split('\0').flatMap((file) => [file, path.dirname(file)])),
+    );
+  }).catch(() => folders);
 }
 
-/**
- * The folders under `root` in which anything has changed since it was last scanned. Undefined when that cannot be
- * told, as where there is no `find` or the clock has been set back, and then every folder must be read.
- */
-export function findChangedFolders(
+/** The folders under `root` in which anything has changed since it was last scanned. Undefined when any may have. */
+export async function findChangedFolders(
   root: string,
   previous: Snapshot,
   scratch: string,
-): Set<string> | undefined {
+): Promise<Set<string> | undefined> {
   const since = previous.get(root)?.seenUpTo;
-  const pruned = listPruned(root, previous);
-  if (
-    process.platform === 'win32' ||
-    !since ||
-    since > Date.now() ||
-    pruned.length > MAX_PRUNED ||
-    isSkipped(root, false)
-  )
+  const known = [...previous].filter(([folder, { entries }]) => entries && isInside(root, folder));
+  const entryCount = known.reduce((sum, [, { entries = [] }]) => sum + entries.length, 0);
+  // A clock that has been set back would hide changes.
+  if (process.platform === 'win32' || !since || since > Date.now() || entryCount < MIN_ENTRIES)
     return undefined;
 
   // Comparing with a file's time is the one way that GNU's and BSD's versions share.
@@ -50,22 +42,12 @@ export function findChangedFolders(
   const seconds = (since - marginOf(since)) / 1000;
   writeFileSync(reference, '');
   utimesSync(reference, seconds, seconds);
-  const print = ['-cnewer', reference, '-print0'];
-  const args = [
-    root,
-    '(',
-    ...pruned.flatMap((test) => ['-o', ...test]).slice(1),
-    ')',
-    '-prune',
-    ...print,
-    '-o',
-    ...print,
-  ];
-  const { status, stdout } = spawnSync('/usr/bin/find', args, {
-    encoding: 'utf8',
-    maxBuffer: MAX_OUTPUT_BYTES,
-    env: { LC_ALL: 'C' },
-  });
+  const cores = Math.min(availableParallelism(), MAX_PROCESSES);
+  const count = Math.min(known.length, Math.max(cores, Math.ceil(known.length / MAX_FOLDERS_EACH)));
+  const shares = Array.from({ length: count }, (): string[] => []);
+  known.forEach(([folder], index) => shares[index % count]?.push(folder));
+  const limit = pLimit(cores);
+  const found = await Promise.all(shares.map((share) => limit(findAmong, share, reference)));
   rmSync(reference, { force: true });
-  return status === 0 ? new Set(stdout.split('\0').flatMap((file) => [file, path.dirname(file)])) : undefined;
+  return new Set(found.flat());
 }

@@ -162,14 +162,14 @@ function visit(folder: string, self: Entry, scan: Scan): Listing {
   return listing;
 }
 
-export function takeSnapshot(request: ScanRequest): Snapshot {
+export async function takeSnapshot(request: ScanRequest): Promise<Snapshot> {
   const { roots, previous, home } = request;
   const snapshot: Snapshot = new Map();
   const used = { source: { bytes: 0, entries: 0 }, ignored: { bytes: 0, entries: 0 } };
   // A root inside another goes first, since it is looked into whatever its name.
   for (const root of roots.toSorted((a, b) => b.length - a.length)) {
     const startedAt = Date.now();
-    const changed = findChangedFolders(root, previous, path.join(home, 'checkpoints'));
+    const changed = await findChangedFolders(root, previous, path.join(home, 'checkpoints'));
     const stats = attempt(stat, root);
     if (!stats?.isDirectory()) continue;
     const newest = Math.max(stats.ctimeMs, previous.get(root)?.seenUpTo ?? 0);
