@@ -26,7 +26,7 @@ export async function review(before: Files, after: Files, project?: ProjectView)
 }
 
 /** `=== name` starts a file. */
-export function readFiles(text: string, main: string): Files {
+function readFiles(text: string, main: string): Files {
   const [first = '', ...rest] = text.split(/^=== (.*)\n/m);
   const files: Files = first.trim() ? { [main]: first } : {};
   for (let at = 0; at < rest.length; at += 2) files[rest[at]!] = rest[at + 1]!;
