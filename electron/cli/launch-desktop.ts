@@ -1,17 +1,10 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, statSync } from 'node:fs';
-import path from 'node:path';
+import { existsSync } from 'node:fs';
 import { LatheError } from '../../shared/errors.ts';
 import { installPath } from '../config/install.ts';
+import { resolveFolder } from '../files/workspace.ts';
 import { omitVariables } from '../shell/environment.ts';
-
-function resolveFolder(given: string): string {
-  const folder = path.resolve(given);
-  if (!statSync(folder).isDirectory())
-    throw new LatheError(`${given} is a file. Open the folder that holds it.`);
-  return folder;
-}
 
 function findApp(): [executable: string, ...args: string[]] {
   // In the packaged app, this command is that same executable running as Node.

@@ -74,3 +74,11 @@ export function includeOrigin(workspace: Workspace): Workspace {
     ? workspace
     : createWorkspace(root, () => [...workspace.roots, { path: origin, alias: '' }]);
 }
+
+/** The real path of a folder that the user named. */
+export function resolveFolder(given: string): string {
+  const folder = realpathSync.native(path.resolve(given));
+  if (!statSync(folder).isDirectory())
+    throw new LatheError(`${given} is a file. Open the folder that holds it.`, { code: 'not-a-folder' });
+  return folder;
+}

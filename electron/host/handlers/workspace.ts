@@ -1,17 +1,10 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { LatheError } from '../../../shared/errors.ts';
 import type { Handlers } from '../../../shared/protocol/define.ts';
 import type { workspaceCalls, WorkspaceInfo } from '../../../shared/protocol/workspace.ts';
 import { completeFolder } from '../../files/complete-folder.ts';
+import { resolveFolder } from '../../files/workspace.ts';
 import type { HostServices, Project } from '../services.ts';
-
-function resolveFolder(given: string): string {
-  const folder = realpathSync.native(path.resolve(given));
-  if (!statSync(folder).isDirectory())
-    throw new LatheError(`${given} is a file. Open the folder that holds it.`, { code: 'not-a-folder' });
-  return folder;
-}
 
 function toInfo({ id, workspace }: Project): WorkspaceInfo {
   return { id, roots: [...workspace.roots] };
