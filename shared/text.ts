@@ -24,3 +24,29 @@ export function abbreviate(text: string, length: number): string {
 export function splitLines(text: string): string[] {
   return text === '' ? [] : text.split(/(?<=\n)/);
 }
+
+/** The first `limit` rows, and then one that says how many more there are. */
+export function limitRows(rows: readonly string[], limit: number): string[] {
+  return rows.length > limit ? [...rows.slice(0, limit), `and ${rows.length - limit} more`] : [...rows];
+}
+
+/** "a, b and 3 more". */
+export function nameSome(names: readonly string[], limit: number): string {
+  const rest = names.length > limit ? ` and ${names.length - limit} more` : '';
+  return names.slice(0, limit).join(', ') + rest;
+}
+
+/** "a → b → a". */
+export function spellCycle(cycle: readonly string[]): string {
+  return [...cycle, cycle[0]].join(' → ');
+}
+
+/** Safe between tags and in a quoted attribute. */
+export function escapeHtml(text: string | number): string {
+  return String(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/** The line, from 1, that holds the character at `offset`. */
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split('\n').length;
+}

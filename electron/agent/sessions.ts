@@ -25,8 +25,8 @@ export interface Sessions {
   /** Starts a turn that only summarises the earlier messages. */
   compact(sessionId: string, focus?: string): void;
   notify(sessionId: string, notice: Omit<NoticeMessage, 'role'>): void;
-  /** Keeps any turn from starting until the function that it returns is called. Throws if one is running. */
-  hold(sessionId: string): () => void;
+  /** Keeps any turn from starting, in any process, until `work` has ended. Throws if one is running. */
+  whileIdle<Result>(sessionId: string, work: () => Promise<Result>): Promise<Result>;
   /** Resolves once the turn has ended. */
   stop(sessionId: string): Promise<void>;
   stopAll(): Promise<void>;
@@ -105,7 +105,7 @@ export function createSessions(projectId: string, dependencies: AgentDependencie
 
   function claim(sessionId: string): void {
     if (held.has(sessionId))
-      throw new LatheError("This session's work is being merged. Apply or reject that first.");
+      throw new LatheError("This session's work is being merged or rewound. Finish that first.");
     if (running.has(sessionId)) throw new LatheError('This session is running. Wait for it, or stop it.');
     if (!store.sessions.claim(sessionId)) {
       throw new LatheError(
@@ -169,10 +169,16 @@ export function createSessions(projectId: string, dependencies: AgentDependencie
       if (store.sessions.get(sessionId))
         appendMessage(sessionId, { role: 'notice', ...notice }, dependencies);
     },
-    hold(sessionId) {
+    async whileIdle(sessionId, work) {
       claim(get(sessionId).id);
       held.add(sessionId);
-      return () => held.delete(sessionId) && store.sessions.release(sessionId);
+      try {
+        return await work();
+      } finally {
+        held.delete(sessionId);
+        store.sessions.release(sessionId);
+        announce(sessionId);
+      }
     },
     async stopAll() {
       await Promise.all([...running.keys()].map(stop));

@@ -23,7 +23,8 @@ function describeRoot(root: RootInfo): string {
 
 function describeEnvironment({ root, roots }: Workspace): string {
   const others = roots.slice(1).map(describeRoot);
-  const today = new Date().toISOString().slice(0, 10);
+  const now = new Date();
+  const today = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
   return [
     `Project: ${root} (relative paths start here)`,
     ...others,

@@ -9,6 +9,7 @@ import {
 } from 'jsonc-parser';
 import type { z } from 'zod';
 import { describeError, LatheError } from '../../shared/errors.ts';
+import { lineAt } from '../../shared/text.ts';
 import { decodeText } from '../files/text.ts';
 
 const MAX_BYTES = 1024 * 1024;
@@ -22,8 +23,7 @@ export interface JsonFile<Value> {
 }
 
 function refuse(file: string, text: string, offset: number, problem: string): LatheError {
-  const line = text.slice(0, offset).split('\n').length;
-  return new LatheError(`${file}:${line}: ${problem}`, { code: 'bad-settings' });
+  return new LatheError(`${file}:${lineAt(text, offset)}: ${problem}`, { code: 'bad-settings' });
 }
 
 function readText(file: string): string {

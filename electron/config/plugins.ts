@@ -1,9 +1,10 @@
 /** Reads plugins in Claude Code's layout. Nothing here runs any part of one. */
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { describeError, LatheError } from '../../shared/errors.ts';
 import { HOOK_EVENTS, type ListedHook } from '../../shared/protocol/safety.ts';
+import { listNames } from '../files/list-names.ts';
 import { isInside, resolveRealPath } from '../files/workspace.ts';
 import { readJsonFile } from './json-file.ts';
 import { isTrusted } from './trust.ts';
@@ -183,7 +184,8 @@ export function readPlugin(folder: string, isActive: boolean): Plugin {
 
 function listFolders(parent: string): string[] {
   const isFolder = (file: string): boolean => existsSync(file) && statSync(file).isDirectory();
-  return (isFolder(parent) ? readdirSync(parent).sort() : [])
+  return listNames(parent)
+    .sort()
     .filter((name) => !name.startsWith('.'))
     .map((name) => path.join(parent, name))
     .filter(isFolder);

@@ -2,11 +2,11 @@
  * Project trust. A project's own files can run code, allow commands or redirect keys, so they do nothing until
  * the user has seen them, and again after they change. What was trusted is recorded outside the project.
  */
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { describeError, LatheError } from '../../shared/errors.ts';
+import { hashBytes } from '../files/read.ts';
 import { writeFileSafely } from '../files/write.ts';
 import { readJsonFile } from './json-file.ts';
 
@@ -43,11 +43,9 @@ const recordSchema = z.object({
 });
 type TrustRecord = z.output<typeof recordSchema>;
 
-const hash = (content: string | Buffer): string => createHash('sha256').update(content).digest('hex');
-
 /** Where the user's own choices about one project are kept. */
 export function projectHome(home: string, root: string): string {
-  return path.join(home, 'projects', hash(root).slice(0, 16));
+  return path.join(home, 'projects', hashBytes(Buffer.from(root)).slice(0, 16));
 }
 
 const recordFile = (home: string, root: string): string => path.join(projectHome(home, root), 'trust.json');
@@ -74,7 +72,7 @@ export function takeFingerprint(root: string, kind: TrustKind): Fingerprint {
     if (++entries > MAX_ENTRIES || bytes > MAX_BYTES) {
       throw new LatheError(`There are over ${MAX_ENTRIES} files, or 32 MB, to trust by ${name}.`);
     }
-    if (stats.isFile()) files[name] = hash(readFileSync(file));
+    if (stats.isFile()) files[name] = hashBytes(readFileSync(file));
     if (!stats.isDirectory()) return;
     const real = realpathSync.native(file);
     if (ancestors.includes(real)) return;

@@ -9,8 +9,9 @@ import { readBytes } from '../files/read.ts';
 import { resolveRealPath } from '../files/workspace.ts';
 import { findGitFiles, splitAtNul } from './repository.ts';
 import { readGit, requireOutput } from './run.ts';
+import { FileMode } from './trees.ts';
 
-const [ABSENT, EXECUTABLE, LINK, SUBMODULE] = ['000000', '100755', '120000', '160000'];
+const ABSENT = '000000';
 /** git merge-file exits with its count of conflicts, up to this, and higher when it cannot merge. */
 const MAX_CONFLICTS = 127;
 
@@ -70,9 +71,12 @@ async function haveSameBytes(folder: string, files: string[]): Promise<boolean> 
 function findModeConflict(file: string, [oldMode, newMode]: string[]): MergePlan['conflicts'] {
   const stats = lstatSync(file, { throwIfNoEntry: false });
   if (!stats || oldMode === newMode || oldMode === ABSENT || newMode === ABSENT) return [];
-  if (Boolean(stats.mode & 0o100) === (newMode === EXECUTABLE)) return [];
+  if (Boolean(stats.mode & 0o100) === (newMode === FileMode.executable)) return [];
   return [
-    { path: file, reason: `Its mode changed. Run chmod ${newMode === EXECUTABLE ? '+x' : '-x'} on it.` },
+    {
+      path: file,
+      reason: `Its mode changed. Run chmod ${newMode === FileMode.executable ? '+x' : '-x'} on it.`,
+    },
   ];
 }
 
@@ -85,7 +89,7 @@ async function readBase(name: string, { worktree, base }: Sides): Promise<Buffer
 /** Throws the reason when the file has to be merged by hand. */
 async function planFile(plan: MergePlan, name: string, modes: string[], sides: Sides): Promise<void> {
   const [file, source] = [path.join(sides.target, name), path.join(sides.worktree, name)];
-  if (modes.includes(LINK) || modes.includes(SUBMODULE) || resolveRealPath(file) !== file) {
+  if (modes.includes(FileMode.link) || modes.includes(FileMode.submodule) || resolveRealPath(file) !== file) {
     if (describeSpecial(file) === describeSpecial(source)) return;
     throw new LatheError('A link or a submodule has to be merged by hand.');
   }
@@ -100,7 +104,7 @@ async function planFile(plan: MergePlan, name: string, modes: string[], sides: S
       path: file,
       before,
       after: theirs,
-      ...(modes[1] === EXECUTABLE && { mode: 0o755 }),
+      ...(modes[1] === FileMode.executable && { mode: 0o755 }),
     });
   if (!before || !theirs) throw new LatheError('One side deleted it, and the other changed it.');
   const { bytes: after, isClean } = await mergeLines(sides.scratch, [

@@ -7,10 +7,11 @@ import type { Params, Result } from '../../shared/protocol/index.ts';
 import { takeStart } from '../../shared/text.ts';
 import type { Workspace } from '../contracts/workspace.ts';
 import { DEPENDENCY_FOLDERS, splitGlobs } from '../files/globs.ts';
+import { listNames } from '../files/list-names.ts';
 import { type FoundLine, searchText } from '../files/ripgrep.ts';
 import { isInside } from '../files/workspace.ts';
 import { findIgnored } from '../git/ignored.ts';
-import { listNames, SETTINGS_FOLDERS } from '../safety/rules/places.ts';
+import { SETTINGS_FOLDERS } from '../safety/rules/places.ts';
 
 const MAX_MATCHES = 2000;
 const PREVIEW_LENGTH = 200;

@@ -1,4 +1,5 @@
 import type { ChangeReviewer, GateDependencies } from '../safety/gate/types.ts';
+import { callerFor } from './analysis-caller.ts';
 import type { Diagnostics } from './diagnostics.ts';
 import type { AppServices, Project } from './services.ts';
 
@@ -7,10 +8,7 @@ function listChangeReviewers(project: () => Project): ChangeReviewer[] {
   return [
     async (files, signal) => (await project().diagnostics()).reviewSyntax(files, signal),
     async (files, signal) => {
-      const [{ callerFor }, { reviewSecurity }] = await Promise.all([
-        import('./security.ts'),
-        import('../tools/security/review.ts'),
-      ]);
+      const { reviewSecurity } = await import('../tools/security/review.ts');
       return reviewSecurity(project().analysis, files, await callerFor(project(), signal));
     },
   ];

@@ -1,25 +1,20 @@
 /** Errors in files: syntax always, and what language servers find in a trusted project. */
-import { z } from 'zod';
 import { describeDiagnostic } from '../../shared/diagnostics.ts';
-import { describeError, LatheError } from '../../shared/errors.ts';
+import { describeError } from '../../shared/errors.ts';
 import type { FileDiff } from '../../shared/protocol/approvals.ts';
 import type { Diagnosis, Diagnostic } from '../../shared/protocol/diagnostics.ts';
-import { plural } from '../../shared/text.ts';
 import { readTrustRecord } from '../config/trust.ts';
-import { defineTool, type Tool } from '../contracts/tool.ts';
 import type { LanguageServers } from '../extensions/language-servers/servers.ts';
 import type { ChangeReviewer } from '../safety/gate/types.ts';
 import { mayRead } from '../safety/rules/policy.ts';
 import { withoutKeys } from '../shell/environment.ts';
-import { openText, PATH_ALIAS } from '../tools/files/open.ts';
-import { listKeyVariables } from './endpoints.ts';
+import { listKeyVariables } from './models/endpoints.ts';
 import type { AppServices, Project } from './services.ts';
 
 const SYNTAX = { standalone: true, seconds: 15 } as const;
 const HAS_SYNTAX = /\.(py[iw]?|[cm]?[jt]s|[jt]sx|java|go|rs|jsonc?|ipynb|ya?ml|toml)$/i;
 const MAX_SYNTAX_REMARKS = 10;
 const MAX_PER_FILE = 3;
-const MAX_LISTED = 100;
 /** After such a command, imports that a server could not resolve may be there. */
 const INSTALLS =
   /\b(npm|pnpm|yarn|bun|pip3?|uv|poetry|pipenv|conda|go)\b.*\b(i|install|add|sync|ci|get|tidy)\b/;
@@ -107,32 +102,4 @@ export function createDiagnostics(project: Project, app: AppServices): Diagnosti
       return (await load()).checkEdits(edits, (file) => mayRead(policy, file), signal);
     },
   };
-}
-
-export function defineGetDiagnostics({ diagnose }: Diagnostics): Tool {
-  return defineTool({
-    name: 'get_diagnostics',
-    verb: 'Check',
-    description:
-      "List a file's type errors and other diagnostics from the language server, or else its syntax errors.",
-    input: z.object({ file_path: z.string().min(1) }),
-    aliases: PATH_ALIAS,
-    touches: ({ file_path }) => ({ reads: [file_path] }),
-    async run({ file_path }, context) {
-      const { path, label, text } = await openText(file_path, context);
-      const { errors, checked_by, gap } = await diagnose(path, text, context.signal);
-      if (gap) context.warn(`${gap.server} did not check it. ${gap.reason}`);
-      if (!checked_by) throw new LatheError(`Lathe has nothing to check ${label} with.`);
-      const outcome = plural(errors.length, checked_by === 'syntax' ? 'syntax error' : 'error');
-      const lines = errors.slice(0, MAX_LISTED).map((error) => describeDiagnostic(label, error));
-      return {
-        text: [
-          `${outcome}${checked_by === 'syntax' ? '. Types were not checked' : ` from ${checked_by}`}.`,
-          ...lines,
-        ].join('\n'),
-        data: { path: label, checked_by, errors },
-        outcome,
-      };
-    },
-  });
 }

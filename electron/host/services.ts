@@ -14,14 +14,14 @@ import type { Memories } from '../store/memories.ts';
 import type { Store } from '../store/store.ts';
 import type { ToolRegistry } from '../tools/registry.ts';
 import type { Approvals } from './approvals.ts';
-import type { Checkouts } from './checkouts.ts';
+import type { Checkouts } from './worktrees/checkouts.ts';
 import type { Diagnostics } from './diagnostics.ts';
 import type { EventLog } from './events.ts';
-import type { Keys } from './keys.ts';
-import type { ModelMemory } from './models.ts';
+import type { Keys } from './models/keys.ts';
+import type { ModelMemory } from './models/connect.ts';
 import type { Modes } from './modes.ts';
-import type { Connections } from './outside-servers.ts';
-import type { Serving, ToolAccess } from './outside.ts';
+import type { Connections } from './connections.ts';
+import type { Serving, ToolAccess } from './outside-callers.ts';
 
 export type Cleanup = () => void | Promise<void>;
 

@@ -15,27 +15,21 @@ export function listPoints({ store }: HostServices, sessionId: string): Timeline
   });
 }
 
-async function whileIdle<Result>(
-  { project, store, events }: HostServices,
+function moveTimeline(
+  { project, events }: HostServices,
   sessionId: string,
-  work: () => Promise<Result>,
-): Promise<Result> {
-  if (project().sessions.get(sessionId).status !== 'idle' || !store.sessions.claim(sessionId)) {
-    throw new LatheError('This session is running. Stop it first.');
-  }
-  try {
-    return await work();
-  } finally {
-    store.sessions.release(sessionId);
-    events.emit('changes/rewound', { sessionId });
-  }
+  work: () => Promise<ChangeInfo[]>,
+): Promise<ChangeInfo[]> {
+  return project().sessions.whileIdle(sessionId, () =>
+    work().finally(() => events.emit('changes/rewound', { sessionId })),
+  );
 }
 
 export function rewind(
   host: HostServices,
   { sessionId, entryId, files, conversation }: Params<'changes/rewind'>,
 ): Promise<ChangeInfo[]> {
-  return whileIdle(host, sessionId, async () => {
+  return moveTimeline(host, sessionId, async () => {
     const project = host.project();
     const points = listPoints(host, sessionId).filter((point) => point.entryId >= entryId);
     if (points[0]?.entryId !== entryId) throw new LatheError('That message is not in this session.');
@@ -61,7 +55,7 @@ export function rewind(
 }
 
 export function redoRewind(host: HostServices, sessionId: string): Promise<ChangeInfo[]> {
-  return whileIdle(host, sessionId, async () => {
+  return moveTimeline(host, sessionId, async () => {
     const project = host.project();
     const last = host.store.rewinds.findOpen(sessionId);
     if (!last)

@@ -1,5 +1,5 @@
 import { answerCall } from '../safety/gate/envelope.ts';
-import type { ToolAccess } from './outside.ts';
+import type { ToolAccess } from './outside-callers.ts';
 import type { HostServices } from './services.ts';
 
 export function createToolAccess({ project, currentProject, settings, home }: HostServices): ToolAccess {

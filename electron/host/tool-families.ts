@@ -1,7 +1,7 @@
 import type { ToolFamily } from '../contracts/tool.ts';
 import { defineSearchTools } from '../tools/search-tools.ts';
 import { createGitDependencies } from './git-dependencies.ts';
-import { listKeyVariables } from './endpoints.ts';
+import { listKeyVariables } from './models/endpoints.ts';
 import type { AppServices, Project } from './services.ts';
 
 /** Every tool there is. The families of the tools in each request come first, so that no other is loaded early. */
@@ -107,7 +107,7 @@ export function listToolFamilies(app: AppServices, project: () => Project): Tool
           analysis,
           registry,
           home: app.home,
-          openOsv: async () => (await import('./security.ts')).connectOsv(settings().osvUrl, app),
+          openOsv: async () => (await import('./osv.ts')).connectOsv(settings().osvUrl, app),
         });
       },
     },
@@ -136,7 +136,9 @@ function listReadingFamilies(app: AppServices, project: () => Project): ToolFami
       name: 'diagnostics',
       summary: 'type errors',
       load: async () => [
-        (await import('./diagnostics.ts')).defineGetDiagnostics(await project().diagnostics()),
+        (await import('../tools/diagnostics.ts')).defineGetDiagnostics(
+          (await project().diagnostics()).diagnose,
+        ),
       ],
     },
   ];

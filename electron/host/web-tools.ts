@@ -5,8 +5,8 @@ import { computeCost } from '../providers/known-models.ts';
 import { chooseAgent } from '../providers/proxy.ts';
 import { defineFetch, type ChooseAgent } from '../tools/web/fetch.ts';
 import { defineWebSearch, searchSearxng, type Found } from '../tools/web/search.ts';
-import { findEndpoint } from './endpoints.ts';
-import { chooseModel, connectModel } from './models.ts';
+import { findEndpoint } from './models/endpoints.ts';
+import { chooseModel, connectModel } from './models/connect.ts';
 import type { AppServices, Project } from './services.ts';
 
 const DOLLARS_PER_SEARCH = 0.01;

@@ -2,7 +2,7 @@
 import pLimit from 'p-limit';
 import type { Envelope } from '../../shared/envelope.ts';
 import type { Tool } from '../contracts/tool.ts';
-import type { OutsideCall, ToolAccess } from '../host/outside.ts';
+import type { OutsideCall, ToolAccess } from '../host/outside-callers.ts';
 import { createResultCache } from './cache.ts';
 
 export interface Dispatcher {

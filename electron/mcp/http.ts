@@ -10,7 +10,7 @@ import {
   type ServingStatus,
 } from '../../shared/protocol/serving.ts';
 import { findForeignHeader, isLoopback, isSameToken } from '../host/local-request.ts';
-import type { ToolAccess } from '../host/outside.ts';
+import type { ToolAccess } from '../host/outside-callers.ts';
 import { forgetRunning, readStatus, readToken, recordRunning, type ServingOptions } from './control.ts';
 import { createDispatcher, type Dispatcher } from './dispatcher.ts';
 import { createSessions, refuse, sendJson, type Sessions } from './http-sessions.ts';

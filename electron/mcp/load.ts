@@ -1,7 +1,7 @@
 /** For a face that can host the servers. It costs nothing at start unless they are switched on. */
 import { describeError } from '../../shared/errors.ts';
 import type { Host } from '../host/host.ts';
-import type { Serving, ToolAccess } from '../host/outside.ts';
+import type { Serving, ToolAccess } from '../host/outside-callers.ts';
 
 export async function loadServing(access: ToolAccess): Promise<Serving> {
   return (await import('./serving.ts')).createServing(access);

@@ -1,5 +1,5 @@
 import { SERVER_NAMES } from '../../shared/protocol/serving.ts';
-import type { Serving, ToolAccess } from '../host/outside.ts';
+import type { Serving, ToolAccess } from '../host/outside-callers.ts';
 import { readStatus, stopRunning } from './control.ts';
 import type { HttpServers } from './http.ts';
 

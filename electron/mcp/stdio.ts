@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import type { ToolAccess } from '../host/outside.ts';
+import type { ToolAccess } from '../host/outside-callers.ts';
 import { createDispatcher, type Dispatcher } from './dispatcher.ts';
 import { createServer } from './server.ts';
 import type { View } from './views.ts';

@@ -5,6 +5,7 @@ import { openAuditTable, type AuditTable } from './audit.ts';
 import { openBlobs, type Blobs } from './blobs.ts';
 import { openChangeTable, type ChangeTable } from './changes.ts';
 import { noteSuspicion, passesCheck, salvage, setAside } from './damage.ts';
+import { openImportTable, type ImportTable } from './imports.ts';
 import { openMessageTable, type MessageTable } from './messages.ts';
 import { migrate } from './migrations.ts';
 import { openProjectTable, type ProjectTable } from './projects.ts';
@@ -26,6 +27,7 @@ export interface Store {
   rewinds: RewindTable;
   audit: AuditTable;
   worktrees: WorktreeTable;
+  imports: ImportTable;
   seenFiles(sessionId: string): SeenFiles;
   /** Words any error. One that shows the store to be damaged also has the next start repair it. */
   explain(error: unknown): string;
@@ -82,6 +84,7 @@ export function openStore(home: string, warn: (text: string) => void): Store {
     rewinds: openRewindTable(database),
     audit: openAuditTable(database),
     worktrees: openWorktreeTable(database),
+    imports: openImportTable(database),
     seenFiles: (sessionId) => openSeenFiles(database, sessionId),
     explain(error) {
       if (!isDamage(error)) return describeError(error);

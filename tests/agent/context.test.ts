@@ -1,7 +1,7 @@
 import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { connectModel } from '../../electron/host/models.ts';
+import { connectModel } from '../../electron/host/models/connect.ts';
 import { openStore } from '../../electron/store/store.ts';
 import { openChat, read } from '../providers/session.ts';
 import { makeCli } from '../support/cli.ts';

@@ -1,7 +1,7 @@
 import type { behaviourCalls } from '../../../shared/protocol/behaviour.ts';
 import type { Handlers } from '../../../shared/protocol/define.ts';
 
-import { projectOf } from '../checkouts.ts';
+import { projectOf } from '../worktrees/checkouts.ts';
 import type { HostServices } from '../services.ts';
 
 export function behaviourHandlers({ project }: HostServices): Handlers<typeof behaviourCalls> {

@@ -3,7 +3,7 @@ import type { Handlers } from '../../../shared/protocol/define.ts';
 import { diffSteps } from '../../safety/changes/present.ts';
 import { combineSteps } from '../../safety/changes/rebase-steps.ts';
 import type { ChangeRecord } from '../../store/changes.ts';
-import { projectOf } from '../checkouts.ts';
+import { projectOf } from '../worktrees/checkouts.ts';
 import type { HostServices, Project } from '../services.ts';
 import { restoreFiles, reviseChanges, setUndone } from '../take-back.ts';
 import { listPoints, redoRewind, rewind } from '../timeline.ts';

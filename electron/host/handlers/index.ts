@@ -35,9 +35,9 @@ export function createHandlers(host: HostServices, call: Client['call']): Handle
     ...behaviourHandlers(host),
     ...attachmentHandlers(host),
     ...changeHandlers(host),
-    ...loadLazily(extensionCalls, async () => (await import('../extensions.ts')).answerExtensionCalls(host)),
+    ...loadLazily(extensionCalls, async () => (await import('./extensions.ts')).answerExtensionCalls(host)),
     ...loadLazily(connectionCalls, async () =>
-      (await import('../connection-calls.ts')).answerConnectionCalls(host),
+      (await import('./connections.ts')).answerConnectionCalls(host),
     ),
     ...diagnosticHandlers(host),
     ...fileHandlers(host),
@@ -46,16 +46,16 @@ export function createHandlers(host: HostServices, call: Client['call']): Handle
     ...providerHandlers(host),
     ...safetyHandlers(host),
     ...loadLazily(repositoryCalls, async () =>
-      (await import('../repositories.ts')).answerRepositoryCalls(host),
+      (await import('./repositories.ts')).answerRepositoryCalls(host),
     ),
-    ...loadLazily(reviewCalls, async () => (await import('../reviews.ts')).answerReviewCalls(host)),
-    ...loadLazily(securityCalls, async () => (await import('../security.ts')).answerSecurityCalls(host)),
+    ...loadLazily(reviewCalls, async () => (await import('./reviews.ts')).answerReviewCalls(host)),
+    ...loadLazily(securityCalls, async () => (await import('./security.ts')).answerSecurityCalls(host)),
     ...servingHandlers(host),
     ...sessionHandlers(host),
     ...settingHandlers(host),
     ...terminalHandlers(host),
     ...toolHandlers(host),
     ...workspaceHandlers(host),
-    ...loadLazily(worktreeCalls, async () => (await import('../worktrees.ts')).answerWorktreeCalls(host)),
+    ...loadLazily(worktreeCalls, async () => (await import('./worktrees.ts')).answerWorktreeCalls(host)),
   };
 }

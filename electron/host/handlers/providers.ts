@@ -3,9 +3,9 @@ import type { providerCalls, ProviderInfo, ProviderStatus } from '../../../share
 import { saveSettings, type Settings } from '../../config/settings.ts';
 import { findProvider, listProviders, type ProviderEntry } from '../../providers/catalog.ts';
 import { listKnownModels } from '../../providers/known-models.ts';
-import { findAddress, findKey, findKeyVariable, nameProvider, needsKey } from '../endpoints.ts';
-import { completeFacts, saveListing } from '../model-facts.ts';
-import { chooseModel, connectProvider, discoverOllama } from '../models.ts';
+import { findAddress, findKey, findKeyVariable, nameProvider, needsKey } from '../models/endpoints.ts';
+import { completeFacts, saveListing } from '../models/facts.ts';
+import { chooseModel, connectProvider, discoverOllama } from '../models/connect.ts';
 import type { HostServices } from '../services.ts';
 
 /** What belongs to one provider in the user's file, and must not pass to the next. */

@@ -1,7 +1,7 @@
 import { LatheError } from '../../../shared/errors.ts';
 import type { Handlers } from '../../../shared/protocol/define.ts';
 import type { servingCalls } from '../../../shared/protocol/serving.ts';
-import type { Serving } from '../outside.ts';
+import type { Serving } from '../outside-callers.ts';
 import type { HostServices } from '../services.ts';
 import { createToolAccess } from '../tool-access.ts';
 

@@ -8,7 +8,7 @@ import { openConversation } from '../../agent/conversation.ts';
 import { UNTITLED } from '../../agent/sessions.ts';
 import { toScreenEntry } from '../../agent/turn.ts';
 import { resolveUserFolder } from '../../config/home.ts';
-import { chooseModel, readProfile } from '../models.ts';
+import { chooseModel, readProfile } from '../models/connect.ts';
 import type { HostServices } from '../services.ts';
 
 export function sessionHandlers(host: HostServices): Handlers<typeof sessionCalls> {
@@ -23,7 +23,7 @@ export function sessionHandlers(host: HostServices): Handlers<typeof sessionCall
     const { id, workspace } = project();
     const folder = path.join(resolveUserFolder(host.env), '.codeagent', 'sessions');
     if (importedFor === id || !existsSync(folder)) return;
-    const { importCodeagentSessions } = await import('../codeagent-sessions.ts');
+    const { importCodeagentSessions } = await import('../imports/codeagent-sessions.ts');
     importedFor = id;
     for (const text of importCodeagentSessions(folder, { id, root: workspace.root }, store))
       events.emit('app/notice', { level: 'warning', text });
@@ -39,7 +39,7 @@ export function sessionHandlers(host: HostServices): Handlers<typeof sessionCall
       const { entry, model } = await chooseModel(settings(), host);
       const { id: sessionId } = store.sessions.create(id, { title: UNTITLED, provider: entry.name, model });
       try {
-        if (worktree) await (await import('../worktrees.ts')).createWorktree(host, sessionId);
+        if (worktree) await (await import('../worktrees/lifecycle.ts')).createWorktree(host, sessionId);
       } catch (error) {
         store.sessions.delete(sessionId);
         throw error;
@@ -61,7 +61,7 @@ export function sessionHandlers(host: HostServices): Handlers<typeof sessionCall
       const { sessions } = project();
       await sessions.stop(sessions.get(sessionId).id);
       if (store.worktrees.get(sessionId))
-        await (await import('../worktrees.ts')).removeWorktree(host, sessionId);
+        await (await import('../worktrees/lifecycle.ts')).removeWorktree(host, sessionId);
       if (!store.sessions.claim(sessionId))
         throw new LatheError('This session is running in another Lathe window or terminal.');
       store.sessions.delete(sessionId);

@@ -1,6 +1,7 @@
 /** Recorded steps as screens show them. */
 import type { FileDiff } from '../../../shared/protocol/approvals.ts';
 import type { ChangeInfo } from '../../../shared/protocol/changes.ts';
+import { nameSome } from '../../../shared/text.ts';
 import type { FileChange } from '../../contracts/change-set.ts';
 import type { Workspace } from '../../contracts/workspace.ts';
 import type { Blobs } from '../../store/blobs.ts';
@@ -19,8 +20,7 @@ export function visibleSteps(steps: readonly Step[]): readonly Step[] {
 }
 
 export function nameFiles(paths: readonly string[], workspace: Workspace, limit = 2): string {
-  const rest = paths.length > limit ? ` and ${paths.length - limit} more` : '';
-  return paths.slice(0, limit).map(workspace.label).join(', ') + rest;
+  return nameSome(paths.map(workspace.label), limit);
 }
 
 export function makeTitle(steps: readonly Step[], workspace: Workspace): string {

@@ -1,9 +1,10 @@
 /** The places that get special care, wherever the workspace is. */
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { resolveUserFolder } from '../../config/home.ts';
 import { TRUSTED_PATHS } from '../../config/trust.ts';
+import { listNames } from '../../files/list-names.ts';
 import { isInRepository } from '../../files/ripgrep.ts';
 import { resolveRealPath } from '../../files/workspace.ts';
 import { readGit } from '../../git/run.ts';
@@ -63,14 +64,6 @@ const PACKAGE_CACHES = [
 /** Not all of the cache folder: shells and editors keep code there that they run at start. */
 const TOOL_CACHES =
   'pip uv pypoetry yarn Yarn pnpm node node-gyp deno go-build composer ccache sccache'.split(' ');
-
-export function listNames(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
-}
 
 /** Without the ones whose links form a loop, which lead nowhere. */
 export function toRealPaths(files: readonly (string | undefined)[]): string[] {

@@ -1,6 +1,7 @@
 /** Each part of a call is judged on its own, and the strictest finding decides. */
 import { MODE_LABELS, type Mode } from '../../../shared/modes.ts';
 import type { PermissionRule, Verdict } from '../../../shared/protocol/safety.ts';
+import { limitRows } from '../../../shared/text.ts';
 import type { Rule } from './policy.ts';
 
 export interface Finding {
@@ -43,9 +44,7 @@ export function citeRule(rule: Rule, subject: string): Finding {
 }
 
 function listReasons(findings: readonly Finding[]): string[] {
-  const reasons = [...new Set(findings.map((finding) => finding.reason))];
-  const rest = reasons.length - MAX_REASONS;
-  return rest > 0 ? [...reasons.slice(0, MAX_REASONS), `and ${rest} more`] : reasons;
+  return limitRows([...new Set(findings.map((finding) => finding.reason))], MAX_REASONS);
 }
 
 function listSuggestions(open: readonly Finding[]): PermissionRule[] {

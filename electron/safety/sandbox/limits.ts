@@ -2,10 +2,10 @@
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { LatheError } from '../../../shared/errors.ts';
+import { listNames } from '../../files/list-names.ts';
 import { listFiles } from '../../files/ripgrep.ts';
 import { isInside } from '../../files/workspace.ts';
 import {
-  listNames,
   listPackageCaches,
   listSettingsPaths,
   listTempFolders,

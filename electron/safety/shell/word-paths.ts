@@ -1,19 +1,11 @@
 /** The files that a word of a command may name. */
-import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
+import { listNames } from '../../files/list-names.ts';
 import type { Folders } from './parse-script.ts';
 import type { Word } from './words.ts';
 
 const MAX_MATCHES = 5000;
-
-function listNames(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
-}
 
 /** `..` is kept, since after a link it means the parent of the link's target. */
 const join = (folder: string, name: string): string => `${folder}${path.sep}${name}`;

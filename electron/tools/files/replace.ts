@@ -1,5 +1,5 @@
 import { LatheError } from '../../../shared/errors.ts';
-import { abbreviate, splitLines, takeStart } from '../../../shared/text.ts';
+import { lineAt, abbreviate, splitLines, takeStart } from '../../../shared/text.ts';
 import { findClosestLine } from './closest-lines.ts';
 import { numberLines } from './format.ts';
 import { matchLoosely } from './loose-match.ts';
@@ -22,8 +22,6 @@ export interface Replaced {
   /** The quotation's white space was not the file's, and the file's was kept. */
   loose: boolean;
 }
-
-const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 
 /** Overlapping ones too: `aa` in `aaa` is as ambiguous as any other pair. */
 function findOffsets(text: string, part: string, limit: number): number[] {

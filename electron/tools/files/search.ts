@@ -23,9 +23,14 @@ const input = z.object({
   include_ignored: z.boolean().optional(),
 });
 
-export async function globsOfType(spelling: string): Promise<string[]> {
+async function globsOfType(spelling: string): Promise<string[]> {
   const type = spelling.replace(/^(--|\*?\.)/, '');
   return (await findTypeGlobs(type.toLowerCase())) ?? [`*.${type}`];
+}
+
+/** For languages or extensions, apart by commas. Empty when none is named. */
+export async function globsOfTypes(list = ''): Promise<string[]> {
+  return (await Promise.all(splitGlobs(list).map(globsOfType))).flat();
 }
 
 function formatLine({ line, text, ranges }: FoundLine): string {
@@ -65,13 +70,13 @@ export async function searchFiles(
   { workspace, files, signal }: ToolContext,
 ): Promise<ToolResult> {
   const target = workspace.resolve(request.search_path);
-  const typeGlobs = await Promise.all(splitGlobs(request.file_type ?? '').map(globsOfType));
-  const hasType = matchGlobs(typeGlobs.flat());
+  const typeGlobs = await globsOfTypes(request.file_type);
+  const hasType = matchGlobs(typeGlobs);
   const { lines, truncated } = await searchText(target, request.pattern, {
     regex: true,
     caseSensitive: request.case_sensitive,
     contextLines: request.context_lines,
-    globs: request.file_pattern ? splitGlobs(request.file_pattern) : typeGlobs.flat(),
+    globs: request.file_pattern ? splitGlobs(request.file_pattern) : typeGlobs,
     includeIgnored: request.include_ignored,
     accept: (file) => hasType(basename(file)) && files.mayRead(file),
     overlay: files.pending,

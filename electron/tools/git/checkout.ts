@@ -16,7 +16,14 @@ import {
 } from '../../git/repository.ts';
 import { readGit, requireOutput } from '../../git/run.ts';
 import { listBriefly } from './commit.ts';
-import { type GitDependencies, listReads, locateFile, openTarget, repoPath, runGit } from './repository.ts';
+import {
+  type GitDependencies,
+  listReads,
+  locateFile,
+  openNamedRepository,
+  repoPath,
+  runGit,
+} from './repository.ts';
 
 /** Git keeps changed files or refuses to switch, but by default overwrites ignored ones. */
 const SWITCH = ['checkout', '--no-overwrite-ignore'];
@@ -73,7 +80,7 @@ export function defineGitCheckout(dependencies: GitDependencies): Tool {
     input: z.object({ repo_path: repoPath, target: z.string().min(1) }),
     touches: (input, workspace) => ({ reads: listReads(input, workspace), subject: input.target }),
     async prepare({ repo_path, target }, context) {
-      const { repository } = await openTarget({ repo_path }, context);
+      const { repository } = await openNamedRepository({ repo_path }, context);
       const { folder } = repository;
       const branches = await readBranches(folder, true, context.signal);
       const names = branches.map(({ name, remote }) => (remote ? name.slice(name.indexOf('/') + 1) : name));
@@ -107,7 +114,7 @@ export function defineGitCreateBranch(dependencies: GitDependencies): Tool {
     }),
     touches: (input, workspace) => ({ reads: listReads(input, workspace), subject: input.branch_name }),
     async prepare({ repo_path, branch_name: branch, base }, context) {
-      const { repository } = await openTarget({ repo_path }, context);
+      const { repository } = await openNamedRepository({ repo_path }, context);
       const { folder } = repository;
       const reference = `refs/heads/${requireName(branch, 'branch name')}`;
       if ((await readGit(folder, ['check-ref-format', reference])).code !== 0) {

@@ -3,20 +3,26 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { LatheError } from '../../../shared/errors.ts';
-import { plural } from '../../../shared/text.ts';
+import { limitRows, plural } from '../../../shared/text.ts';
 import { defineTool, type Tool } from '../../contracts/tool.ts';
 import { commitIndex, listCommitFiles } from '../../git/commit-together.ts';
 import { findUnfinishedOperation, splitAtNul } from '../../git/repository.ts';
 import { readGit, requireOutput } from '../../git/run.ts';
-import { type GitDependencies, listReads, openTarget, repoPath, runGit, shortHash } from './repository.ts';
+import {
+  type GitDependencies,
+  listReads,
+  openNamedRepository,
+  repoPath,
+  runGit,
+  shortHash,
+} from './repository.ts';
 
 const MAX_SHOWN_FILES = 50;
 
 export const commitMessage = z.string().regex(/\S/, 'The message is empty');
 
 export function listBriefly(labels: readonly string[]): string {
-  const rest = labels.length > MAX_SHOWN_FILES ? [`and ${labels.length - MAX_SHOWN_FILES} more`] : [];
-  return [...labels.slice(0, MAX_SHOWN_FILES), ...rest].join('\n');
+  return limitRows(labels, MAX_SHOWN_FILES).join('\n');
 }
 
 /** A name with spaces is taken whole where such a file exists, and may otherwise be quoted. */
@@ -43,7 +49,7 @@ export function defineGitAdd({ hookOptions }: GitDependencies): Tool {
       subject: [input.files].flat().join(' '),
     }),
     async prepare(input, context) {
-      const { folder, top } = (await openTarget(input, context)).repository;
+      const { folder, top } = (await openNamedRepository(input, context)).repository;
       const given = splitFiles(input.files, folder);
       const pathspecs = (given.length > 0 ? given : ['.']).map((name) =>
         existsSync(path.resolve(folder, name)) || name.startsWith(':') ? `:(literal)${name}` : name,
@@ -83,7 +89,7 @@ export function defineGitCommit({ hookOptions, checkCommit }: GitDependencies): 
     input: z.object({ repo_path: repoPath, message: commitMessage }),
     touches: (input, workspace) => ({ reads: listReads(input, workspace), subject: input.message }),
     async prepare({ repo_path, message }, context) {
-      const { repository } = await openTarget({ repo_path }, context);
+      const { repository } = await openNamedRepository({ repo_path }, context);
       const files = (await listCommitFiles(repository, false)).map(context.workspace.label);
       if (files.length === 0 && (await findUnfinishedOperation(repository.top)) !== 'merge') {
         throw new LatheError('Nothing is staged. Stage files with git_add first.');

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { LatheError } from '../../../shared/errors.ts';
 import type { BlameLine, CommitInfo } from '../../../shared/protocol/git.ts';
-import { plural } from '../../../shared/text.ts';
+import { nameSome, plural } from '../../../shared/text.ts';
 import { defineTool, type ToolContext, type ToolResult } from '../../contracts/tool.ts';
 import { MAX_FILE_BYTES } from '../../files/read.ts';
 import { readBlame } from '../../git/blame.ts';
@@ -12,7 +12,7 @@ import { readPatch } from '../../git/patch.ts';
 import { pathInRepository, type Repository, requireCommit } from '../../git/repository.ts';
 import { readGit, requireOutput } from '../../git/run.ts';
 import { requireText } from '../files/open.ts';
-import { listReads, openTarget, repoPath, shortHash, warnOfGaps } from './repository.ts';
+import { listReads, openNamedRepository, repoPath, shortHash, warnOfPatchGaps } from './repository.ts';
 
 const MAX_COMMITS = 5000;
 const MAX_SHOWN_FILES = 30;
@@ -26,8 +26,7 @@ export function describeBriefly({ hash, date, author, subject }: CommitInfo): st
 
 function describeFully(commit: CommitInfo): string {
   const { body, files } = commit;
-  const rest = files.length > MAX_SHOWN_FILES ? ` and ${files.length - MAX_SHOWN_FILES} more` : '';
-  const listing = files.length > 0 && `Files: ${files.slice(0, MAX_SHOWN_FILES).join(', ')}${rest}`;
+  const listing = files.length > 0 && `Files: ${nameSome(files, MAX_SHOWN_FILES)}`;
   return [describeBriefly(commit), body, listing].filter(Boolean).join('\n');
 }
 
@@ -56,7 +55,7 @@ export const gitLog = defineTool({
   }),
   touches: (input, workspace) => ({ reads: listReads(input, workspace) }),
   async run(input, context) {
-    const { repository, file } = await openTarget(input, context);
+    const { repository, file } = await openNamedRepository(input, context);
     const commits = await listCommits(
       repository,
       { count: input.max_count, revision: input.branch, file },
@@ -103,7 +102,7 @@ export const gitShow = defineTool({
     subject: input.file_path ? undefined : input.commit,
   }),
   async run(input, context) {
-    const { repository, file, pathspec } = await openTarget(input, context);
+    const { repository, file, pathspec } = await openNamedRepository(input, context);
     const hash = await requireCommit(repository.folder, input.commit || 'HEAD');
     if (file) return showFile(repository, hash, file, context);
     const [commit] = await listCommits(repository, { count: 1, revision: hash }, context);
@@ -114,7 +113,7 @@ export const gitShow = defineTool({
       mayRead: context.files.mayRead,
       signal: context.signal,
     });
-    warnOfGaps(patch, context);
+    warnOfPatchGaps(patch, context);
     return {
       text: [commit && describeFully({ ...commit, files: [] }), patch.text].join('\n\n'),
       data: { ...commit, patch: patch.text, truncated: patch.truncated },
@@ -146,7 +145,7 @@ export const gitBlame = defineTool({
   }),
   touches: (input, workspace) => ({ reads: listReads(input, workspace) }),
   async run(input, context) {
-    const { repository, file = '' } = await openTarget(input, context);
+    const { repository, file = '' } = await openNamedRepository(input, context);
     const lines = await readBlame(repository, file, [input.start_line, input.end_line], context.signal);
     return {
       text: formatBlame(lines) || 'The file is empty.',

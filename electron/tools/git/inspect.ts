@@ -1,13 +1,13 @@
 /** The tools that show the work tree: status, diff and branches. */
 import path from 'node:path';
 import { z } from 'zod';
-import { plural } from '../../../shared/text.ts';
+import { limitRows, plural } from '../../../shared/text.ts';
 import { defineTool, type ToolContext, type ToolResult } from '../../contracts/tool.ts';
 import { readBranches } from '../../git/branches.ts';
 import { readPatch } from '../../git/patch.ts';
 import { findUnfinishedOperation, type Repository } from '../../git/repository.ts';
 import { type GitStatus, readStatus, type StatusEntry } from '../../git/status.ts';
-import { listReads, openTarget, repoPath, shortHash, warnOfGaps } from './repository.ts';
+import { listReads, openNamedRepository, repoPath, shortHash, warnOfPatchGaps } from './repository.ts';
 
 const MAX_SHOWN_FILES = 100;
 const KINDS: Record<string, string> = {
@@ -32,14 +32,8 @@ function describeBranch({ branch, commit, upstream, ahead, behind }: GitStatus):
 
 function listSection(title: string, files: ChangedFile[]): string[] {
   if (files.length === 0) return [];
-  const rows = files
-    .slice(0, MAX_SHOWN_FILES)
-    .map(({ file, change, from }) => `  ${change}: ${from ? `${from} -> ` : ''}${file}`);
-  return [
-    `${title}:`,
-    ...rows,
-    ...(files.length > rows.length ? [`  and ${files.length - rows.length} more`] : []),
-  ];
+  const rows = files.map(({ file, change, from }) => `${change}: ${from ? `${from} -> ` : ''}${file}`);
+  return [`${title}:`, ...limitRows(rows, MAX_SHOWN_FILES).map((row) => `  ${row}`)];
 }
 
 export async function describeStatus(
@@ -89,7 +83,8 @@ export const gitStatus = defineTool({
   description: 'Show the git branch, and the files that are staged, changed, untracked or in conflict.',
   input: z.object({ repo_path: repoPath }),
   touches: (input, workspace) => ({ reads: listReads(input, workspace) }),
-  run: async (input, context) => describeStatus((await openTarget(input, context)).repository, context),
+  run: async (input, context) =>
+    describeStatus((await openNamedRepository(input, context)).repository, context),
 });
 
 export const gitDiff = defineTool({
@@ -103,7 +98,7 @@ export const gitDiff = defineTool({
   }),
   touches: (input, workspace) => ({ reads: listReads(input, workspace) }),
   async run(input, context) {
-    const { repository, pathspec } = await openTarget(input, context);
+    const { repository, pathspec } = await openNamedRepository(input, context);
     const { files, signal, workspace } = context;
     const command = input.staged ? ['diff', '--cached'] : ['diff'];
     const patch = await readPatch(repository, {
@@ -113,7 +108,7 @@ export const gitDiff = defineTool({
       mayRead: files.mayRead,
       signal,
     });
-    warnOfGaps(patch, context);
+    warnOfPatchGaps(patch, context);
     return {
       text: patch.text || (input.staged ? 'Nothing is staged.' : 'There are no changes that are not staged.'),
       data: {
@@ -133,7 +128,7 @@ export const gitBranch = defineTool({
   input: z.object({ repo_path: repoPath, show_all: z.boolean().default(false) }),
   touches: (input, workspace) => ({ reads: listReads(input, workspace) }),
   async run(input, context) {
-    const { repository } = await openTarget(input, context);
+    const { repository } = await openNamedRepository(input, context);
     const branches = await readBranches(repository.folder, input.show_all, context.signal);
     const rows = branches.map(
       ({ current, name, hash, subject }) => `${current ? '*' : ' '} ${name} ${shortHash(hash)} ${subject}`,

@@ -38,7 +38,7 @@ export function listReads({ repo_path, file_path }: RepositoryInput, workspace: 
   return file_path ? [locateFile(folder, file_path, workspace), folder] : [folder];
 }
 
-export async function openTarget(
+export async function openNamedRepository(
   { repo_path, file_path }: RepositoryInput,
   { workspace, signal }: ToolContext,
 ): Promise<{ repository: Repository; file?: string; pathspec: string }> {
@@ -47,7 +47,7 @@ export async function openTarget(
   return { repository, file, pathspec: file ? literalPathspec(repository, file) : '.' };
 }
 
-export function warnOfGaps({ hiddenCount, truncated }: Patch, { warn }: ToolContext): void {
+export function warnOfPatchGaps({ hiddenCount, truncated }: Patch, { warn }: ToolContext): void {
   if (hiddenCount > 0) warn(`${hiddenCount} of the files were left out, because a rule denies reading them.`);
   if (truncated) warn('The patch was cut at 8 MB. Give file_path to see one file.');
 }

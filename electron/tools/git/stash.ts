@@ -8,7 +8,14 @@ import type { Repository } from '../../git/repository.ts';
 import { listStashedFiles, listStashes, type StashEntry } from '../../git/stash.ts';
 import { readStatus } from '../../git/status.ts';
 import { listBriefly } from './commit.ts';
-import { type GitDependencies, listReads, openTarget, repoPath, runGit, warnOfGaps } from './repository.ts';
+import {
+  type GitDependencies,
+  listReads,
+  openNamedRepository,
+  repoPath,
+  runGit,
+  warnOfPatchGaps,
+} from './repository.ts';
 
 async function proposePush(
   { top, folder }: Repository,
@@ -79,7 +86,7 @@ async function show(repository: Repository, entry: StashEntry, context: ToolCont
     format: ['--stat=120', '--patch'],
     mayRead: context.files.mayRead,
   });
-  warnOfGaps(patch, context);
+  warnOfPatchGaps(patch, context);
   return {
     kind: 'answer',
     result: { text: `${entry.message}\n${patch.text}`, data: { ...entry, patch: patch.text } },
@@ -99,7 +106,7 @@ export function defineGitStash(dependencies: GitDependencies): Tool {
     }),
     touches: (input, workspace) => ({ reads: listReads(input, workspace), subject: input.action }),
     async prepare({ repo_path, action, message }, context) {
-      const { repository } = await openTarget({ repo_path }, context);
+      const { repository } = await openNamedRepository({ repo_path }, context);
       if (action === 'push') return proposePush(repository, message, context, dependencies);
       if (message) context.warn('message is used only by push.');
       const stashes = await listStashes(repository.top);

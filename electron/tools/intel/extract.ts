@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { drawGraph } from '../../../shared/mermaid.ts';
-import { plural } from '../../../shared/text.ts';
+import { spellCycle, plural } from '../../../shared/text.ts';
 import type { ExtractedSymbol } from '../../analysis/index/extract.ts';
 import type { Analysis } from '../../analysis/jobs/analysis.ts';
 import { defineTool, type Tool } from '../../contracts/tool.ts';
@@ -160,11 +160,7 @@ export function defineCrossFileDependencies(analysis: Analysis): Tool {
       const outcome = `${plural(symbols.length - 1, 'dependency', 'dependencies')} in ${plural(Object.keys(graph).length, 'file')}`;
       const text = [
         `${symbols[0].name} has ${outcome}.`,
-        ...listRows(
-          'Import cycles:',
-          cycles.map((cycle) => [...cycle, cycle[0]].join(' → ')),
-          MAX_SHOWN_ROWS,
-        ),
+        ...listRows('Import cycles:', cycles.map(spellCycle), MAX_SHOWN_ROWS),
         ...(unresolved.length > 0
           ? [`Not in the project: ${listRows('', unresolved, MAX_SHOWN_ROWS).join(', ')}`]
           : []),

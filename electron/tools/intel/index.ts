@@ -2,9 +2,10 @@ import type { Analysis } from '../../analysis/jobs/analysis.ts';
 import type { Tool } from '../../contracts/tool.ts';
 import { defineCrossFileDependencies, defineExtractCode } from './extract.ts';
 import { defineOutlineTools, defineSummaryTools } from './files.ts';
-import { defineDependencyGraph, validatePaths } from './paths.ts';
+import { defineDependencyGraph } from './dependency-graph.ts';
 import { defineCrawlProject, defineProjectMap, defineProjectOverview } from './project.ts';
 import { defineFindReferences, defineSymbolReferences } from './references.ts';
+import { validatePaths } from './validate-paths.ts';
 
 export function intelTools(analysis: Analysis): Tool[] {
   return [

@@ -2,9 +2,9 @@
 import { stat } from 'node:fs/promises';
 import { LatheError } from '../../../shared/errors.ts';
 import type { HealthScore } from '../../../shared/health.ts';
-import { plural } from '../../../shared/text.ts';
-import type { ViewOptions } from '../../analysis/jobs/describe-view.ts';
+import { nameSome, plural } from '../../../shared/text.ts';
 import type { CodeInput } from '../../analysis/index/snippet.ts';
+import type { ViewOptions } from '../../analysis/jobs/describe-view.ts';
 import type { ToolContext } from '../../contracts/tool.ts';
 import { isInside } from '../../files/workspace.ts';
 import { takeRows } from '../files/format.ts';
@@ -52,22 +52,23 @@ export async function openCode(
   return { source: { path }, view };
 }
 
-function nameSome(names: string[]): string {
-  const more = names.length - MAX_NAMED_FILES;
-  return names.slice(0, MAX_NAMED_FILES).join(', ') + (more > 0 ? ` and ${more} more` : '');
-}
-
 export function warnOfGaps(
   { skipped = [], syntax_errors = [] }: Partial<Pick<HealthScore, 'skipped' | 'syntax_errors'>>,
   { warn }: ToolContext,
 ): void {
   if (skipped.length > 0) {
     warn(
-      `Skipped ${plural(skipped.length, 'file')}: ${nameSome(skipped.map(({ file, reason }) => `${file} (${reason})`))}.`,
+      `Skipped ${plural(skipped.length, 'file')}: ${nameSome(
+        skipped.map(({ file, reason }) => `${file} (${reason})`),
+        MAX_NAMED_FILES,
+      )}.`,
     );
   }
   if (syntax_errors.length > 0) {
-    const places = nameSome(syntax_errors.map(({ file, line }) => `${file}:${line}`));
+    const places = nameSome(
+      syntax_errors.map(({ file, line }) => `${file}:${line}`),
+      MAX_NAMED_FILES,
+    );
     warn(
       `Found a syntax error in ${plural(syntax_errors.length, 'file')}, read as far as possible: ${places}.`,
     );

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { drawGraph } from '../../../shared/mermaid.ts';
-import { abbreviate, plural } from '../../../shared/text.ts';
+import { spellCycle, abbreviate, plural } from '../../../shared/text.ts';
 import { isTestFile } from '../../analysis/index/spelling.ts';
 import type { Survey, SurveyedFile, SurveyInput } from '../../analysis/index/survey.ts';
 import type { Analysis } from '../../analysis/jobs/analysis.ts';
@@ -213,11 +213,7 @@ export function defineProjectMap(analysis: Analysis): Tool {
         ...inline('Entry points', data.entry_points),
         ...listRows('Packages, largest first:', packages.map(describePackage), SHOWN.packages),
         ...listRows('Most complex:', hotspots, SHOWN.rows),
-        ...listRows(
-          'Import cycles:',
-          data.circular_imports.map((cycle) => [...cycle, cycle[0]].join(' → ')),
-          SHOWN.rows,
-        ),
+        ...listRows('Import cycles:', data.circular_imports.map(spellCycle), SHOWN.rows),
       ];
       return { text: text.join('\n'), data, outcome: plural(files.length, 'file') };
     },

@@ -3,12 +3,13 @@ import { z } from 'zod';
 import { LatheError } from '../../../shared/errors.ts';
 import { abbreviate, plural } from '../../../shared/text.ts';
 import type { SymbolDefinition, SymbolUse } from '../../analysis/index/search-symbol.ts';
+import { isTestFile, lastPartOf } from '../../analysis/index/spelling.ts';
 import type { Analysis } from '../../analysis/jobs/analysis.ts';
 import type { JobOutput } from '../../analysis/jobs/registry.ts';
-import { isTestFile, lastPartOf } from '../../analysis/index/spelling.ts';
 import { defineTool, type Tool, type ToolContext, type ToolResult } from '../../contracts/tool.ts';
 import { matchGlobs } from '../../files/globs.ts';
-import { findTypeGlobs, searchText } from '../../files/ripgrep.ts';
+import { searchText } from '../../files/ripgrep.ts';
+import { globsOfTypes } from '../files/search.ts';
 import { listRows, openFolder, warnOfGaps } from './inputs.ts';
 
 const SHOWN = { references: 50, most: 200, definitions: 10, contextLength: 200 };
@@ -178,8 +179,7 @@ export function defineFindReferences(analysis: Analysis): Tool {
     aliases: { symbol_name: 'symbol', path: 'directory' },
     touches: ({ symbol, directory }) => ({ reads: [directory], subject: symbol }),
     async run({ symbol, directory, file_type, max_results }, context) {
-      const type = file_type?.replace(/^\*?\./, '');
-      const fits = matchGlobs(type ? ((await findTypeGlobs(type)) ?? [`*.${type}`]) : []);
+      const fits = matchGlobs(await globsOfTypes(file_type));
       const folder = await openFolder(directory, context);
       const accept = (label: string): boolean => fits(path.posix.basename(label));
       return search(

@@ -1,3 +1,5 @@
+import { nameSome } from '../../../shared/text.ts';
+
 const MAX_ROWS = 150;
 const MAX_FILES_PER_FOLDER = 12;
 
@@ -11,8 +13,7 @@ function drawFolder(paths: string[][], depth: number, maxDepth: number): string[
   }
   const indent = '  '.repeat(depth);
   const limit = depth === 0 ? 3 * MAX_FILES_PER_FOLDER : MAX_FILES_PER_FOLDER;
-  const named =
-    files.slice(0, limit).join(', ') + (files.length > limit ? ` and ${files.length - limit} more` : '');
+  const named = nameSome(files, limit);
   return [
     ...[...folders].flatMap(([name, inner]) => [
       `${indent}${name}/ (${inner.length})`,

@@ -4,18 +4,8 @@ import { splitTags } from '../../../shared/memory-text.ts';
 import { memoryText } from '../../../shared/protocol/memory.ts';
 import { defineTool, type Tool } from '../../contracts/tool.ts';
 import type { Memories } from '../../store/memories.ts';
-import {
-  keepFilled,
-  limit,
-  name,
-  ownScope,
-  presentList,
-  proposeSaving,
-  readMemory,
-  requireMemory,
-  scope,
-  tags,
-} from './present.ts';
+import { keepFilled, limit, name, ownScope, scope, tags } from './arguments.ts';
+import { presentList, proposeSaving, readMemory, requireMemory } from './present.ts';
 
 export function defineExperienceTools(memories: Memories): Tool[] {
   return [

@@ -3,20 +3,8 @@ import { splitTags } from '../../../shared/memory-text.ts';
 import { memoryText } from '../../../shared/protocol/memory.ts';
 import { defineTool, type Tool } from '../../contracts/tool.ts';
 import type { Memories } from '../../store/memories.ts';
-import {
-  describeHeading,
-  keepFilled,
-  limit,
-  name,
-  ownScope,
-  presentList,
-  proposeSaving,
-  readMemory,
-  requireMemory,
-  scope,
-  tags,
-  toSlug,
-} from './present.ts';
+import { keepFilled, limit, name, ownScope, scope, tags, toSlug } from './arguments.ts';
+import { describeHeading, presentList, proposeSaving, readMemory, requireMemory } from './present.ts';
 
 const byKey = { input: z.object({ key: name, scope: scope.optional() }), aliases: { id: 'key' } };
 

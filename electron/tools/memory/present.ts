@@ -1,5 +1,4 @@
-/** What the memory tools share: arguments, and the words for a memory. */
-import { z } from 'zod';
+/** How the memory tools find, word and save a memory. */
 import { LatheError } from '../../../shared/errors.ts';
 import { describeMemoryBody, publishMemory } from '../../../shared/memory-text.ts';
 import { suggestNames } from '../../../shared/near-matches.ts';
@@ -9,28 +8,6 @@ import type { Proposal, ToolResult } from '../../contracts/tool.ts';
 import type { Memories } from '../../store/memories.ts';
 
 const EXCERPT_LENGTH = 240;
-
-export const scope = z.enum(['project', 'user']);
-export const ownScope = scope.default('project').describe('user: for every project');
-export const tags = z
-  .union([z.string(), z.array(z.string())])
-  .default('')
-  .describe('Apart by commas');
-export const name = z.string().trim().min(1).max(500);
-export const limit = (fallback: number): z.ZodType<number> => z.int().min(1).default(fallback);
-
-export function toSlug(title: string): string {
-  return (
-    title
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}]+/gu, '-')
-      .replace(/^-|-$/g, '') || title
-  );
-}
-
-export function keepFilled(details: Record<string, string | undefined>): Record<string, string> {
-  return Object.fromEntries(Object.entries(details).flatMap(([key, text]) => (text ? [[key, text]] : [])));
-}
 
 export function describeHeading({ id, title, category, tags: own, scope: where }: MemoryDraft): string {
   const marks = [category, ...own.map((tag) => `#${tag}`), where === 'user' && 'for every project'].filter(

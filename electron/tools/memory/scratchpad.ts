@@ -4,7 +4,7 @@ import { type MemoryDraft, memoryText } from '../../../shared/protocol/memory.ts
 import { plural } from '../../../shared/text.ts';
 import { defineTool, type Tool } from '../../contracts/tool.ts';
 import type { Memories } from '../../store/memories.ts';
-import { name } from './present.ts';
+import { name } from './arguments.ts';
 
 const padName = name.default('default');
 

@@ -2,7 +2,7 @@
 import { findNodeAtLocation, getNodeValue, parseTree, type Node, type ParseError } from 'jsonc-parser';
 import { z } from 'zod';
 import { LatheError } from '../../../shared/errors.ts';
-import { plural } from '../../../shared/text.ts';
+import { lineAt, plural } from '../../../shared/text.ts';
 
 /** The format allows a text whole, or as a list of its lines. */
 export const lines = z.union([z.string(), z.array(z.string()).transform((parts) => parts.join(''))]);
@@ -29,8 +29,7 @@ export interface Notebook {
 
 export function parseNotebook(label: string, text: string): Notebook {
   function refuse(offset: number, problem: string): LatheError {
-    const line = text.slice(0, offset).split('\n').length;
-    return new LatheError(`${label}:${line}: ${problem}.`, { code: 'bad-notebook' });
+    return new LatheError(`${label}:${lineAt(text, offset)}: ${problem}.`, { code: 'bad-notebook' });
   }
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true });

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { hierarchy, treemap, type HierarchyRectangularNode } from 'd3-hierarchy';
 import type { FileHealth, HealthReport, Issue } from '../../../shared/health.ts';
-import { abbreviate, plural } from '../../../shared/text.ts';
+import { escapeHtml, abbreviate, plural } from '../../../shared/text.ts';
 import { gradeOf } from '../../analysis/metrics/issues.ts';
 import { installPath } from '../../config/install.ts';
 import { listSections, type Section } from './sections.ts';
@@ -11,9 +11,6 @@ import { mergeIssues } from './text.ts';
 
 const ROWS = { open: 15, most: 1000 };
 const MAP = { width: 1072, height: 440, files: 1500, heading: 18, characterWidth: 6.7 };
-
-const escape = (text: string | number): string =>
-  String(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 
 interface Tile {
   name: string;
@@ -39,7 +36,7 @@ const hasHeading = ({ depth, x0, x1, y0, y1 }: HierarchyRectangularNode<Tile>): 
 function renderTile(node: HierarchyRectangularNode<Tile>): string {
   const { x0, y0, x1, y1, data } = node;
   const room = Math.floor((x1 - x0 - 8) / MAP.characterWidth);
-  const label = (text: string): string => `<text x="${x0 + 4}" y="${y0 + 14}">${escape(text)}</text>`;
+  const label = (text: string): string => `<text x="${x0 + 4}" y="${y0 + 14}">${escapeHtml(text)}</text>`;
   if (!data.file)
     return hasHeading(node)
       ? label(data.name.length > room ? `…${data.name.slice(1 - room)}` : data.name)
@@ -47,7 +44,7 @@ function renderTile(node: HierarchyRectangularNode<Tile>): string {
   const { file, lines, score, issues } = data.file;
   const title = `${file}\nscore ${score}, ${plural(lines, 'line')}, ${plural(issues, 'issue')}`;
   const box = `<rect x="${x0}" y="${y0}" width="${x1 - x0}" height="${y1 - y0}" rx="2"/>`;
-  return `<g class="${gradeOf(score)}"><title>${escape(title)}</title>${box}${room > 5 && y1 - y0 > 19 ? label(abbreviate(data.name, room)) : ''}</g>`;
+  return `<g class="${gradeOf(score)}"><title>${escapeHtml(title)}</title>${box}${room > 5 && y1 - y0 > 19 ? label(abbreviate(data.name, room)) : ''}</g>`;
 }
 
 function renderMap(files: FileHealth[]): string {
@@ -92,7 +89,8 @@ function renderSection(section: Section): string {
       `<th${typeof section.rows[0]?.[index] === 'number' ? ' class="number"' : ''}>${name}</th>`,
   );
   const rows = section.rows.map(
-    (row) => `<tr>${row.map((cell) => `<td class="${styleOf(cell)}">${escape(cell)}</td>`).join('')}</tr>`,
+    (row) =>
+      `<tr>${row.map((cell) => `<td class="${styleOf(cell)}">${escapeHtml(cell)}</td>`).join('')}</tr>`,
   );
   return renderTable(section, head.join(''), rows);
 }
@@ -102,7 +100,7 @@ function renderIssues(issues: Issue[]): string {
     .filter(({ kind }) => kind !== 'duplicate' && kind !== 'import-cycle')
     .map(
       ({ severity, message, advice, file, line }) =>
-        `<tr><td><span class="tag ${severity}">${severity}</span></td><td>${escape(message)}<small>${escape(advice)}</small></td><td class="code">${escape(file)}:${line}</td></tr>`,
+        `<tr><td><span class="tag ${severity}">${severity}</span></td><td>${escapeHtml(message)}<small>${escapeHtml(advice)}</small></td><td class="code">${escapeHtml(file)}:${line}</td></tr>`,
     );
   const section = {
     title: 'Issues',
@@ -130,7 +128,7 @@ function renderHeader(
   return `<header><svg class="ring ${grade ?? ''}" viewBox="0 0 100 100" role="img" aria-label="Score ${score ?? 'unknown'}">
 <circle cx="50" cy="50" r="44"/><circle cx="50" cy="50" r="44" pathLength="100" stroke-dasharray="${score ?? 0} 100" transform="rotate(-90 50 50)"/>
 <text x="50" y="55">${score ?? '–'}</text><text x="50" y="70">${grade ? `grade ${grade}` : 'no source'}</text></svg>
-<div><p>Code health</p><h1>${escape(title)}</h1><dl>${figures.join('')}</dl></div></header>`;
+<div><p>Code health</p><h1>${escapeHtml(title)}</h1><dl>${figures.join('')}</dl></div></header>`;
 }
 
 export function renderPage(title: string, report: HealthReport): string {
@@ -140,7 +138,7 @@ export function renderPage(title: string, report: HealthReport): string {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Health of ${escape(title)}</title>
+<title>Health of ${escapeHtml(title)}</title>
 <style>${readFileSync(installPath('resources', 'reports', 'health.css'), 'utf8')}</style>
 </head>
 <body>

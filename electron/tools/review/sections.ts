@@ -1,4 +1,5 @@
 import type { HealthReport } from '../../../shared/health.ts';
+import { spellCycle } from '../../../shared/text.ts';
 
 export interface Section {
   title: string;
@@ -35,7 +36,7 @@ export function listSections({
       title: 'Import cycles',
       explanation: 'Each file imports the next as it loads.',
       columns: ['Cycle'],
-      rows: cycles.map((cycle) => [[...cycle, cycle[0]].join(' → ')]),
+      rows: cycles.map((cycle) => [spellCycle(cycle)]),
     },
     {
       title: 'Reorganisation',

@@ -4,8 +4,8 @@ import { plural } from '../../../shared/text.ts';
 import { lastPartOf } from '../../analysis/index/spelling.ts';
 import type { Analysis } from '../../analysis/jobs/analysis.ts';
 import { defineTool, type Tool } from '../../contracts/tool.ts';
-import { matchGlobs, splitGlobs } from '../../files/globs.ts';
-import { globsOfType } from '../files/search.ts';
+import { matchGlobs } from '../../files/globs.ts';
+import { globsOfTypes } from '../files/search.ts';
 import { listRows, warnOfGaps } from '../intel/inputs.ts';
 import { describeReference, resolveReferences, searchOtherFiles } from '../intel/references.ts';
 import { listFolders, projects, runInEach } from './select.ts';
@@ -32,7 +32,7 @@ export function defineFindDependencies(analysis: Analysis): Tool {
         undefined,
         context,
       );
-      const hasType = matchGlobs((await Promise.all(splitGlobs(input.file_type).map(globsOfType))).flat());
+      const hasType = matchGlobs(await globsOfTypes(input.file_type));
       warnOfGaps(gaps, context);
       return runInEach(input, context, async (root, inRoot) => {
         const resolved = references

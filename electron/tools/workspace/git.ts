@@ -6,7 +6,7 @@ import { readPatch } from '../../git/patch.ts';
 import { openRepository } from '../../git/repository.ts';
 import { commitCount, describeBriefly, listCommits } from '../git/history.ts';
 import { describeStatus } from '../git/inspect.ts';
-import { warnOfGaps } from '../git/repository.ts';
+import { warnOfPatchGaps } from '../git/repository.ts';
 import { listFolders, projects, runInEach } from './select.ts';
 
 export const workspaceGitTools: Tool[] = [
@@ -40,7 +40,7 @@ export const workspaceGitTools: Tool[] = [
           mayRead: files.mayRead,
           signal,
         });
-        warnOfGaps(patch, context);
+        warnOfPatchGaps(patch, context);
         const labels = patch.files.map((name) => workspace.label(path.join(repository.top, name)));
         return {
           text: patch.text.trimEnd() || 'No changes.',

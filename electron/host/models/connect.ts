@@ -1,12 +1,12 @@
 /** From settings and keys to a model that can be asked. */
-import type { ModelInfo } from '../../shared/protocol/providers.ts';
-import type { ModelConnection } from '../agent/model-connection.ts';
-import type { Settings } from '../config/settings.ts';
-import type { ModelProfile, Provider } from '../contracts/provider.ts';
-import { findProvider, type ProviderEntry } from '../providers/catalog.ts';
+import type { ModelInfo } from '../../../shared/protocol/providers.ts';
+import type { ModelConnection } from '../../agent/model-connection.ts';
+import type { Settings } from '../../config/settings.ts';
+import type { ModelProfile, Provider } from '../../contracts/provider.ts';
+import { findProvider, type ProviderEntry } from '../../providers/catalog.ts';
 import { findAddress, findEndpoint, findKey, nameProvider } from './endpoints.ts';
-import { completeFacts, findListedModel, makeProfile, type ModelFacts } from './model-facts.ts';
-import type { AppServices } from './services.ts';
+import { completeFacts, findListedModel, makeProfile, type ModelFacts } from './facts.ts';
+import type { AppServices } from '../services.ts';
 
 const DISCOVERY_TIMEOUT_MS = 1500;
 /** A smaller number in a refusal is of something other than the window. */
@@ -29,7 +29,7 @@ interface ModelChoice {
 export async function connectProvider(...args: Parameters<typeof findEndpoint>): Promise<Provider> {
   const [endpoint, { connectEndpoint }] = await Promise.all([
     findEndpoint(...args),
-    import('../providers/connect.ts'),
+    import('../../providers/connect.ts'),
   ]);
   return connectEndpoint(endpoint);
 }

@@ -1,14 +1,14 @@
-import type { Handlers } from '../../shared/protocol/define.ts';
-import type { reviewCalls } from '../../shared/protocol/review.ts';
-import { unknown } from '../analysis/equivalence/comparison.ts';
-import type { ChangedFile } from '../analysis/equivalence/review.ts';
-import { readBytes } from '../files/read.ts';
-import { openRepository, type Repository } from '../git/repository.ts';
-import { locateFolder } from '../tools/git/repository.ts';
-import { listCommits, reviewRevision, reviewTwoFiles, type Reviewer } from '../tools/verify/reviews.ts';
-import { auditTags } from '../tools/verify/tag.ts';
-import { projectOf } from './checkouts.ts';
-import type { HostServices } from './services.ts';
+import type { Handlers } from '../../../shared/protocol/define.ts';
+import type { reviewCalls } from '../../../shared/protocol/review.ts';
+import { unknown } from '../../analysis/equivalence/comparison.ts';
+import type { ChangedFile } from '../../analysis/equivalence/review.ts';
+import { readBytes } from '../../files/read.ts';
+import { openRepository, type Repository } from '../../git/repository.ts';
+import { locateFolder } from '../../tools/git/repository.ts';
+import { listCommits, reviewRevision, reviewTwoFiles, type Reviewer } from '../../tools/verify/reviews.ts';
+import { auditTags } from '../../tools/verify/tag.ts';
+import { projectOf } from '../worktrees/checkouts.ts';
+import type { HostServices } from '../services.ts';
 
 export function answerReviewCalls({ project }: HostServices): Handlers<typeof reviewCalls> {
   const reviewer = (signal: AbortSignal): Reviewer => ({ analysis: project().analysis, caller: { signal } });

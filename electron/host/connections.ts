@@ -5,7 +5,7 @@ import { listPluginServers } from '../config/plugins.ts';
 import { listServerEntries, type ServerEntry } from '../config/server-files.ts';
 import type { OutsideServers } from '../extensions/mcp/servers.ts';
 import type { RegisteredTool } from '../tools/registry.ts';
-import { listKeyVariables } from './endpoints.ts';
+import { listKeyVariables } from './models/endpoints.ts';
 import type { AppServices, Project } from './services.ts';
 
 const IN_SETTINGS = 'settings';

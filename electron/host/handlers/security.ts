@@ -1,41 +1,21 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
-import { LatheError } from '../../shared/errors.ts';
-import type { Handlers } from '../../shared/protocol/define.ts';
-import type { securityCalls } from '../../shared/protocol/security.ts';
-import type { ScanReport } from '../../shared/security.ts';
-import type { ChangedText } from '../analysis/flow/jobs.ts';
-import type { Caller, RunOptions } from '../analysis/jobs/analysis.ts';
-import { decodeText, isBinary } from '../files/text.ts';
-import { isInside } from '../files/workspace.ts';
-import { openRepository, requireCommit } from '../git/repository.ts';
-import { readChanges, type Version } from '../git/trees.ts';
-import { mayRead } from '../safety/rules/policy.ts';
-import type { Osv } from '../tools/security/osv.ts';
-import { scanEdits } from '../tools/security/review.ts';
-import { projectOf } from './checkouts.ts';
-import type { AppServices, HostServices, Project } from './services.ts';
+import { LatheError } from '../../../shared/errors.ts';
+import type { Handlers } from '../../../shared/protocol/define.ts';
+import type { securityCalls } from '../../../shared/protocol/security.ts';
+import type { ScanReport } from '../../../shared/security.ts';
+import type { ChangedText } from '../../analysis/flow/jobs.ts';
+import type { RunOptions } from '../../analysis/jobs/analysis.ts';
+import { decodeText, isBinary } from '../../files/text.ts';
+import { isInside } from '../../files/workspace.ts';
+import { openRepository, requireCommit } from '../../git/repository.ts';
+import { readChanges, type Version } from '../../git/trees.ts';
+import { scanEdits } from '../../tools/security/review.ts';
+import { callerFor } from '../analysis-caller.ts';
+import type { HostServices } from '../services.ts';
+import { projectOf } from '../worktrees/checkouts.ts';
 
 const MAX_SCAN_SECONDS = 3600;
-
-/** What the user's rules hide stays out of a scan. */
-export async function callerFor({ gate }: Project, signal: AbortSignal): Promise<Caller> {
-  const policy = await gate.guard.loadPolicy();
-  return { signal, files: { pending: new Map(), mayRead: (file) => mayRead(policy, file) } };
-}
-
-export function connectOsv(url: string, { home, env }: AppServices): Osv {
-  return {
-    url,
-    cacheFolder: path.join(home, 'cache'),
-    async send(address, body, signal) {
-      const { readBody, sendRequest } = await import('../providers/http.ts');
-      const headers = { 'user-agent': 'lathe', 'content-type': 'application/json' };
-      const response = await sendRequest(address, { headers, body, signal }, env);
-      return { status: response.statusCode ?? 0, text: await readBody(response) };
-    },
-  };
-}
 
 async function readChangesSince(root: string, revision: string, signal: AbortSignal): Promise<ChangedText[]> {
   const { top } = await openRepository(root, signal);

@@ -1,10 +1,10 @@
-import { LatheError } from '../../shared/errors.ts';
-import type { connectionCalls } from '../../shared/protocol/connections.ts';
-import type { Handlers } from '../../shared/protocol/define.ts';
-import { resolveSettings, saveSettings } from '../config/settings.ts';
-import { parseServer } from '../extensions/mcp/server-config.ts';
-import type { OutsideServers } from '../extensions/mcp/servers.ts';
-import type { HostServices } from './services.ts';
+import { LatheError } from '../../../shared/errors.ts';
+import type { connectionCalls } from '../../../shared/protocol/connections.ts';
+import type { Handlers } from '../../../shared/protocol/define.ts';
+import { resolveSettings, saveSettings } from '../../config/settings.ts';
+import { parseServer } from '../../extensions/mcp/server-config.ts';
+import type { OutsideServers } from '../../extensions/mcp/servers.ts';
+import type { HostServices } from '../services.ts';
 
 export function answerConnectionCalls(host: HostServices): Handlers<typeof connectionCalls> {
   const load = (): Promise<OutsideServers> => host.project().connections.load();

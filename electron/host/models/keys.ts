@@ -1,5 +1,5 @@
-import type { KeySource } from '../../shared/protocol/providers.ts';
-import { openKeychain, type Keychain } from '../config/keychain.ts';
+import type { KeySource } from '../../../shared/protocol/providers.ts';
+import { openKeychain, type Keychain } from '../../config/keychain.ts';
 
 export interface FoundKey {
   key: string;

@@ -1,11 +1,11 @@
 /** The worktrees that sessions work in, each with a workspace, tools and a gate of its own. */
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { LatheError } from '../../shared/errors.ts';
-import type { Roots } from '../contracts/workspace.ts';
-import { isInside } from '../files/workspace.ts';
-import type { WorktreeRecord, WorktreeTable } from '../store/worktrees.ts';
-import type { Project } from './services.ts';
+import { LatheError } from '../../../shared/errors.ts';
+import type { Roots } from '../../contracts/workspace.ts';
+import { isInside } from '../../files/workspace.ts';
+import type { WorktreeRecord, WorktreeTable } from '../../store/worktrees.ts';
+import type { Project } from '../services.ts';
 
 const SESSION_IN_PATH = /[\\/]worktrees[\\/]([0-9a-f]{12})[\\/]/;
 

@@ -1,12 +1,12 @@
 /** What is known of a model: from the settings, the provider's last listing, or Lathe's own table. */
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import type { ModelInfo } from '../../shared/protocol/providers.ts';
-import type { Settings } from '../config/settings.ts';
-import type { ModelProfile } from '../contracts/provider.ts';
-import { writeFileSafely } from '../files/write.ts';
-import type { ProviderEntry } from '../providers/catalog.ts';
-import { findKnownModel } from '../providers/known-models.ts';
+import type { ModelInfo } from '../../../shared/protocol/providers.ts';
+import type { Settings } from '../../config/settings.ts';
+import type { ModelProfile } from '../../contracts/provider.ts';
+import { writeFileSafely } from '../../files/write.ts';
+import type { ProviderEntry } from '../../providers/catalog.ts';
+import { findKnownModel } from '../../providers/known-models.ts';
 
 export type ModelFacts = Partial<ModelInfo>;
 

@@ -2,11 +2,11 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
-import { describeError, LatheError } from '../../shared/errors.ts';
-import { abbreviate } from '../../shared/text.ts';
-import type { Message, ReplyBlock, ToolCall } from '../../shared/transcript.ts';
-import { decodeText } from '../files/text.ts';
-import type { Store } from '../store/store.ts';
+import { describeError, LatheError } from '../../../shared/errors.ts';
+import { abbreviate } from '../../../shared/text.ts';
+import type { Message, ReplyBlock, ToolCall } from '../../../shared/transcript.ts';
+import { decodeText } from '../../files/text.ts';
+import type { Store } from '../../store/store.ts';
 
 const MAX_BYTES = 200 * 1024 * 1024;
 const TITLE_LENGTH = 60;
@@ -96,29 +96,29 @@ function storeSession(session: SavedSession, projectId: string, store: Store): v
   store.sessions.setTimes(id, createdAt, updatedAt);
 }
 
-/** Each version of a file is looked at once, so what the user deletes stays deleted. Returns the faults. */
+/** Each version of a file is looked at once, even a faulty one. Returns the faults. */
 export function importCodeagentSessions(
   folder: string,
   project: { id: string; root: string },
   store: Store,
 ): string[] {
-  const note = store.database.prepare(
-    'INSERT OR IGNORE INTO imported_files (project_id, name, hash) VALUES (?, ?, ?)',
-  );
-  const names = readdirSync(folder).filter((name) => name.endsWith('.json'));
-  const importOnce = store.database.transaction((file: string): string[] => {
-    const stats = statSync(file, { throwIfNoEntry: false });
-    if (!stats?.isFile() || note.run(project.id, file, `${stats.size} ${stats.mtimeMs}`).changes === 0)
-      return [];
+  const faults: string[] = [];
+  function importFile(file: string): void {
     let session: SavedSession;
     try {
       session = readSession(file);
     } catch (error) {
-      return [`Codeagent's session ${file} was not imported. ${describeError(error)}`];
+      return void faults.push(`Codeagent's session ${file} was not imported. ${describeError(error)}`);
     }
     if (existsSync(session.projectRoot) && realpathSync.native(session.projectRoot) === project.root)
       storeSession(session, project.id, store);
-    return [];
-  });
-  return names.flatMap((name) => importOnce.immediate(path.join(folder, name)));
+  }
+  for (const name of readdirSync(folder).filter((each) => each.endsWith('.json'))) {
+    const file = path.join(folder, name);
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (!stats?.isFile()) continue;
+    const version = `${stats.size} ${stats.mtimeMs}`;
+    store.imports.once({ projectId: project.id, name: file, version }, () => importFile(file));
+  }
+  return faults;
 }

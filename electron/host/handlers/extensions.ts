@@ -1,8 +1,8 @@
-import type { Handlers } from '../../shared/protocol/define.ts';
-import type { extensionCalls } from '../../shared/protocol/extensions.ts';
-import { settleSource } from '../extensions/fetch-plugin.ts';
-import { createPluginInstaller } from '../extensions/install-plugins.ts';
-import type { HostServices } from './services.ts';
+import type { Handlers } from '../../../shared/protocol/define.ts';
+import type { extensionCalls } from '../../../shared/protocol/extensions.ts';
+import { settleSource } from '../../extensions/fetch-plugin.ts';
+import { createPluginInstaller } from '../../extensions/install-plugins.ts';
+import type { HostServices } from '../services.ts';
 
 export function answerExtensionCalls(host: HostServices): Handlers<typeof extensionCalls> {
   const { project, events } = host;

@@ -1,26 +1,26 @@
 /** Answers the Git view. What has a tool goes through the gate, so that it is audited and can be undone. */
 import path from 'node:path';
-import { describeError, LatheError } from '../../shared/errors.ts';
-import type { Handlers } from '../../shared/protocol/define.ts';
-import type { GitMark } from '../../shared/protocol/git.ts';
-import type { ChangedFile, repositoryCalls, RepositoryState } from '../../shared/protocol/repositories.ts';
-import type { RootInfo } from '../../shared/protocol/workspace.ts';
-import { readBlame } from '../git/blame.ts';
-import { readBranches } from '../git/branches.ts';
-import { readLog } from '../git/log.ts';
+import { describeError, LatheError } from '../../../shared/errors.ts';
+import type { Handlers } from '../../../shared/protocol/define.ts';
+import type { GitMark } from '../../../shared/protocol/git.ts';
+import type { ChangedFile, repositoryCalls, RepositoryState } from '../../../shared/protocol/repositories.ts';
+import type { RootInfo } from '../../../shared/protocol/workspace.ts';
+import { readBlame } from '../../git/blame.ts';
+import { readBranches } from '../../git/branches.ts';
+import { readLog } from '../../git/log.ts';
 import {
   findUnfinishedOperation,
   literalPathspec,
   openRepository,
   type Repository,
-} from '../git/repository.ts';
-import { requireOutput, writeGit } from '../git/run.ts';
-import { moveHunk, readHunks } from '../git/stage-hunks.ts';
-import { readStatus, type StatusEntry } from '../git/status.ts';
-import { callTool } from '../safety/gate/envelope.ts';
-import type { Caller } from '../safety/gate/types.ts';
-import { createGitDependencies } from './git-dependencies.ts';
-import type { HostServices } from './services.ts';
+} from '../../git/repository.ts';
+import { requireOutput, writeGit } from '../../git/run.ts';
+import { moveHunk, readHunks } from '../../git/stage-hunks.ts';
+import { readStatus, type StatusEntry } from '../../git/status.ts';
+import { callTool } from '../../safety/gate/envelope.ts';
+import type { Caller } from '../../safety/gate/types.ts';
+import { createGitDependencies } from '../git-dependencies.ts';
+import type { HostServices } from '../services.ts';
 
 const MARKS: Record<string, GitMark> = {
   '?': 'untracked',

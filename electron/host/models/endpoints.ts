@@ -1,10 +1,10 @@
 /** Which provider the settings and the environment choose, and at what address and with what key it is reached. */
-import { LatheError } from '../../shared/errors.ts';
-import type { Settings } from '../config/settings.ts';
-import { listProviders, PROVIDERS, type ProviderEntry } from '../providers/catalog.ts';
-import type { Endpoint } from '../providers/http.ts';
+import { LatheError } from '../../../shared/errors.ts';
+import type { Settings } from '../../config/settings.ts';
+import { listProviders, PROVIDERS, type ProviderEntry } from '../../providers/catalog.ts';
+import type { Endpoint } from '../../providers/http.ts';
 import type { FoundKey } from './keys.ts';
-import type { AppServices } from './services.ts';
+import type { AppServices } from '../services.ts';
 
 export function findKeyVariable({ name, keyVariable }: ProviderEntry, settings: Settings): string {
   const isChosen = name.toLowerCase() === (settings.provider ?? 'anthropic').toLowerCase();

@@ -2,17 +2,17 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
-import { describeError } from '../../shared/errors.ts';
-import { splitTags } from '../../shared/memory-text.ts';
-import type { MemoryDraft } from '../../shared/protocol/memory.ts';
-import { readJsonFile } from '../config/json-file.ts';
-import { hashBytes } from '../files/read.ts';
-import { decodeText } from '../files/text.ts';
-import { resolveRealPath } from '../files/workspace.ts';
-import type { Memories } from '../store/memories.ts';
-import type { Store } from '../store/store.ts';
-import { keepFilled } from '../tools/memory/present.ts';
-import { toScratchpad } from '../tools/memory/scratchpad.ts';
+import { describeError } from '../../../shared/errors.ts';
+import { splitTags } from '../../../shared/memory-text.ts';
+import type { MemoryDraft } from '../../../shared/protocol/memory.ts';
+import { readJsonFile } from '../../config/json-file.ts';
+import { hashBytes } from '../../files/read.ts';
+import { decodeText } from '../../files/text.ts';
+import { resolveRealPath } from '../../files/workspace.ts';
+import type { Memories } from '../../store/memories.ts';
+import type { Store } from '../../store/store.ts';
+import { keepFilled } from '../../tools/memory/arguments.ts';
+import { toScratchpad } from '../../tools/memory/scratchpad.ts';
 
 const text = z.string().default('');
 const common = {
@@ -107,19 +107,14 @@ function listFiles(folder: string): string[] {
   );
 }
 
-/** Each version of a file is imported once, so what the user then deletes stays deleted. Returns the faults. */
+/** Each version of a file is imported once. Returns the faults. */
 export function importAgentMemory(folder: string, destination: Destination): string[] {
-  const { database } = destination.store;
-  const note = database.prepare(
-    'INSERT OR IGNORE INTO imported_files (project_id, name, hash) VALUES (?, ?, ?)',
-  );
-  const importOnce = database.transaction((name: string, file: string) => {
-    const isNew = note.run(destination.projectId, name, hashBytes(readFileSync(file))).changes > 0;
-    if (isNew) importFile(name, file, destination);
-  });
+  const { store, projectId } = destination;
   return listFiles(folder).flatMap((name) => {
     try {
-      importOnce.immediate(name, path.join(folder, name));
+      const file = path.join(folder, name);
+      const version = hashBytes(readFileSync(file));
+      store.imports.once({ projectId, name, version }, () => importFile(name, file, destination));
       return [];
     } catch (error) {
       return [`.agent-memory/${name} was not imported. ${describeError(error)}`];

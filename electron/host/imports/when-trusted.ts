@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { isTrusted } from '../config/trust.ts';
-import type { AppServices, Project } from './services.ts';
+import { isTrusted } from '../../config/trust.ts';
+import type { AppServices, Project } from '../services.ts';
 
 /** Imports the project's `.agent-memory/` now if it is trusted, and again whenever trust is given. */
 export async function importWhenTrusted(

@@ -1,0 +1,10 @@
+import { readdirSync } from 'node:fs';
+
+/** Empty for what is no folder, or cannot be read. */
+export function listNames(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
