@@ -1,6 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import {
+  defineFromTables,
   type Encoding,
+  lookUpEncoding,
   GBK,
   LATIN_1,
   type MarkedEncoding,
@@ -17,6 +19,8 @@ import {
 const SNIFF_BYTES = 8000;
 const MAX_SAMPLE_RUNS = 2000;
 const MIN_PLAUSIBLE_SHARE = 0.5;
+const MIN_COMMON_CHARACTERS = 4;
+const DECLARATION_BYTES = 1024;
 
 function isControl(code: number): boolean {
   return code < 0x09 || (code > 0x0d && code < 0x1a);
@@ -83,19 +87,71 @@ function measurePlausibility(runs: string[], encoding: Encoding, pattern: RegExp
   return plausible / total;
 }
 
+/** Only after two more of their kind, since one at a time these are the bytes of Latin-1's accented letters. */
+const COMMON_CYRILLIC = /(?<=\p{sc=Cyrillic}[а-яєії])[оеаинтсрвл]/gu;
+
+/**
+ * These use much the same bytes as GBK and Latin-1, so they are told by their language instead: read in the right
+ * encoding, a good part of a text is that language's commonest characters, and in a wrong one hardly any is.
+ */
+const RIVALS: [Encoding, commonest: RegExp, leastShare: number][] = [
+  [defineFromTables('euc-jp'), /[ぁ-んァ-ヶー]/g, 0.3],
+  [
+    defineFromTables('euc-kr'),
+    /[이다는의에을를하고가지한로기서사리은자수도시정어일대인있니해요합스트습입세값함용파없않된할제드화성]/g,
+    0.25,
+  ],
+  [
+    defineFromTables('big5'),
+    /[的一是不了在有個這中為上來到時用以要會可數資料檔案回傳設定值使果如文字錯誤取得式輸入出無法名稱行，。]/g,
+    0.2,
+  ],
+  [defineFromTables('windows-1251'), COMMON_CYRILLIC, 0.28],
+  [defineFromTables('koi8-r'), COMMON_CYRILLIC, 0.28],
+];
+
+/** Those besides Unicode that a file is recognised to be in without saying so. */
+export const LEGACY_ENCODINGS = [GBK, SHIFT_JIS, LATIN_1, ...RIVALS.map(([encoding]) => encoding)];
+
+function findRival(runs: string[]): Encoding | undefined {
+  const sample = Buffer.from(runs.join(' '), 'latin1');
+  const scored = RIVALS.map(([encoding, commonest, leastShare]) => {
+    const text = encoding.decode(sample) ?? '';
+    const count = text.match(commonest)?.length ?? 0;
+    const share = count / text.replace(/[ -~]/g, '').length;
+    return { encoding, strength: count < MIN_COMMON_CHARACTERS ? 0 : share / leastShare };
+  });
+  return scored.filter(({ strength }) => strength >= 1).sort((a, b) => b.strength - a.strength)[0]?.encoding;
+}
+
+/** As Python, Ruby, Emacs, XML and HTML spell it. */
+const DECLARATION =
+  /^(?:.*\n)?[ \t]*(?:#|\/[/*]|;|--).*?coding[:=][ \t]*([\w.-]+)|^<\?xml[^>]*encoding=["']([\w.-]+)|<meta\b[^>]*charset=["']?([\w.-]+)/i;
+
+function findDeclared(bytes: Buffer): Encoding | undefined {
+  const name = DECLARATION.exec(bytes.toString('latin1', 0, DECLARATION_BYTES))
+    ?.slice(1)
+    .find(Boolean);
+  const encoding = name ? lookUpEncoding(name) : undefined;
+  // One that does not spell ASCII as ASCII cannot be what the declaration itself was read in.
+  return encoding?.encode('a').length === 1 && encoding.decode(bytes) !== undefined ? encoding : undefined;
+}
+
 function guessEncoding(bytes: Buffer): Encoding {
   const runs = sampleForeignRuns(bytes);
   const [best] = CANDIDATES.map(([encoding, pattern]) => ({
     encoding,
     share: measurePlausibility(runs, encoding, pattern),
   })).sort((a, b) => b.share - a.share);
-  return best && best.share > MIN_PLAUSIBLE_SHARE ? best.encoding : LATIN_1;
+  const plausible = best && best.share > MIN_PLAUSIBLE_SHARE ? best.encoding : LATIN_1;
+  return plausible === UTF_8 ? UTF_8 : (findRival(runs) ?? plausible);
 }
 
 export function detectEncoding(bytes: Buffer): MarkedEncoding {
   return (
     detectByMark(bytes) ?? {
-      encoding: detectUnmarkedUtf16(bytes) ?? (isUtf8(bytes) ? UTF_8 : guessEncoding(bytes)),
+      encoding:
+        detectUnmarkedUtf16(bytes) ?? (isUtf8(bytes) ? UTF_8 : (findDeclared(bytes) ?? guessEncoding(bytes))),
       mark: Buffer.alloc(0),
     }
   );

@@ -29,8 +29,11 @@ function loadTables(): typeof iconv {
   return (tables ??= createRequire(import.meta.url)('iconv-lite') as typeof iconv);
 }
 
-function defineFromTables(name: string): Encoding {
-  return {
+const fromTables = new Map<string, Encoding>();
+
+/** One name gives one object, so that encodings can be compared. */
+export function defineFromTables(name: string): Encoding {
+  const encoding: Encoding = fromTables.get(name) ?? {
     name,
     decode(bytes) {
       const text = loadTables().decode(bytes, name);
@@ -38,6 +41,8 @@ function defineFromTables(name: string): Encoding {
     },
     encode: (text) => loadTables().encode(text, name),
   };
+  fromTables.set(name, encoding);
+  return encoding;
 }
 
 export const UTF_8: Encoding = {
@@ -91,21 +96,33 @@ const SPELLINGS: [RegExp, Encoding][] = [
   [/^utf16be$/, UTF_16BE],
   [/^(gbk|gb2312|cp936)$/, GBK],
   [/^(shiftjis|sjis|cp932)$/, SHIFT_JIS],
+  [/^(big5|cp950)$/, defineFromTables('big5')],
+  [/^(euckr|cp949)$/, defineFromTables('euc-kr')],
+  [/^eucjp$/, defineFromTables('euc-jp')],
+  [/^(cp|windows)1251$/, defineFromTables('windows-1251')],
+  [/^koi8r$/, defineFromTables('koi8-r')],
   [/^(latin1|iso88591|(cp|windows)1252)$/, LATIN_1],
 ];
 
-/** As in Python, `utf-16` and `utf-8-sig` start with a byte order mark. */
-export function findEncoding(name: string): MarkedEncoding {
-  const spelling = name.toLowerCase().replace(/[-_ ]/g, '');
+const simplify = (name: string): string => name.toLowerCase().replace(/[-_ ]/g, '');
+
+export function lookUpEncoding(name: string): Encoding | undefined {
+  const spelling = simplify(name);
   const known = SPELLINGS.find(([pattern]) => pattern.test(spelling))?.[1];
   // The library also counts `hex` and `base64` as encodings, though they are not ways to store text.
-  if (!known && (/^(hex|base64)$/.test(spelling) || !loadTables().encodingExists(spelling))) {
+  if (known || /^(hex|base64)$/.test(spelling)) return known;
+  return loadTables().encodingExists(spelling) ? defineFromTables(name.toLowerCase()) : undefined;
+}
+
+/** As in Python, `utf-16` and `utf-8-sig` start with a byte order mark. */
+export function findEncoding(name: string): MarkedEncoding {
+  const encoding = lookUpEncoding(name);
+  if (!encoding) {
     throw new LatheError(
       `"${name}" is not a text encoding. Use one such as utf-8, utf-16, gbk, shift_jis or latin-1.`,
     );
   }
-  const encoding = known ?? defineFromTables(name);
-  return { encoding, mark: (/^utf(16|8sig|8bom)$/.test(spelling) && encoding.mark) || Buffer.alloc(0) };
+  return { encoding, mark: (/^utf(16|8sig|8bom)$/.test(simplify(name)) && encoding.mark) || Buffer.alloc(0) };
 }
 
 export function encodeExactly(encoding: Encoding, text: string): Buffer {

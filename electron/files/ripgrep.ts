@@ -2,7 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { LatheError } from '../../shared/errors.ts';
-import { detectEncoding } from './detect-encoding.ts';
+import { LEGACY_ENCODINGS, detectEncoding } from './detect-encoding.ts';
+import type { Encoding } from './encodings.ts';
 import { DEPENDENCY_FOLDERS, matchGlobs } from './globs.ts';
 import { isAbsence, MAX_FILE_BYTES } from './read.ts';
 import { type FoundLine, parseFoundLine } from './ripgrep-matches.ts';
@@ -14,8 +15,6 @@ export type { FoundLine };
 
 const MAX_LISTED_FILES = 500_000;
 const MAX_MATCHES = 10_000;
-/** Ripgrep reads UTF-8, and UTF-16 with a mark. These need a pass each: our name, then its. */
-const LEGACY_ENCODINGS = Object.entries({ gbk: 'gbk', shift_jis: 'shift_jis', 'latin-1': 'windows-1252' });
 
 export interface WalkOptions {
   /** See `matchGlobs`. They narrow the walk, and never bring back an ignored file. */
@@ -129,6 +128,14 @@ function rememberLast<Answer>(ask: (file: string) => Answer): (file: string) => 
   return (file) => (last = last?.file === file ? last : { file, answer: ask(file) }).answer;
 }
 
+/** Ripgrep reads UTF-8, and UTF-16 with a mark. Any other encoding in which the pattern could stand needs a pass. */
+function listEncodingsToTry(pattern: string): Encoding[] {
+  const foreign = [...new Set(pattern.match(/[^ -~\s]/gu))];
+  return LEGACY_ENCODINGS.filter(({ decode, encode }) =>
+    foreign.some((character) => decode(encode(character)) === character),
+  );
+}
+
 function readEncoding(file: string): string | undefined {
   try {
     return detectEncoding(readFileSync(file)).encoding.name;
@@ -189,8 +196,8 @@ export async function searchText(
   }
   if (kind !== 'overlay') {
     await searchDisk([]);
-    const legacy = /[^ -~\s]/.test(pattern) ? LEGACY_ENCODINGS : [];
-    for (const [name, label] of legacy) await searchDisk([`--encoding=${label}`], name);
+    for (const { name } of listEncodingsToTry(pattern))
+      await searchDisk([`--encoding=${name === 'latin-1' ? 'windows-1252' : name}`], name);
   }
   const lines = [...found.values()].sort((a, b) =>
     a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1,

@@ -57,3 +57,12 @@ test('a bad pattern, a missing folder and a cancelled search are errors', async 
   await expect(listFiles(path.join(root, 'none'))).rejects.toThrow('No such file or folder');
   await expect(searchText(root, 'x', { signal: AbortSignal.abort() })).rejects.toThrow('aborted');
 });
+
+test.each([
+  ['euc-kr', '# 파일을 읽고 값을 반환합니다', '반환'],
+  ['big5', '# 取得檔案的名稱，回傳一個值', '檔案'],
+  ['windows-1251', '# Возвращает стоимость доставки', 'СТОИМОСТЬ'],
+])('a word is found in a %s file', async (encoding, text, word) => {
+  const root = makeFolder({ a: iconv.encode(`first\n${text}\n`, encoding) });
+  expect((await searchText(root, word)).lines).toMatchObject([{ line: 2, text }]);
+});
