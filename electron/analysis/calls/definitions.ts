@@ -1,9 +1,10 @@
 // Functions and classes as values. Every body is read once, whether or not anything calls it.
 import type { ClassIr, Expression, FunctionIr, Type } from '../ir/nodes.ts';
+import { isClassMethod } from '../ir/walk.ts';
 import { addBase, createClass, declareMember, instanceOf, memberOf } from './classes.ts';
 import { siteAt, type Frame } from './frame.ts';
 import { overloadKey } from './invoke.ts';
-import { findClass, isClassMethod, loadInherited } from './members.ts';
+import { findClass, loadInherited } from './members.ts';
 import { createCell } from './solver.ts';
 import { declareType, orDeclared } from './types.ts';
 import type { Cell, ClassValue, Routine, Unit } from './values.ts';

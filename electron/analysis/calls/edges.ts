@@ -1,6 +1,6 @@
 // From what each call may reach to the edges that are worth showing.
-import type { FunctionIr } from '../ir/nodes.ts';
 import type { CallEdge } from '../../../shared/call-graph.ts';
+import type { FunctionIr } from '../ir/nodes.ts';
 import type { Site } from './values.ts';
 
 /** A call with more callees than this is a table, a wide hierarchy, or values merged from unrelated calls. */

@@ -1,5 +1,5 @@
 import type { Expression, FunctionIr, Name, Pattern, Span, Statement } from '../ir/nodes.ts';
-import { NONE, type Facts } from '../languages/facts.ts';
+import { findFunctionScope, NONE, type Facts } from '../languages/facts.ts';
 import { variableOf } from './members.ts';
 import { readFreeName } from './modules.ts';
 import type { Cell, ClassValue, Container, Routine, Site, Unit } from './values.ts';
@@ -35,12 +35,8 @@ export interface Frame extends Readers {
   exits: Map<number, Cell>;
 }
 
-export function findRepeatedWrites({ references, bindings, scopes }: Facts): Map<number, number[]> {
-  const functionOf = (scope: number): number => {
-    let at = scope;
-    while (at > 0 && scopes[at]?.kind !== 'function') at = scopes[at]?.parent ?? 0;
-    return at;
-  };
+export function findRepeatedWrites(facts: Facts): Map<number, number[]> {
+  const { references, bindings } = facts;
   const writes = new Map<number, number[]>();
   const shared = new Set<number>();
   for (const { binding, use, offset, scope, form } of references) {
@@ -50,7 +46,7 @@ export function findRepeatedWrites({ references, bindings, scopes }: Facts): Map
     const isLocal =
       form === 'name' &&
       declared?.kind !== 'import' &&
-      functionOf(scope) === functionOf(declared?.scope ?? 0);
+      findFunctionScope(facts, scope) === findFunctionScope(facts, declared?.scope ?? 0);
     if (!isLocal) shared.add(binding);
   }
   for (const [binding, offsets] of writes) {

@@ -6,8 +6,8 @@ import {
   type Direction,
 } from '../../../shared/call-graph.ts';
 import type { SkippedFile } from '../../../shared/health.ts';
-import type { ProjectView } from '../index/project-view.ts';
 import { buildImportGraph } from '../index/import-graph.ts';
+import type { ProjectView } from '../index/project-view.ts';
 import type { JobContext } from '../jobs/job.ts';
 import { findFunction, findFunctions } from './find-function.ts';
 import { buildCallGraph } from './project-graph.ts';

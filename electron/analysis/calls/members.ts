@@ -1,5 +1,6 @@
 // Reading and writing `object.name`, for every kind of value.
 import type { FunctionIr } from '../ir/nodes.ts';
+import { isClassMethod } from '../ir/walk.ts';
 import {
   addBase,
   classOfRoutine,
@@ -75,10 +76,6 @@ function giveReceiver(world: World, routine: Routine, receiver: Value): void {
   if (!isCrowded) world.add(routine.self, receiver);
   else if (routine.owner && receiver.kind === 'instance')
     world.add(routine.self, instanceOf(routine.owner, 'declared'));
-}
-
-export function isClassMethod({ decorators }: FunctionIr): boolean {
-  return decorators.some((each) => each.kind === 'name' && each.name === 'classmethod');
 }
 
 /** What a class's member is when it is reached through `receiver`. */

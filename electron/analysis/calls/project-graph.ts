@@ -1,7 +1,7 @@
+import type { CallGraph } from '../../../shared/call-graph.ts';
 import { lowerTree } from '../ir/lower.ts';
 import type { JobContext } from '../jobs/job.ts';
 import { languageOf } from '../languages/index.ts';
-import type { CallGraph } from '../../../shared/call-graph.ts';
 import { resolveCalls } from './resolve.ts';
 import type { SourceFile } from './values.ts';
 

@@ -1,3 +1,4 @@
+import type { CallGraph, CallNode } from '../../../shared/call-graph.ts';
 import { GO_CALLS } from '../languages/go/calls.ts';
 import { JAVA_CALLS } from '../languages/java/calls.ts';
 import { JAVASCRIPT_CALLS } from '../languages/javascript/calls.ts';
@@ -10,7 +11,6 @@ import { listEdges } from './edges.ts';
 import { evaluate } from './expressions.ts';
 import { injectFixtures } from './fixtures.ts';
 import { findRepeatedWrites, type Frame } from './frame.ts';
-import type { CallGraph, CallNode } from '../../../shared/call-graph.ts';
 import { invoke } from './invoke.ts';
 import { linkModule } from './modules.ts';
 import { assign } from './patterns.ts';

@@ -1,11 +1,10 @@
 import { LatheError } from '../../../shared/errors.ts';
 import type { ChangeScan, ScanReport } from '../../../shared/security.ts';
 import type { ProjectView } from '../index/project-view.ts';
-import { cleanText, openCode, type CodeInput } from '../index/snippet.ts';
-import { SUPPORTED_LANGUAGES } from '../index/symbols.ts';
+import type { CodeInput } from '../index/snippet.ts';
 import type { JobContext } from '../jobs/job.ts';
-import { languageOf } from '../languages/index.ts';
 import { findNewFindings } from './compare.ts';
+import { openFragment } from './fragment.ts';
 import { followData, loadProjectModels, scanFiles, toReport } from './scan.ts';
 
 export interface ProjectScan {
@@ -61,22 +60,6 @@ export function scanProject(
   return entryPoints.length > 0 ? keepFlowsThrough(project, report, entryPoints) : report;
 }
 
-/** Opens a file or a fragment. Java's methods are given a class to stand in, on their own lines. */
-export function openFragment(job: JobContext, source: CodeInput): { project: ProjectView; path: string } {
-  const opened = openCode(job.project, source);
-  const language = languageOf(opened.path);
-  if (!language)
-    throw new LatheError(
-      `${job.project.label(opened.path)} is not in a language that Lathe parses: ${SUPPORTED_LANGUAGES}.`,
-    );
-  const top = opened.project.tree(opened.path)?.rootNode.namedChildren ?? [];
-  const method = top.find(({ type }) => type === 'method_declaration');
-  if (!('code' in source) || language.family !== 'java' || !method) return opened;
-  const text = cleanText(source.code);
-  const wrapped = `${text.slice(0, method.startIndex)}class Fragment { ${text.slice(method.startIndex)}\n}`;
-  return { ...opened, project: job.project.withFiles(new Map([[opened.path, wrapped]])) };
-}
-
 /** One file, even if the project's settings exclude it. */
 export function scanCode(
   { source, threshold }: { source: CodeInput; threshold?: number },
@@ -96,14 +79,13 @@ export function scanChange(
   { files, everywhere, threshold }: { files: ChangedText[]; everywhere?: boolean; threshold?: number },
   job: JobContext,
 ): ChangeScan {
-  const [before, after] = (['before', 'after'] as const).map(
-    (side) => new Map(files.map((file) => [file.path, file[side]])),
-  );
+  const before = new Map(files.map((file) => [file.path, file.before]));
+  const after = new Map(files.map((file) => [file.path, file.after]));
   const options = {
     everywhere,
     threshold,
     isOutOfTime: job.isOutOfTime,
     progress: everywhere ? job.progress : undefined,
   };
-  return findNewFindings(job.project, before ?? new Map(), after ?? new Map(), options);
+  return findNewFindings(job.project, before, after, options);
 }

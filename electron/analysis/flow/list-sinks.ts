@@ -10,7 +10,7 @@ import { showName } from './engine/externals.ts';
 import { Interpreter } from './engine/interpreter.ts';
 import type { Hit } from './engine/machine.ts';
 import { lowerFile } from './engine/units.ts';
-import { openFragment } from './jobs.ts';
+import { openFragment } from './fragment.ts';
 import { findRules, loadCatalog, loadModels } from './models/load.ts';
 
 export interface Sink {

@@ -1,6 +1,16 @@
 import type { SyntaxNode } from '../languages/syntax.ts';
-import type { Expression, Literal, Member, Name, Pattern, Span, Statement, Type } from './nodes.ts';
-import { FREE } from './nodes.ts';
+import {
+  FREE,
+  type Expression,
+  type Literal,
+  type Member,
+  type Name,
+  type Pattern,
+  type Span,
+  type Statement,
+  type Type,
+} from './nodes.ts';
+import { spellPath } from './walk.ts';
 
 export function at(node: SyntaxNode): Span {
   return { line: node.line, start: node.startIndex, end: node.endIndex };
@@ -54,6 +64,12 @@ export function evaluate(value: Expression): Statement {
   return { kind: 'expression', line: value.line, start: value.start, end: value.end, value };
 }
 
+/** `this.name = value`, for the fields that a constructor sets without its being written. */
+export function storeInThis(node: SyntaxNode, name: string, value: Expression): Statement {
+  const targets = [memberAt(node, { kind: 'this', ...at(node) }, name)];
+  return evaluate({ kind: 'assign', ...at(node), targets, value });
+}
+
 export function returnOf(value: Expression): Statement {
   return { kind: 'return', line: value.line, start: value.start, end: value.end, value };
 }
@@ -65,14 +81,6 @@ export function eitherOf(node: SyntaxNode, options: Pattern[]): Pattern {
 export function unionOf(options: Type[]): Type {
   const flat = options.flatMap((option) => (option.kind === 'union' ? option.options : [option]));
   return flat.length === 1 && flat[0] ? flat[0] : { kind: 'union', options: flat };
-}
-
-/** `a.b.c`, for a name and its members. */
-export function spellPath(expression: Expression): string | undefined {
-  if (expression.kind === 'name') return expression.name;
-  if (expression.kind !== 'member') return undefined;
-  const object = spellPath(expression.object);
-  return object && `${object}.${expression.name}`;
 }
 
 export function namedType(path: Expression, typeArguments: Type[] = []): Type {

@@ -2,8 +2,17 @@ import { findReferenceAt, type Facts } from '../languages/facts.ts';
 import type { LanguageFamily } from '../languages/language.ts';
 import type { SyntaxNode, SyntaxTree } from '../languages/syntax.ts';
 import { at, evaluate, unknownAt } from './build.ts';
-import type { ClassIr, Expression, FunctionIr, ModuleIr, Name, Pattern, Statement, Type } from './nodes.ts';
-import { FREE } from './nodes.ts';
+import {
+  FREE,
+  type ClassIr,
+  type Expression,
+  type FunctionIr,
+  type ModuleIr,
+  type Name,
+  type Pattern,
+  type Statement,
+  type Type,
+} from './nodes.ts';
 
 /** How to lower each type of syntax node. */
 export type Rules<Result> = Record<string, (node: SyntaxNode, lower: Lowering) => Result>;

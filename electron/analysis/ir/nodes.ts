@@ -247,7 +247,7 @@ export type Statement =
 export type Type =
   /** `name` is dotted, as written; `path` is the same as a name and members, for resolving. A marker keeps its `call`. */
   | { kind: 'named'; name: string; path: Expression; arguments: Type[]; call?: Expression }
-  | { kind: 'array'; element: Type }
+  | { kind: 'array'; element: Type; isChannel?: boolean }
   | { kind: 'map'; key: Type; value: Type }
   | { kind: 'tuple'; items: Type[] }
   | { kind: 'union'; options: Type[] }
@@ -279,6 +279,8 @@ export interface FunctionIr extends Span {
   parameters: Parameter[];
   /** Go's receiver. */
   receiver?: Name;
+  /** The receiver is a pointer, so the method works on its caller's value and not on a copy. */
+  hasPointerReceiver?: boolean;
   /** The name by which a JavaScript function expression can call itself. */
   ownName?: Name;
   /** Several Go results make a tuple. */

@@ -224,3 +224,10 @@ export function findReferencesIn(facts: Facts, start: number, end: number): Refe
   const { references } = facts;
   return references.slice(findFirstIndexFrom(references, start), findFirstIndexFrom(references, end));
 }
+
+/** The scope of the function that holds this scope, or that of the file. */
+export function findFunctionScope({ scopes }: Facts, from: number): number {
+  let scope = from;
+  while (scope > 0 && scopes[scope]?.kind !== 'function') scope = scopes[scope]?.parent ?? 0;
+  return scope;
+}

@@ -7,8 +7,18 @@ import type { Machine } from './machine.ts';
 import { readImportedName } from './names.ts';
 import { checkPredictable, checkSecret } from './secrets.ts';
 import { createArray } from './types.ts';
-import { isObject, join, joinAll, NOTHING, UNKNOWN, unknownWith, valueOf } from './values.ts';
-import type { Arguments, ClassRef, Value } from './values.ts';
+import {
+  isObject,
+  join,
+  joinAll,
+  NOTHING,
+  UNKNOWN,
+  unknownWith,
+  valueOf,
+  type Arguments,
+  type ClassRef,
+  type Value,
+} from './values.ts';
 
 function evaluateArguments(machine: Machine, call: Call): Arguments {
   const given: Arguments = { values: [], named: undefined, spread: undefined, form: call.form };

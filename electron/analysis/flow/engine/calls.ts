@@ -7,8 +7,11 @@ import {
   findLibraryBase,
   findMethods,
   findStatic,
+  initializeInstance,
+  listDeclaredFields,
+  listLineage,
+  sampleOf,
 } from './classes.ts';
-import { initializeInstance, listDeclaredFields, listLineage, sampleOf } from './classes.ts';
 import { foldTextMethod } from './constants.ts';
 import { callClosure } from './functions.ts';
 import {
@@ -36,8 +39,6 @@ import {
   NOTHING,
   UNKNOWN,
   unknownWith,
-} from './values.ts';
-import {
   valueOf,
   type Arguments,
   type Atom,

@@ -4,8 +4,17 @@ import type { ClassIr, Field, Span } from '../../ir/nodes.ts';
 import { createCell, createObject, readField, writeField } from './heap.ts';
 import { createFrame, inFrame, type Machine } from './machine.ts';
 import { checkSecret } from './secrets.ts';
-import { isReference, UNKNOWN, valueOf } from './values.ts';
-import type { Atom, ClassRef, Closure, Frame, HeapObject, Value } from './values.ts';
+import {
+  isReference,
+  UNKNOWN,
+  valueOf,
+  type Atom,
+  type ClassRef,
+  type Closure,
+  type Frame,
+  type HeapObject,
+  type Value,
+} from './values.ts';
 
 const MAX_LINEAGE = 16;
 const MAX_IMPLEMENTATIONS = 4;

@@ -1,7 +1,9 @@
 // The operations on lists and maps that models can give to a library's methods.
 import type { Span } from '../../ir/nodes.ts';
 import type { Operation } from '../models/schema.ts';
+import type { LibraryCall, Operate } from './conditions.ts';
 import { findTruth } from './constants.ts';
+import { readElement, readIndex } from './elements.ts';
 import { assume } from './guards.ts';
 import {
   addToRest,
@@ -12,12 +14,16 @@ import {
   findLength,
   forgetOrder,
   listFields,
+  listItems,
+  listOf,
+  readAny,
+  readKeys,
+  replaceItems,
+  writeField,
+  writeKey,
 } from './heap.ts';
-import { listItems, listOf, readAny, readKeys, replaceItems, writeField, writeKey } from './heap.ts';
 import type { Machine } from './machine.ts';
-import { readElement, readIndex } from './members.ts';
 import { joinLists } from './operators.ts';
-import type { LibraryCall } from './sinks.ts';
 import {
   findConstant,
   isObject,
@@ -29,11 +35,9 @@ import {
   settle,
   UNKNOWN,
   valueOf,
+  type HeapObject,
+  type Value,
 } from './values.ts';
-import type { HeapObject, Value } from './values.ts';
-
-/** Undefined leaves the call to the general rule. */
-export type Operate = (machine: Machine, operands: Value[], call: LibraryCall) => Value | undefined;
 
 const objectsOf = (value: Value | undefined): HeapObject[] => value?.atoms.filter(isObject) ?? [];
 

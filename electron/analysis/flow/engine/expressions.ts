@@ -1,21 +1,39 @@
-import type { Assign, Comprehension, Expression, FunctionIr, List, Literal } from '../../ir/nodes.ts';
-import type { Pattern, RecordLiteral } from '../../ir/nodes.ts';
-import { capture, defineClass, findField, listDeclaredFields } from './classes.ts';
+import type {
+  Assign,
+  Comprehension,
+  Expression,
+  FunctionIr,
+  List,
+  Literal,
+  Pattern,
+  RecordLiteral,
+} from '../../ir/nodes.ts';
 import { evaluateCall, evaluateMember, findImplicitHolder, findOuterSelf } from './call-sites.ts';
+import { capture, defineClass, findField, listDeclaredFields } from './classes.ts';
 import { findTruth } from './constants.ts';
-import { copyIfStruct, notePointer, stringify } from './conventions.ts';
+import { branchOn, runLabeled } from './control.ts';
+import { readElement, readIndex } from './elements.ts';
 import { createOpaque } from './externals.ts';
 import { assume } from './guards.ts';
-import { addToRest, appendItem, copyEntries, createList, createObject, findTaints } from './heap.ts';
-import { readAny, writeField, writeKey } from './heap.ts';
+import {
+  addToRest,
+  appendItem,
+  copyEntries,
+  createList,
+  createObject,
+  findTaints,
+  readAny,
+  writeField,
+  writeKey,
+} from './heap.ts';
+import { copyIfStruct, notePointer, stringify } from './implicit.ts';
 import { callLibrary } from './library.ts';
 import { languageIn, type Machine } from './machine.ts';
-import { readElement, readIndex } from './members.ts';
 import { readName } from './names.ts';
 import { applyBinary, applyLogical, applySlice, applyUnary, joinLists, testTypeOf } from './operators.ts';
 import { assign, testPattern } from './patterns.ts';
 import { checkPredictable, checkSecret, checkToken } from './secrets.ts';
-import { branchOn, createResults, runLabeled } from './statements.ts';
+import { createResults } from './statements.ts';
 import { deriveTaints } from './taint.ts';
 import { concatenate } from './text.ts';
 import { createZero, keepRandom } from './types.ts';
@@ -29,8 +47,11 @@ import {
   NOTHING,
   open,
   UNKNOWN,
+  unknownWith,
+  valueOf,
+  type Closure,
+  type Value,
 } from './values.ts';
-import { unknownWith, valueOf, type Closure, type Value } from './values.ts';
 
 function evaluateLiteral(machine: Machine, literal: Literal): Value {
   if (literal.type === 'int') return literal.value < 2n ** 53n ? valueOf(Number(literal.value)) : UNKNOWN;
@@ -303,10 +324,6 @@ export function evaluateExpression(machine: Machine, expression: Expression): Va
     }
     case 'type': {
       const zero = notePointer(createZero(machine, expression.type));
-      const isChannel = /^(<-)?\s*chan\b/.test(
-        machine.project.text(machine.frame.unit.file)?.slice(expression.start, expression.end) ?? '',
-      );
-      for (const atom of zero.atoms) if (isChannel && isObject(atom)) atom.type = '$channel';
       return zero.atoms.some(isReference) ? zero : UNKNOWN;
     }
     case 'unknown':

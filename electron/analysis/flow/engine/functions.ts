@@ -1,25 +1,33 @@
 // Runs the project's own functions, each call with its actual arguments.
-import type { FunctionIr, Name, Parameter, Span } from '../../ir/nodes.ts';
+import type { FunctionIr, Parameter, Span } from '../../ir/nodes.ts';
+import { isClassMethod } from '../../ir/walk.ts';
 import { isClass } from './classes.ts';
-import { copyIfStruct, notePointer } from './conventions.ts';
+import { jumpTo } from './control.ts';
 import { implyFromReturns } from './guards.ts';
 import { createList, createObject, writeField, writeKey } from './heap.ts';
+import { copyIfStruct, notePointer } from './implicit.ts';
 import { createFrame, createLanding, inFrame, trace, type Activation, type Machine } from './machine.ts';
 import { writeName } from './names.ts';
 import { assign } from './patterns.ts';
-import { jumpTo } from './statements.ts';
 import { callOrRecall } from './summaries.ts';
 import { createUnknown } from './types.ts';
-import { isObject, join, joinAll, NOTHING, open, UNKNOWN } from './values.ts';
-import { valueOf, type Arguments, type Closure, type Value } from './values.ts';
+import {
+  isObject,
+  join,
+  joinAll,
+  NOTHING,
+  open,
+  UNKNOWN,
+  valueOf,
+  type Arguments,
+  type Closure,
+  type Value,
+} from './values.ts';
 
 /** Python passes the receiver as the first parameter. */
 export function takesSelf({ ir, frame }: Closure): boolean {
   return frame.unit.ir.language === 'python' && !ir.isStatic;
 }
-
-export const isClassMethod = (ir: FunctionIr): boolean =>
-  ir.decorators.some((decorator) => decorator.kind === 'name' && decorator.name === 'classmethod');
 
 function addSelf(closure: Closure, given: Arguments): Arguments {
   const { self, ir } = closure;
@@ -63,17 +71,6 @@ function findArgument(machine: Machine, { parameters }: FunctionIr, index: numbe
   return fallback ? open(join(unknown, machine.evaluate(fallback))) : unknown;
 }
 
-/** The IR looks through pointers, so the star of a Go receiver is read from the source. */
-function bindReceiver(machine: Machine, receiver: Name, self: Value): void {
-  const following =
-    machine.project.text(machine.frame.unit.file)?.slice(receiver.end, receiver.end + 8) ?? '';
-  writeName(
-    machine,
-    receiver,
-    following.trimStart().startsWith('*') ? notePointer(self) : copyIfStruct(machine, self),
-  );
-}
-
 /** Runs the body in a frame of its own. `bind` gives the parameters their values there. */
 export function runBody(
   machine: Machine,
@@ -95,7 +92,14 @@ export function runBody(
   inFrame(machine, frame, () => {
     if (ir.isGenerator) frame.yielded = createList(machine, []);
     if (ir.ownName) writeName(machine, ir.ownName, valueOf(closure));
-    if (ir.receiver) bindReceiver(machine, ir.receiver, closure.self ?? UNKNOWN);
+    if (ir.receiver) {
+      const self = closure.self ?? UNKNOWN;
+      writeName(
+        machine,
+        ir.receiver,
+        ir.hasPointerReceiver ? notePointer(self) : copyIfStruct(machine, self),
+      );
+    }
     bind();
     machine.execute(ir.body);
     frame.isDead = !frame.isCaptured;

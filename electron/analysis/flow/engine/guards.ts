@@ -6,8 +6,16 @@ import { findTruth, foldComparison } from './constants.ts';
 import { findOwnTaints, findTaints, listItems, readAny } from './heap.ts';
 import type { Landing, Machine } from './machine.ts';
 import type { Datum, Taint } from './taint.ts';
-import { findConstant, findLikelyText, listConstants, UNKNOWN, valueOf } from './values.ts';
-import type { Checks, Implication, Value } from './values.ts';
+import {
+  findConstant,
+  findLikelyText,
+  listConstants,
+  UNKNOWN,
+  valueOf,
+  type Checks,
+  type Implication,
+  type Value,
+} from './values.ts';
 
 /** How far above the host of a URL its text can be: the parsed URL, and what was parsed. */
 const HOST_ANCESTORS = 2;

@@ -1,8 +1,15 @@
 // Objects, lists and maps, with a cell for each constant key.
 import type { Machine } from './machine.ts';
 import { deriveTaints, NO_TAINTS, uniteTaints, type Taint } from './taint.ts';
-import { findConstant, isObject, join, joinAll, listConstants, NOTHING, open, settle } from './values.ts';
 import {
+  findConstant,
+  isObject,
+  join,
+  joinAll,
+  listConstants,
+  NOTHING,
+  open,
+  settle,
   UNKNOWN,
   unknownWith,
   valueOf,

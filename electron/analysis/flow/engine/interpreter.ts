@@ -24,8 +24,20 @@ import { executeStatement } from './statements.ts';
 import { Store } from './store.ts';
 import { conform } from './types.ts';
 import { lowerFile } from './units.ts';
-import { isReference, join, NOTHING, open, valueOf } from './values.ts';
-import type { Arguments, Cell, Frame, HeapObject, Owner, Unit, Value } from './values.ts';
+import {
+  isReference,
+  join,
+  NOTHING,
+  open,
+  valueOf,
+  type Arguments,
+  type Cell,
+  type Frame,
+  type HeapObject,
+  type Owner,
+  type Unit,
+  type Value,
+} from './values.ts';
 
 const MAX_NESTED_TASKS = 24;
 /** How many times data can pass from one middleware to another. */

@@ -1,26 +1,30 @@
 // Calls of code that is not in the project: the models say what they do, and a general rule covers the rest.
 import { BIT } from '../models/kinds.ts';
 import { findRules, type Rules } from '../models/load.ts';
+import { applies, select, type LibraryCall } from './conditions.ts';
 import { applySources, canonicalName, createOpaque } from './externals.ts';
 import { checksOn } from './guards.ts';
-import { findOwnTaints, findTaints, forgetConstants, listItems, setFlag } from './heap.ts';
+import { registerHandlers } from './handlers.ts';
+import { findOwnTaints, findTaints, forgetConstants, setFlag } from './heap.ts';
 import { languageIn, siteAt, type Machine } from './machine.ts';
 import { OPERATIONS } from './operations.ts';
-import { applies, checkCall, select, type LibraryCall } from './sinks.ts';
+import { checkCall } from './sinks.ts';
 import { deriveTaints, NO_TAINTS, uniteTaints, type Taint } from './taint.ts';
 import {
   findConstant,
-  listValues,
   isCallable,
   isObject,
   isReference,
   joinAll,
+  listValues,
   UNKNOWN,
   unknownWith,
   valueOf,
   withTaints,
+  type Atom,
+  type Closure,
+  type Value,
 } from './values.ts';
-import type { Atom, Closure, Value } from './values.ts';
 
 /** How sure it is that a function with no model passes its arguments on to its result. */
 const UNMODELLED_CONFIDENCE = 0.8;
@@ -166,26 +170,6 @@ function nameResult(machine: Machine, call: LibraryCall, [made]: readonly Atom[]
   const declared = (call.name && types.get(call.name)) ?? (call.method && types.get(`*.${call.method}`));
   made.type = declared ?? (call.name && canonicalName(machine, call.name));
   made.maker ??= call.receiver?.atoms.find(isObject);
-}
-
-/** Returns whether the call hands functions to a framework, to be called for requests. */
-function registerHandlers(machine: Machine, { name, method, given }: LibraryCall): boolean {
-  const { registrars } = machine.frame.unit.models;
-  const handler = registrars.get(name ?? '') ?? registrars.get(`*.${method}`);
-  if (!handler) return false;
-  const before: Closure[] = [];
-  for (const value of listValues(given).flatMap((one) => listItems(machine, one) ?? [one])) {
-    const inOptions = value.atoms
-      .filter(isObject)
-      .flatMap((object) => object.fields?.get('handler')?.value?.atoms ?? []);
-    for (const atom of [...value.atoms, ...inOptions]) {
-      if (!isReference(atom) || atom.kind !== 'closure') continue;
-      machine.enqueue({ closure: atom, handler, before: [...before] });
-      const takesNext = languageIn(machine) === 'javascript' && atom.ir.parameters.length === 3;
-      if (takesNext && value.atoms.length === 1) before.push(atom);
-    }
-  }
-  return true;
 }
 
 export function callLibrary(machine: Machine, call: LibraryCall): Value {

@@ -5,8 +5,18 @@ import type { Handler } from '../models/load.ts';
 import type { Catalog } from '../models/schema.ts';
 import type { Mark, Path, Store } from './store.ts';
 import { moveTaint, type Datum, type Site, type Taint } from './taint.ts';
-import type { Arguments, Cell, ClassRef, Closure, Frame, HeapObject, Owner, Unit, Value } from './values.ts';
-import { withTaints } from './values.ts';
+import {
+  withTaints,
+  type Arguments,
+  type Cell,
+  type ClassRef,
+  type Closure,
+  type Frame,
+  type HeapObject,
+  type Owner,
+  type Unit,
+  type Value,
+} from './values.ts';
 
 /** After this many steps a task follows no more calls. After ten times as many it is given up. */
 export const STEP_LIMIT = 20_000;

@@ -8,8 +8,20 @@ import { applySources, nameExternal, readExternal } from './externals.ts';
 import { createCell, createList, noteWrite, readField } from './heap.ts';
 import { inFrame, type Machine } from './machine.ts';
 import { NO_TAINTS } from './taint.ts';
-import { isObject, isReference, join, joinAll, NOTHING, open, UNKNOWN, valueOf } from './values.ts';
-import type { Cell, Frame, Unit, Value } from './values.ts';
+import {
+  isObject,
+  isReference,
+  join,
+  joinAll,
+  NOTHING,
+  open,
+  UNKNOWN,
+  valueOf,
+  type Cell,
+  type Frame,
+  type Unit,
+  type Value,
+} from './values.ts';
 
 const MAX_LOOKUP_DEPTH = 12;
 let lookupDepth = 0;

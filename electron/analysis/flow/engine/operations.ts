@@ -1,110 +1,38 @@
-// The operations, other than those on collections, that models can give to a library's functions.
+// The operations, that models can give to a library's functions.
 import { BIT, HARMLESS } from '../models/kinds.ts';
 import type { Operation } from '../models/schema.ts';
-import { findSafetyOfMatch, findSafetyOfNoMatch, findSafetyWithoutText, type Regex } from './characters.ts';
-import { COLLECTION_OPERATIONS, type Operate } from './collections.ts';
-import { copyValue, stringify } from './conventions.ts';
+import { COLLECTION_OPERATIONS } from './collections.ts';
+import type { Operate } from './conditions.ts';
+import { jumpTo } from './control.ts';
+import { readIndex } from './elements.ts';
 import { createOpaque, nameExternal } from './externals.ts';
-import { checksOn, conditionOf, testEquality, testMembership, testPrefix } from './guards.ts';
-import {
-  addToRest,
-  createList,
-  createObject,
-  findOwnTaints,
-  findTaints,
-  listItems,
-  readAny,
-  writeField,
-} from './heap.ts';
+import { conditionOf, testEquality, testMembership, testPrefix } from './guards.ts';
+import { addToRest, createObject, findTaints, listItems, readAny, writeField } from './heap.ts';
+import { copyValue, stringify } from './implicit.ts';
 import { languageIn, type Machine } from './machine.ts';
-import { readIndex, writeMember } from './members.ts';
+import { writeMember } from './members.ts';
 import { requireModule } from './names.ts';
 import { sliceValue, toBound } from './operators.ts';
-import { jumpTo } from './statements.ts';
+import { REGEX_OPERATIONS } from './regular-expressions.ts';
 import { deriveTaints } from './taint.ts';
 import { concatenate, format } from './text.ts';
 import { keepRandom } from './types.ts';
 import { VALIDATION_OPERATIONS } from './validation.ts';
 import {
   findLikelyText,
-  listValues,
   isCallable,
   isObject,
   isReference,
   join,
   joinAll,
+  listValues,
   NOTHING,
   open,
   UNKNOWN,
+  unknownWith,
+  valueOf,
+  type Value,
 } from './values.ts';
-import { unknownWith, valueOf, withTaints, type Value } from './values.ts';
-
-function findRegex(value: Value | undefined): Regex | undefined {
-  const source = findLikelyText(value);
-  const objects = value?.atoms.filter(isObject) ?? [];
-  return source === undefined
-    ? objects.length === 1
-      ? objects[0]?.regex
-      : undefined
-    : { source, flags: '' };
-}
-
-const matchWith =
-  (anchors: 'none' | 'start' | 'both'): Operate =>
-  (machine, [pattern, text = UNKNOWN]) => {
-    const taints = findOwnTaints(text);
-    const regex = taints.length > 0 ? findRegex(pattern) : undefined;
-    const matched = regex ? findSafetyOfMatch(machine.catalog, regex, anchors) : 0;
-    const unmatched = regex && anchors === 'none' ? findSafetyOfNoMatch(machine.catalog, regex) : 0;
-    // What is taken from a match holds only what the expression allows.
-    const parts = deriveTaints(
-      taints,
-      undefined,
-      regex ? findSafetyOfMatch(machine.catalog, regex, 'both') : 0,
-    );
-    return {
-      ...createOpaque(machine, '$match', parts),
-      implies: { whenTrue: checksOn(taints, matched), whenFalse: checksOn(taints, unmatched) },
-    };
-  };
-
-function replace(
-  machine: Machine,
-  [text = UNKNOWN, pattern, replacement = UNKNOWN]: Value[],
-  isRegex: boolean,
-  isEverywhere: boolean,
-): Value {
-  const [part, inserted] = [findLikelyText(pattern), findLikelyText(replacement)];
-  const regex = isRegex || part === undefined ? findRegex(pattern) : undefined;
-  let bits = 0;
-  if (regex && (isEverywhere || regex.flags.includes('g')))
-    bits = findSafetyOfNoMatch(machine.catalog, regex);
-  // Taking out `../` once can leave another behind.
-  else if (part !== undefined && isEverywhere && !part.includes('./'))
-    bits = findSafetyWithoutText(machine.catalog, part);
-  if (inserted !== undefined && /[<"]|\$[&\d]/.test(inserted)) bits &= BIT.header | BIT.log;
-  const [callback] = replacement.atoms.filter(isCallable);
-  const added = callback ? UNKNOWN : replacement;
-  const kept = unknownWith(deriveTaints(findOwnTaints(text), undefined, bits));
-  const template = findLikelyText(text);
-  const pieces = template !== undefined && part ? template.split(part, 2) : [];
-  return open(
-    concatenate(
-      pieces.length === 2
-        ? [valueOf(pieces[0]), added, valueOf(pieces[1]), UNKNOWN]
-        : [kept, unknownWith(findTaints(added))],
-    ),
-  );
-}
-
-const compile: Operate = (machine, [source, flags]) => {
-  const regex = createObject(machine, 'opaque', '$regex');
-  const text = findLikelyText(source);
-  const isMultiline = flags?.atoms.some((atom) => isObject(atom) && /\.M(ULTILINE)?$/.test(atom.type ?? ''));
-  if (text !== undefined)
-    regex.regex = { source: text, flags: isMultiline ? 'm' : (findLikelyText(flags) ?? '') };
-  return valueOf(regex);
-};
 
 const createPromise: Operate = (machine, [executor = UNKNOWN], { at }) => {
   const results = createObject(machine, 'opaque');
@@ -262,24 +190,6 @@ const OTHER_OPERATIONS: Partial<Record<Operation, Operate>> = {
     conditionOf({ ...testMembership(machine, container, item).implies, isPosition: true }),
   equals: (_, [left = UNKNOWN, right = UNKNOWN]) => testEquality(left, right),
   'starts-with': (_, [text = UNKNOWN, prefix = UNKNOWN]) => testPrefix(text, prefix),
-  replace: (machine, operands) => replace(machine, operands, false, true),
-  'replace-first': (machine, operands) => replace(machine, operands, false, false),
-  'replace-matches': (machine, operands) => replace(machine, operands, true, true),
-  regex: compile,
-  match: matchWith('none'),
-  'match-start': matchWith('start'),
-  'match-whole': matchWith('both'),
-  matcher: (machine, [pattern, text = UNKNOWN], call) => {
-    const [whole, part] = [matchWith('both'), matchWith('none')].map(
-      (match) => match(machine, [pattern ?? UNKNOWN, text], call) ?? UNKNOWN,
-    );
-    const matcher = Object.assign(
-      createList(machine, [withTaints(whole ?? UNKNOWN, []), withTaints(part ?? UNKNOWN, [])]),
-      { type: '$matcher' },
-    );
-    addToRest(machine, matcher, unknownWith(whole?.taints ?? []));
-    return valueOf(matcher);
-  },
   require: (machine, [spelling]) => {
     const text = findLikelyText(spelling);
     return text === undefined ? UNKNOWN : requireModule(machine, text);
@@ -310,4 +220,9 @@ const OTHER_OPERATIONS: Partial<Record<Operation, Operate>> = {
     open(machine.readMember(nameExternal(machine, '$context'), nameContextKey(key), at)),
 };
 
-export const OPERATIONS = { ...COLLECTION_OPERATIONS, ...VALIDATION_OPERATIONS, ...OTHER_OPERATIONS };
+export const OPERATIONS = {
+  ...COLLECTION_OPERATIONS,
+  ...REGEX_OPERATIONS,
+  ...VALIDATION_OPERATIONS,
+  ...OTHER_OPERATIONS,
+};

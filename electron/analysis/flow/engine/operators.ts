@@ -1,7 +1,7 @@
 import type { BinaryOperator, Expression, LogicalOperator, Slice, Span, Unary } from '../../ir/nodes.ts';
 import { BIT, HARMLESS } from '../models/kinds.ts';
 import { findTruth, foldBinary } from './constants.ts';
-import { notePointer, stringify } from './conventions.ts';
+import { branchOn } from './control.ts';
 import { listTypes } from './externals.ts';
 import {
   checksOn,
@@ -21,11 +21,11 @@ import {
   listItems,
   listOf,
   readAny,
+  writeField,
 } from './heap.ts';
-import { writeField } from './heap.ts';
+import { notePointer, stringify } from './implicit.ts';
 import { languageIn, type Machine } from './machine.ts';
 import { cellOf } from './names.ts';
-import { branchOn } from './statements.ts';
 import { deriveTaints, uniteTaints } from './taint.ts';
 import { concatenate, format } from './text.ts';
 import { keepRandom } from './types.ts';
@@ -38,8 +38,12 @@ import {
   listConstants,
   NOTHING,
   open,
+  UNKNOWN,
+  unknownWith,
+  valueOf,
+  withTaints,
+  type Value,
 } from './values.ts';
-import { UNKNOWN, unknownWith, valueOf, withTaints, type Value } from './values.ts';
 
 const EQUAL = new Set(['==', '===', 'is']);
 const UNEQUAL = new Set(['!=', '!==', 'is not']);

@@ -1,8 +1,9 @@
 // Assignment and matching.
 import type { Pattern, Span } from '../../ir/nodes.ts';
-import { spellPath } from '../../ir/build.ts';
+import { spellPath } from '../../ir/walk.ts';
 import { HARMLESS } from '../models/kinds.ts';
 import { findTruth, foldBinary } from './constants.ts';
+import { readIndex, writeIndex } from './elements.ts';
 import { assume, checksOn, combine, conditionOf, negate, testEquality } from './guards.ts';
 import {
   copyEntries,
@@ -15,7 +16,7 @@ import {
   writeKey,
 } from './heap.ts';
 import { languageIn, trace, type Machine } from './machine.ts';
-import { readIndex, writeIndex, writeMember } from './members.ts';
+import { writeMember } from './members.ts';
 import { writeName } from './names.ts';
 import { checkPredictable } from './secrets.ts';
 import { isHarmlessType } from './types.ts';

@@ -1,6 +1,6 @@
 // What middleware leaves on a request, for handlers that the framework runs after it.
-import type { Entry } from './machine.ts';
 import { findTaints } from './heap.ts';
+import type { Entry } from './machine.ts';
 import { join, NOTHING, open, type Value } from './values.ts';
 
 const fileOf = (entry: Entry): string => entry.closure.frame.unit.file;

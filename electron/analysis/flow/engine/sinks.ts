@@ -2,90 +2,14 @@
 import type { Span } from '../../ir/nodes.ts';
 import { BIT, type FlowKind, type Kind } from '../models/kinds.ts';
 import type { Rules } from '../models/load.ts';
-import type { Condition, Place } from '../models/schema.ts';
-import { findTruth } from './constants.ts';
-import { findOwnTaints, findTaints, hasFlag, listFields, listItems, readAny, readKey } from './heap.ts';
+import { applies, select, type LibraryCall } from './conditions.ts';
+import { findOwnTaints, findTaints, listFields, listItems, readAny, readKey } from './heap.ts';
 import { siteAt, type Machine } from './machine.ts';
 import { findSafety, NO_TAINTS, uniteTaints, type Taint } from './taint.ts';
-import { isObject, isReference, joinAll, NOTHING, open, type Arguments, type Value } from './values.ts';
-
-/** A call of code that the models stand in for. An assignment is a call of `member=`, or of `[]=` with the key. */
-export interface LibraryCall {
-  /** In full, when the receiver's type is known. */
-  name?: string;
-  method?: string;
-  receiver?: Value;
-  given: Arguments;
-  at: Span;
-  /** For a source that puts its data in an argument. */
-  result?: Value;
-}
+import { isObject, joinAll, NOTHING, open, type Value } from './values.ts';
 
 const SHELL =
   /(^|[/\\])((ba|z|k|da|c)?sh|cmd|powershell|pwsh|python\d?|node|perl|ruby|env|sudo|ssh)(\.exe)?$/i;
-
-function readPath(machine: Machine, from: Value, path: string[]): Value | undefined {
-  let value = from;
-  for (const key of path) {
-    const inner = value.atoms
-      .filter(isObject)
-      .flatMap((object) => readKey(machine, object, /^\d+$/.test(key) ? Number(key) : key) ?? []);
-    if (inner.length === 0) return undefined;
-    value = joinAll(inner);
-  }
-  return value;
-}
-
-function selectRoots(
-  { receiver, given, result }: LibraryCall,
-  { root, position, andLater }: Place,
-): (Value | undefined)[] {
-  if (root === 'this') return [receiver];
-  if (root === 'result') return [result];
-  if (root === '*') return [...given.values, ...(given.named?.values() ?? []), given.spread];
-  if (position === undefined) return [given.named?.get(root)];
-  return andLater
-    ? [...given.values.slice(position), given.spread]
-    : [given.values.at(position) ?? given.spread];
-}
-
-export function select(machine: Machine, call: LibraryCall, places: Place[]): Value[] {
-  return places.flatMap((place) =>
-    selectRoots(call, place).flatMap((root) => (root && readPath(machine, root, place.path)) ?? []),
-  );
-}
-
-function listSpellings(value: Value): string[] {
-  const spellings = value.atoms.flatMap((atom) =>
-    isReference(atom) ? (isObject(atom) && atom.type) || [] : String(atom),
-  );
-  return value.text ? [...spellings, `${value.text.head}…${value.text.tail}`] : spellings;
-}
-
-function holdsFor(value: Value, { matches, flag, is }: Condition): boolean {
-  if (flag !== undefined && !value.atoms.some((atom) => isObject(atom) && hasFlag(atom, flag))) return false;
-  if (matches && !listSpellings(value).some((spelling) => matches.test(spelling))) return false;
-  if (is === 'untrusted') return findTaints(value).length > 0;
-  if (is === 'verified') return value.taints.some((taint) => findSafety(taint) & BIT.verified);
-  if (is === 'unknown')
-    return (
-      findTruth(value) === undefined &&
-      !value.atoms.some((atom) => isObject(atom) && atom.form !== 'opaque' && !atom.rest)
-    );
-  const isLiteral =
-    value.atoms.length > 0 && value.atoms.every((atom) => typeof atom === 'string' && atom !== '');
-  return is !== 'constant' || (isLiteral && value.taints.length === 0);
-}
-
-export function applies(
-  machine: Machine,
-  call: LibraryCall,
-  rule: { when?: Condition[]; unless?: Condition[] },
-): boolean {
-  const holds = (condition: Condition): boolean =>
-    select(machine, call, condition.at).some((value) => holdsFor(value, condition));
-  return (rule.when?.every(holds) ?? true) && !rule.unless?.some(holds);
-}
 
 /** Without a shell, only the choice of program is dangerous; with one, all that follows is. */
 function findCommandTaints(machine: Machine, values: Value[]): readonly Taint[] {

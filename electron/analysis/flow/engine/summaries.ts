@@ -5,8 +5,19 @@ import { createOpaque } from './externals.ts';
 import { createObject, findTaints, forgetConstants, listOf, searchValue } from './heap.ts';
 import { STEP_LIMIT, type Machine, type Summary, type Task } from './machine.ts';
 import { deriveTaints, findSafety, NO_TAINTS, uniteTaints, type Taint } from './taint.ts';
-import { isObject, isReference, joinAll, listValues, open, UNKNOWN, valueOf, withTaints } from './values.ts';
-import type { Arguments, Closure, Value } from './values.ts';
+import {
+  isObject,
+  isReference,
+  joinAll,
+  listValues,
+  open,
+  UNKNOWN,
+  valueOf,
+  withTaints,
+  type Arguments,
+  type Closure,
+  type Value,
+} from './values.ts';
 
 /** A call that takes fewer steps than this is run every time, by what it is given. */
 const CHEAP_STEPS = { clean: 40, local: 300, remote: 3000 };

@@ -2,7 +2,7 @@
 import type { Expression, Type } from '../../ir/nodes.ts';
 import { createInstance, isClass } from './classes.ts';
 import { createOpaque, listTypes } from './externals.ts';
-import { createList, createObject, createCell, findTaints } from './heap.ts';
+import { createCell, createList, createObject, findTaints } from './heap.ts';
 import type { Machine } from './machine.ts';
 import { isObject, isReference, UNKNOWN, unknownWith, valueOf, withTaints, type Value } from './values.ts';
 
@@ -86,7 +86,11 @@ export function createUnknown(machine: Machine, type: Type | undefined): Value {
 
 /** What a Go variable or literal starts as. */
 export function createZero(machine: Machine, type: Type): Value {
-  if (type.kind === 'array') return valueOf(createList(machine, []));
+  if (type.kind === 'array') {
+    const list = createList(machine, []);
+    if (type.isChannel) list.type = '$channel';
+    return valueOf(list);
+  }
   if (type.kind === 'map') return valueOf(createObject(machine, 'map'));
   if (type.kind === 'named' && type.name === 'string') return valueOf('');
   if (type.kind === 'named' && type.name === 'bool') return valueOf(false);

@@ -1,7 +1,7 @@
 import type { ProjectView } from '../../index/project-view.ts';
 import { lowerTree } from '../../ir/lower.ts';
 import type { ModuleIr } from '../../ir/nodes.ts';
-import type { Facts, Import } from '../../languages/facts.ts';
+import { findFunctionScope, type Facts, type Import } from '../../languages/facts.ts';
 import { languageOf } from '../../languages/index.ts';
 import type { Unit } from './values.ts';
 
@@ -11,12 +11,6 @@ export type Lowered = Pick<Unit, 'ir' | 'facts' | 'imports' | 'globals' | 'volat
 /** Lives as long as the worker keeps the facts of that text. */
 const lowered = new WeakMap<Facts, Lowered>();
 const seenSources = new WeakSet<object>();
-
-function findFunctionScope({ scopes }: Facts, from: number): number {
-  let scope = from;
-  while (scope > 0 && scopes[scope]?.kind !== 'function') scope = scopes[scope]?.parent ?? 0;
-  return scope;
-}
 
 function describe(ir: ModuleIr, facts: Facts): Lowered {
   const imports = new Map<number, Import[]>();

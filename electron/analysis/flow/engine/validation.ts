@@ -2,7 +2,7 @@
 import type { Span } from '../../ir/nodes.ts';
 import { BIT } from '../models/kinds.ts';
 import type { Operation } from '../models/schema.ts';
-import type { Operate } from './collections.ts';
+import type { Operate } from './conditions.ts';
 import { createOpaque } from './externals.ts';
 import { addToRest, createObject, findTaints, listFields, writeField } from './heap.ts';
 import type { Machine } from './machine.ts';

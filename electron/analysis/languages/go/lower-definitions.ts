@@ -49,6 +49,8 @@ function defineFunction(
     role,
     parameters: lowerParameters(node.childForFieldName('parameters'), lower),
     receiver: receiver?.kind === 'name' ? receiver : undefined,
+    hasPointerReceiver:
+      node.childForFieldName('receiver')?.firstNamedChild?.childForFieldName('type')?.type === 'pointer_type',
     returnType: lowerResultType(result, lower),
     isAbstract: !body,
   };

@@ -1,17 +1,29 @@
 import {
   at,
-  booleanAt,
   createDecoder,
   integerAt,
   lowerFloat,
   lowerInteger,
   memberAt,
+  nullAt,
+  stringAt,
+  tupleAt,
+  unknownAt,
+  withArguments,
 } from '../../ir/build.ts';
-import { nullAt, stringAt, tupleAt, unknownAt, withArguments } from '../../ir/build.ts';
-import { lowerBinary, lowerIncrement, lowerInner, lowerInnerType } from '../../ir/common-rules.ts';
-import { lowerName, lowerNamedType } from '../../ir/common-rules.ts';
 import type { Lowering, Rules } from '../../ir/lowering.ts';
 import type { Entry, Expression, Type, UnaryOperator } from '../../ir/nodes.ts';
+import {
+  lowerArguments,
+  lowerBinary,
+  lowerBoolean,
+  lowerIncrement,
+  lowerInner,
+  lowerInnerType,
+  lowerName,
+  lowerNamedType,
+  lowerSpread,
+} from '../lower-common.ts';
 import type { SyntaxNode } from '../syntax.ts';
 
 const decode = createDecoder({
@@ -97,8 +109,8 @@ export const EXPRESSIONS: Rules<Expression> = {
   }),
   interpreted_string_literal: (node) => stringAt(node, decode(node.text.slice(1, -1))),
   raw_string_literal: (node) => stringAt(node, node.text.slice(1, -1).replaceAll('\r', '')),
-  true: (node) => booleanAt(node, true),
-  false: (node) => booleanAt(node, false),
+  true: lowerBoolean,
+  false: lowerBoolean,
   nil: nullAt,
   iota: lowerIota,
   parenthesized_expression: lowerInner,
@@ -124,9 +136,9 @@ export const EXPRESSIONS: Rules<Expression> = {
     kind: 'call',
     ...at(node),
     callee: lower.field(node, 'function'),
-    arguments: lower.expressions(node.childForFieldName('arguments')).map((value) => ({ value })),
+    arguments: lowerArguments(node, lower),
   }),
-  variadic_argument: (node, lower) => ({ kind: 'spread', ...at(node), value: lowerInner(node, lower) }),
+  variadic_argument: lowerSpread,
   binary_expression: lowerBinary,
   unary_expression: (node, lower) => ({
     kind: 'unary',
@@ -151,6 +163,7 @@ export const EXPRESSIONS: Rules<Expression> = {
 const lowerArrayType = (node: SyntaxNode, lower: Lowering): Type => ({
   kind: 'array',
   element: lowerInnerType(node, lower),
+  isChannel: node.type === 'channel_type',
 });
 
 export const TYPES: Rules<Type> = {

@@ -1,18 +1,27 @@
 import { at, booleanAt, eitherOf, evaluate, nullAt, tupleAt, unknownAt } from '../../ir/build.ts';
-import { labelOf, lowerAssignment, lowerBlock, lowerBreak, lowerContinue } from '../../ir/common-rules.ts';
+import type { Dialect, Lowering } from '../../ir/lowering.ts';
+import type { Case, Expression, Pattern, Statement } from '../../ir/nodes.ts';
 import {
+  labelOf,
+  lowerAssignment,
+  lowerBlock,
+  lowerBreak,
+  lowerContinue,
   lowerIf,
   lowerImport,
   lowerInner,
   lowerItems,
   lowerLabeled,
   lowerNothing,
-} from '../../ir/common-rules.ts';
-import type { Dialect, Lowering } from '../../ir/lowering.ts';
-import type { Case, Expression, Pattern, Statement } from '../../ir/nodes.ts';
+} from '../lower-common.ts';
 import type { SyntaxNode } from '../syntax.ts';
-import { lowerFunction, lowerLiteral, lowerMethod } from './lower-definitions.ts';
-import { lowerNamedResults, lowerTypeSpecification } from './lower-definitions.ts';
+import {
+  lowerFunction,
+  lowerLiteral,
+  lowerMethod,
+  lowerNamedResults,
+  lowerTypeSpecification,
+} from './lower-definitions.ts';
 import { EXPRESSIONS, TYPES } from './lower-expressions.ts';
 
 /** A lookup, an assertion or a receive has a second result only where two are taken. */

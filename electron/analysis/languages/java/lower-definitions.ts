@@ -1,8 +1,9 @@
-import { at, evaluate, memberAt, returnOf } from '../../ir/build.ts';
+import { at, returnOf, storeInThis } from '../../ir/build.ts';
 import type { Lowering } from '../../ir/lowering.ts';
 import type { ClassIr, Expression, FunctionIr, Parameter, Statement } from '../../ir/nodes.ts';
+import { lowerArguments } from '../lower-common.ts';
 import type { SyntaxNode } from '../syntax.ts';
-import { lowerArguments, withDimensions } from './lower-expressions.ts';
+import { withDimensions } from './lower-expressions.ts';
 
 const FORMS: Record<string, ClassIr['form']> = {
   interface_declaration: 'interface',
@@ -121,8 +122,7 @@ function completeRecord(node: SyntaxNode, into: ClassIr, lower: Lowering): void 
   for (const { target, type, decorators } of parameters) {
     if (target.kind !== 'name') continue;
     into.fields.push({ ...at(node), name: target.name, type, isStatic: false, decorators });
-    const targets = [memberAt(node, { kind: 'this', ...at(node) }, target.name)];
-    stores.push(evaluate({ kind: 'assign', ...at(node), targets, value: target }));
+    stores.push(storeInThis(node, target.name, target));
   }
   const written = into.methods.find(
     (method) =>

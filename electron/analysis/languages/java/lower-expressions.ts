@@ -1,24 +1,35 @@
 import {
   at,
-  booleanAt,
   createDecoder,
   freeNameAt,
   lowerFloat,
   lowerInteger,
   memberAt,
+  namedType,
+  nullAt,
+  stringAt,
+  withArguments,
 } from '../../ir/build.ts';
-import { namedType, nullAt, stringAt, withArguments } from '../../ir/build.ts';
-import { lowerAssignment, lowerBinary, lowerIncrement, lowerInner } from '../../ir/common-rules.ts';
-import { lowerInnerType, lowerName, lowerNamedType, lowerTernary } from '../../ir/common-rules.ts';
 import type { Lowering, Rules } from '../../ir/lowering.ts';
-import type { Argument, Expression, Pattern, Type, UnaryOperator } from '../../ir/nodes.ts';
+import type { Expression, Pattern, Type } from '../../ir/nodes.ts';
+import {
+  lowerArguments,
+  lowerAssignment,
+  lowerBinary,
+  lowerBoolean,
+  lowerIncrement,
+  lowerInner,
+  lowerInnerType,
+  lowerName,
+  lowerNamedType,
+  lowerPrefixed,
+  lowerSuper,
+  lowerTernary,
+  lowerThis,
+} from '../lower-common.ts';
 import type { SyntaxNode } from '../syntax.ts';
 
 const decode = createDecoder({ letters: { s: ' ' }, codes: /u+[\da-fA-F]{4}/ });
-
-export function lowerArguments(node: SyntaxNode, lower: Lowering): Argument[] {
-  return lower.expressions(node.childForFieldName('arguments')).map((value) => ({ value }));
-}
 
 function lowerString(node: SyntaxNode): Expression {
   if (!node.text.startsWith('"""')) return stringAt(node, decode(node.text.slice(1, -1)));
@@ -136,15 +147,15 @@ export const EXPRESSIONS: Rules<Expression> = {
   scoped_type_identifier: lowerQualified,
   scoped_identifier: lowerQualified,
   generic_type: lowerQualified,
-  this: (node) => ({ kind: 'this', ...at(node) }),
-  super: (node) => ({ kind: 'super', ...at(node) }),
+  this: lowerThis,
+  super: lowerSuper,
   decimal_integer_literal: lowerWholeNumber,
   hex_integer_literal: lowerWholeNumber,
   octal_integer_literal: lowerWholeNumber,
   binary_integer_literal: lowerWholeNumber,
   decimal_floating_point_literal: (node) => lowerFloat(node, node.text.replace(/[fd]$/i, '')),
-  true: (node) => booleanAt(node, true),
-  false: (node) => booleanAt(node, false),
+  true: lowerBoolean,
+  false: lowerBoolean,
   null_literal: nullAt,
   string_literal: lowerString,
   character_literal: (node) => ({
@@ -180,11 +191,7 @@ export const EXPRESSIONS: Rules<Expression> = {
   element_value_array_initializer: lowerList,
   array_creation_expression: lowerArrayCreation,
   binary_expression: lowerBinary,
-  unary_expression: (node, lower) => {
-    const text = node.childForFieldName('operator')?.text;
-    const operator = (text === '!' ? 'not' : text) as UnaryOperator;
-    return { kind: 'unary', ...at(node), operator, operand: lower.field(node, 'operand') };
-  },
+  unary_expression: lowerPrefixed,
   update_expression: lowerIncrement,
   assignment_expression: lowerAssignment,
   ternary_expression: lowerTernary,

@@ -1,4 +1,6 @@
 import { at, eitherOf, evaluate, unknownAt } from '../../ir/build.ts';
+import type { Dialect, Lowering } from '../../ir/lowering.ts';
+import type { Case, Handler, Pattern, Statement, Type } from '../../ir/nodes.ts';
 import {
   labelOf,
   lowerAssert,
@@ -6,11 +8,14 @@ import {
   lowerBreak,
   lowerContinue,
   lowerIf,
-} from '../../ir/common-rules.ts';
-import { lowerImport, lowerInner, lowerLabeled, lowerNothing, lowerReturn } from '../../ir/common-rules.ts';
-import { lowerThrow, lowerWhile } from '../../ir/common-rules.ts';
-import type { Dialect, Lowering } from '../../ir/lowering.ts';
-import type { Case, Handler, Pattern, Statement, Type } from '../../ir/nodes.ts';
+  lowerImport,
+  lowerInner,
+  lowerLabeled,
+  lowerNothing,
+  lowerReturn,
+  lowerThrow,
+  lowerWhile,
+} from '../lower-common.ts';
 import type { SyntaxNode } from '../syntax.ts';
 import { lowerClass, lowerCreation, lowerLambda } from './lower-definitions.ts';
 import { EXPRESSIONS, PATTERNS, TYPES, withDimensions } from './lower-expressions.ts';

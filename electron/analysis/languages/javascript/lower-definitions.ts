@@ -1,17 +1,18 @@
 import {
   at,
-  evaluate,
   floatAt,
   freeNameAt,
-  memberAt,
   namedType,
   returnOf,
+  storeInThis,
   stringAt,
+  unionOf,
+  unknownAt,
+  withArguments,
 } from '../../ir/build.ts';
-import { unionOf, unknownAt, withArguments } from '../../ir/build.ts';
-import { lowerInner, lowerInnerType, lowerNamedType } from '../../ir/common-rules.ts';
 import type { Lowering, Rules } from '../../ir/lowering.ts';
 import type { ClassIr, Expression, FunctionIr, Parameter, Statement, Type } from '../../ir/nodes.ts';
+import { lowerInner, lowerInnerType, lowerNamedType } from '../lower-common.ts';
 import type { SyntaxNode } from '../syntax.ts';
 import { lowerKey } from './lower-expressions.ts';
 
@@ -90,8 +91,7 @@ function lowerParameterProperties(parameters: SyntaxNode[], lower: Lowering): St
     if (!name || !(has(node, 'accessibility_modifier') || has(node, 'readonly'))) return [];
     const type = lower.optionalType(node.childForFieldName('type'));
     lower.class?.fields.push({ ...at(node), name: name.text, type, isStatic: false, decorators: [] });
-    const targets = [memberAt(node, { kind: 'this', ...at(node) }, name.text)];
-    return [evaluate({ kind: 'assign', ...at(node), targets, value: lower.expression(name) })];
+    return [storeInThis(node, name.text, lower.expression(name))];
   });
 }
 

@@ -2,16 +2,31 @@ import {
   at,
   booleanAt,
   createDecoder,
+  evaluate,
   floatAt,
   freeNameAt,
   lowerFloat,
   lowerInteger,
+  nullAt,
+  stringAt,
+  undefinedAt,
 } from '../../ir/build.ts';
-import { evaluate, nullAt, stringAt, undefinedAt } from '../../ir/build.ts';
-import { lowerAssignment, lowerIncrement, lowerInner } from '../../ir/common-rules.ts';
-import { lowerName, lowerTernary } from '../../ir/common-rules.ts';
 import type { Lowering, Rules } from '../../ir/lowering.ts';
-import type { Entry, Expression, FieldPattern, Pattern, Template, UnaryOperator } from '../../ir/nodes.ts';
+import type { Entry, Expression, FieldPattern, Pattern, Template } from '../../ir/nodes.ts';
+import {
+  lowerArguments,
+  lowerAssignment,
+  lowerAwait,
+  lowerBoolean,
+  lowerIncrement,
+  lowerInner,
+  lowerName,
+  lowerPrefixed,
+  lowerSpread,
+  lowerSuper,
+  lowerTernary,
+  lowerThis,
+} from '../lower-common.ts';
 import type { SyntaxNode } from '../syntax.ts';
 import { lowerNonNull, lowerOperation } from './lower-operators.ts';
 
@@ -121,12 +136,12 @@ export const EXPRESSIONS: Rules<Expression> = {
   identifier: lowerName,
   type_identifier: lowerName,
   shorthand_property_identifier_pattern: lowerName,
-  this: (node) => ({ kind: 'this', ...at(node) }),
-  super: (node) => ({ kind: 'super', ...at(node) }),
+  this: lowerThis,
+  super: lowerSuper,
   import: (node) => freeNameAt(node),
   number: lowerNumber,
-  true: (node) => booleanAt(node, true),
-  false: (node) => booleanAt(node, false),
+  true: lowerBoolean,
+  false: lowerBoolean,
   null: nullAt,
   undefined: undefinedAt,
   string: (node) => stringAt(node, decode(node.text.slice(1, -1))),
@@ -163,16 +178,12 @@ export const EXPRESSIONS: Rules<Expression> = {
     kind: 'call',
     ...at(node),
     callee: lower.field(node, 'constructor'),
-    arguments: lower.expressions(node.childForFieldName('arguments')).map((value) => ({ value })),
+    arguments: lowerArguments(node, lower),
     form: 'new',
   }),
-  spread_element: (node, lower) => ({ kind: 'spread', ...at(node), value: lowerInner(node, lower) }),
+  spread_element: lowerSpread,
   binary_expression: lowerOperation,
-  unary_expression: (node, lower) => {
-    const text = node.childForFieldName('operator')?.text;
-    const operator = (text === '!' ? 'not' : text) as UnaryOperator;
-    return { kind: 'unary', ...at(node), operator, operand: lower.field(node, 'argument') };
-  },
+  unary_expression: lowerPrefixed,
   update_expression: lowerIncrement,
   ternary_expression: lowerTernary,
   assignment_expression: lowerAssignment,
@@ -196,7 +207,7 @@ export const EXPRESSIONS: Rules<Expression> = {
     ...at(node),
     entries: node.namedChildren.map((child) => lowerEntry(child, lower)),
   }),
-  await_expression: (node, lower) => ({ kind: 'await', ...at(node), value: lowerInner(node, lower) }),
+  await_expression: lowerAwait,
   yield_expression: (node, lower) => ({
     kind: 'yield',
     ...at(node),

@@ -1,8 +1,8 @@
 // TypeScript's grammar lets `!` swallow the whole operation before it, so that `a + b! * c` reads as `(a + b)! * c`.
 import { at, unknownAt } from '../../ir/build.ts';
-import { joinOperands, lowerBinary, lowerInner } from '../../ir/common-rules.ts';
 import type { Lowering } from '../../ir/lowering.ts';
 import type { Expression } from '../../ir/nodes.ts';
+import { joinOperands, lowerBinary, lowerInner, operatorOf } from '../lower-common.ts';
 import type { SyntaxNode } from '../syntax.ts';
 
 /** Loosest first. */
@@ -21,7 +21,6 @@ const LEVELS = [
 ].map((level) => level.split(' '));
 const RELATIONAL = 6;
 
-const operatorOf = (node: SyntaxNode): string => node.childForFieldName('operator')?.text ?? '';
 const levelOf = (operator: string): number => LEVELS.findIndex((level) => level.includes(operator));
 
 /** The operation that a `!`, or an `as` that should bind tighter, has swallowed. */

@@ -1,4 +1,7 @@
 import { at, evaluate } from '../../ir/build.ts';
+import type { Dialect, Lowering, Rules } from '../../ir/lowering.ts';
+import type { Case, Expression, Pattern, Statement } from '../../ir/nodes.ts';
+import { listBoundNames } from '../../ir/walk.ts';
 import {
   labelOf,
   lowerBlock,
@@ -6,11 +9,12 @@ import {
   lowerContinue,
   lowerIf,
   lowerImport,
-} from '../../ir/common-rules.ts';
-import { lowerLabeled, lowerNothing, lowerReturn, lowerThrow, lowerWhile } from '../../ir/common-rules.ts';
-import type { Dialect, Lowering, Rules } from '../../ir/lowering.ts';
-import type { Case, Expression, Pattern, Statement } from '../../ir/nodes.ts';
-import { listBoundNames } from '../../ir/walk.ts';
+  lowerLabeled,
+  lowerNothing,
+  lowerReturn,
+  lowerThrow,
+  lowerWhile,
+} from '../lower-common.ts';
 import type { SyntaxNode } from '../syntax.ts';
 import { lowerClass, lowerClassExpression, lowerEnum, lowerFunction, TYPES } from './lower-definitions.ts';
 import { EXPRESSIONS, PATTERNS } from './lower-expressions.ts';

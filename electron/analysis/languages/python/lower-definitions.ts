@@ -1,10 +1,19 @@
-import { at, freeNameAt, memberAt, namedType, nullAt, returnOf, spellPath } from '../../ir/build.ts';
-import { unionOf, withArguments } from '../../ir/build.ts';
-import { lowerInner, lowerInnerType, lowerNamedType } from '../../ir/common-rules.ts';
+import {
+  at,
+  freeNameAt,
+  memberAt,
+  namedType,
+  nullAt,
+  returnOf,
+  unionOf,
+  withArguments,
+} from '../../ir/build.ts';
 import type { Lowering, Rules } from '../../ir/lowering.ts';
 import type { Expression, FunctionIr, Name, Parameter, Statement, Type } from '../../ir/nodes.ts';
+import { spellPath } from '../../ir/walk.ts';
+import { lowerInner, lowerInnerType, lowerNamedType } from '../lower-common.ts';
 import type { SyntaxNode } from '../syntax.ts';
-import { lowerArguments } from './lower-expressions.ts';
+import { lowerArgumentList } from './lower-expressions.ts';
 
 const SPLATS: Record<string, Parameter['passing']> = {
   list_splat_pattern: 'rest',
@@ -95,7 +104,7 @@ export function lowerLambda(node: SyntaxNode, lower: Lowering): Expression {
 export function lowerClass(node: SyntaxNode, lower: Lowering): Statement {
   const name = node.childForFieldName('name');
   const decorators = lowerDecorators(node, lower);
-  const given = lowerArguments(node.childForFieldName('superclasses'), lower);
+  const given = lowerArgumentList(node.childForFieldName('superclasses'), lower);
   const bases = given.filter((argument) => !argument.name).map((argument) => argument.value);
   const keywords = given.filter((argument) => argument.name);
   const value = lower.defineClass(node, { name: name?.text, decorators, bases, keywords }, (filled) => {

@@ -1,13 +1,37 @@
-import { at, booleanAt, freeNameAt, lowerFloat, lowerInteger, memberAt } from '../../ir/build.ts';
-import { nullAt, tupleAt, unknownAt } from '../../ir/build.ts';
-import { lowerAssignment, lowerBinary, lowerInner, lowerName } from '../../ir/common-rules.ts';
+import {
+  at,
+  freeNameAt,
+  lowerFloat,
+  lowerInteger,
+  memberAt,
+  nullAt,
+  tupleAt,
+  unknownAt,
+} from '../../ir/build.ts';
 import type { Lowering, Rules } from '../../ir/lowering.ts';
-import type { Argument, CompareOperator, Comprehension, ComprehensionClause } from '../../ir/nodes.ts';
-import type { Entry, Expression, Pattern, UnaryOperator } from '../../ir/nodes.ts';
+import type {
+  Argument,
+  CompareOperator,
+  Comprehension,
+  ComprehensionClause,
+  Entry,
+  Expression,
+  Pattern,
+} from '../../ir/nodes.ts';
+import {
+  lowerAssignment,
+  lowerAwait,
+  lowerBinary,
+  lowerBoolean,
+  lowerInner,
+  lowerName,
+  lowerPrefixed,
+  lowerSpread,
+} from '../lower-common.ts';
 import type { SyntaxNode } from '../syntax.ts';
 import { lowerString } from './lower-strings.ts';
 
-export function lowerArguments(node: SyntaxNode | null, lower: Lowering): Argument[] {
+export function lowerArgumentList(node: SyntaxNode | null, lower: Lowering): Argument[] {
   if (node?.type === 'generator_expression') return [{ value: lower.expression(node) }];
   return (node?.namedChildren ?? []).map((child) =>
     child.type === 'keyword_argument'
@@ -146,8 +170,8 @@ export const EXPRESSIONS: Rules<Expression> = {
   identifier: lowerName,
   integer: lowerNumber,
   float: lowerNumber,
-  true: (node) => booleanAt(node, true),
-  false: (node) => booleanAt(node, false),
+  true: lowerBoolean,
+  false: lowerBoolean,
   none: nullAt,
   ellipsis: (node) => freeNameAt(node, 'Ellipsis'),
   string: lowerString,
@@ -164,9 +188,9 @@ export const EXPRESSIONS: Rules<Expression> = {
     kind: 'call',
     ...at(node),
     callee: lower.field(node, 'function'),
-    arguments: lowerArguments(node.childForFieldName('arguments'), lower),
+    arguments: lowerArgumentList(node.childForFieldName('arguments'), lower),
   }),
-  list_splat: (node, lower) => ({ kind: 'spread', ...at(node), value: lowerInner(node, lower) }),
+  list_splat: lowerSpread,
   dictionary_splat: (node, lower) => ({
     kind: 'spread',
     ...at(node),
@@ -176,18 +200,8 @@ export const EXPRESSIONS: Rules<Expression> = {
   binary_operator: lowerOperation,
   boolean_operator: lowerBinary,
   comparison_operator: lowerComparison,
-  not_operator: (node, lower) => ({
-    kind: 'unary',
-    ...at(node),
-    operator: 'not',
-    operand: lower.field(node, 'argument'),
-  }),
-  unary_operator: (node, lower) => ({
-    kind: 'unary',
-    ...at(node),
-    operator: node.childForFieldName('operator')?.text as UnaryOperator,
-    operand: lower.field(node, 'argument'),
-  }),
+  not_operator: lowerPrefixed,
+  unary_operator: lowerPrefixed,
   conditional_expression: lowerConditional,
   assignment: lowerChainedAssignment,
   augmented_assignment: lowerAssignment,
@@ -211,7 +225,7 @@ export const EXPRESSIONS: Rules<Expression> = {
   set_comprehension: lowerComprehension('set'),
   dictionary_comprehension: lowerComprehension('record'),
   generator_expression: lowerComprehension('generator'),
-  await: (node, lower) => ({ kind: 'await', ...at(node), value: lowerInner(node, lower) }),
+  await: lowerAwait,
   yield: (node, lower) => {
     lower.function.isGenerator = true;
     const delegates = node.childOfType('from') !== null;

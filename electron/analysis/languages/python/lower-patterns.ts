@@ -1,7 +1,7 @@
 import { at, eitherOf, namedType, stringAt } from '../../ir/build.ts';
-import { lowerItems } from '../../ir/common-rules.ts';
 import type { Lowering, Rules } from '../../ir/lowering.ts';
 import type { Expression, FieldPattern, Pattern } from '../../ir/nodes.ts';
+import { lowerItems } from '../lower-common.ts';
 import type { SyntaxNode } from '../syntax.ts';
 
 const isGrouping = (node: SyntaxNode): boolean => node.namedChildren.length === 1 && !node.childOfType(',');

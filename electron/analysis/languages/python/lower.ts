@@ -1,8 +1,17 @@
 import { at, evaluate, tupleAt } from '../../ir/build.ts';
-import { lowerAssert, lowerBlock, lowerBreak, lowerContinue, lowerImport } from '../../ir/common-rules.ts';
-import { lowerInner, lowerItems, lowerNothing, lowerReturn } from '../../ir/common-rules.ts';
 import type { Dialect, Lowering } from '../../ir/lowering.ts';
 import type { Case, Handler, Statement } from '../../ir/nodes.ts';
+import {
+  lowerAssert,
+  lowerBlock,
+  lowerBreak,
+  lowerContinue,
+  lowerImport,
+  lowerInner,
+  lowerItems,
+  lowerNothing,
+  lowerReturn,
+} from '../lower-common.ts';
 import type { SyntaxNode } from '../syntax.ts';
 import { lowerClass, lowerFunction, lowerLambda, TYPES } from './lower-definitions.ts';
 import { EXPRESSIONS } from './lower-expressions.ts';

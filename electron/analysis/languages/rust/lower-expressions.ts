@@ -1,23 +1,31 @@
 import {
   at,
-  booleanAt,
   createDecoder,
   eitherOf,
   freeNameAt,
   lowerFloat,
   lowerInteger,
+  memberAt,
+  namedType,
+  stringAt,
+  tupleAt,
+  unknownAt,
+  withArguments,
 } from '../../ir/build.ts';
-import { memberAt, namedType, stringAt, tupleAt, unknownAt, withArguments } from '../../ir/build.ts';
+import type { Lowering, Rules } from '../../ir/lowering.ts';
+import type { Entry, Expression, Pattern, Type, UnaryOperator } from '../../ir/nodes.ts';
 import {
   lowerAssignment,
+  lowerAwait,
   lowerBinary,
+  lowerBoolean,
   lowerInner,
   lowerInnerType,
   lowerItems,
-} from '../../ir/common-rules.ts';
-import { lowerName, lowerNamedType } from '../../ir/common-rules.ts';
-import type { Lowering, Rules } from '../../ir/lowering.ts';
-import type { Entry, Expression, Pattern, Type, UnaryOperator } from '../../ir/nodes.ts';
+  lowerName,
+  lowerNamedType,
+  lowerThis,
+} from '../lower-common.ts';
 import type { SyntaxNode } from '../syntax.ts';
 import { lowerMacro } from './lower-macros.ts';
 
@@ -64,7 +72,7 @@ export const EXPRESSIONS: Rules<Expression> = {
   primitive_type: (node) => freeNameAt(node),
   crate: (node) => freeNameAt(node),
   super: (node) => freeNameAt(node),
-  self: (node) => ({ kind: 'this', ...at(node) }),
+  self: lowerThis,
   scoped_identifier: lowerPath,
   scoped_type_identifier: lowerPath,
   generic_function: lowerInner,
@@ -76,7 +84,7 @@ export const EXPRESSIONS: Rules<Expression> = {
   integer_literal: (node) => lowerInteger(node, node.text.replace(/[iu](\d+|size)$/, '')),
   float_literal: (node) => lowerFloat(node, node.text.replace(/f\d+$/, '')),
   negative_literal: lowerUnary('-'),
-  boolean_literal: (node) => booleanAt(node, node.text === 'true'),
+  boolean_literal: lowerBoolean,
   char_literal: (node) => ({
     kind: 'literal',
     ...at(node),
@@ -118,7 +126,7 @@ export const EXPRESSIONS: Rules<Expression> = {
   try_expression: lowerUnary('try'),
   assignment_expression: lowerAssignment,
   compound_assignment_expr: lowerAssignment,
-  await_expression: (node, lower) => ({ kind: 'await', ...at(node), value: lowerInner(node, lower) }),
+  await_expression: lowerAwait,
   type_cast_expression: (node, lower) => ({
     kind: 'cast',
     ...at(node),

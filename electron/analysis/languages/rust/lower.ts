@@ -1,14 +1,7 @@
 import { at, evaluate, unknownAt } from '../../ir/build.ts';
-import {
-  lowerBlock,
-  lowerIf,
-  lowerImport,
-  lowerInner,
-  lowerNothing,
-  lowerReturn,
-} from '../../ir/common-rules.ts';
 import type { Dialect, Lowering } from '../../ir/lowering.ts';
 import type { Case, Expression, Statement } from '../../ir/nodes.ts';
+import { lowerBlock, lowerIf, lowerImport, lowerInner, lowerNothing, lowerReturn } from '../lower-common.ts';
 import type { SyntaxNode } from '../syntax.ts';
 import { lowerClosure, lowerFunction, lowerTypeItem } from './lower-definitions.ts';
 import { EXPRESSIONS, PATTERNS, TYPES } from './lower-expressions.ts';

@@ -1,6 +1,6 @@
 // Classes with at most one base, dataclasses and enums.
-import { spellPath } from '../../ir/build.ts';
 import type { ClassIr, Expression, Statement } from '../../ir/nodes.ts';
+import { spellPath } from '../../ir/walk.ts';
 import { spellDecorator } from '../run/functions.ts';
 import { createFrame, type DefineFunction, type Frame } from '../run/machine.ts';
 import { stateOf } from '../run/module-state.ts';
@@ -8,8 +8,20 @@ import { loadOnce } from '../run/names.ts';
 import { getField, setField } from '../run/tables.ts';
 import { text } from '../run/text.ts';
 import { decide, unsupported } from '../run/trace.ts';
-import { findClassMember, int, listAncestors, markShared, NO_KEYWORDS, NULL, table } from '../run/values.ts';
-import type { Callable, Class, Keywords, Table, Value } from '../run/values.ts';
+import {
+  findClassMember,
+  int,
+  listAncestors,
+  markShared,
+  NO_KEYWORDS,
+  NULL,
+  table,
+  type Callable,
+  type Class,
+  type Keywords,
+  type Table,
+  type Value,
+} from '../run/values.ts';
 import { callValue } from './collections.ts';
 import { callSpecial, equals } from './compare.ts';
 import { fail } from './core.ts';

@@ -1,12 +1,20 @@
-import { spellPath } from '../../ir/build.ts';
 import type { Expression, FunctionIr, Parameter } from '../../ir/nodes.ts';
-import { walk } from '../../ir/walk.ts';
+import { spellPath, walk } from '../../ir/walk.ts';
 import { createFrame, type Frame } from './machine.ts';
 import { loadOnce, writeName } from './names.ts';
 import { text } from './text.ts';
 import { currentTrace, grow, unfinished, unsupported } from './trace.ts';
-import { list, markShared, table, tuple, UNDEFINED } from './values.ts';
-import type { Callable, Class, Keywords, Value } from './values.ts';
+import {
+  list,
+  markShared,
+  table,
+  tuple,
+  UNDEFINED,
+  type Callable,
+  type Class,
+  type Keywords,
+  type Value,
+} from './values.ts';
 
 const MAX_CALL_DEPTH = 120;
 /** Decorators that leave a pure function's results as they are. */

@@ -1,8 +1,18 @@
-// Rules for constructs that the grammars of several languages shape alike.
-import type { SyntaxNode } from '../languages/syntax.ts';
-import { at, namedType } from './build.ts';
-import type { Lowering } from './lowering.ts';
-import type { BinaryOperator, Expression, LogicalOperator, Pattern, Span, Statement, Type } from './nodes.ts';
+// Rules for lowering the constructs that the grammars of several languages shape alike.
+import { at, booleanAt, namedType } from '../ir/build.ts';
+import type { Lowering } from '../ir/lowering.ts';
+import type {
+  Argument,
+  BinaryOperator,
+  Expression,
+  LogicalOperator,
+  Pattern,
+  Span,
+  Statement,
+  Type,
+  UnaryOperator,
+} from '../ir/nodes.ts';
+import type { SyntaxNode } from './syntax.ts';
 
 const LOGICAL: Record<string, LogicalOperator> = {
   '&&': 'and',
@@ -12,7 +22,7 @@ const LOGICAL: Record<string, LogicalOperator> = {
   or: 'or',
 };
 
-const operatorOf = (node: SyntaxNode): string => node.childForFieldName('operator')?.text ?? '';
+export const operatorOf = (node: SyntaxNode): string => node.childForFieldName('operator')?.text ?? '';
 
 export function lowerName(node: SyntaxNode, lower: Lowering): Expression & Pattern {
   return lower.name(node);
@@ -20,6 +30,38 @@ export function lowerName(node: SyntaxNode, lower: Lowering): Expression & Patte
 
 export function lowerInner(node: SyntaxNode, lower: Lowering): Expression {
   return lower.expression(node.firstNamedChild);
+}
+
+export function lowerBoolean(node: SyntaxNode): Expression {
+  return booleanAt(node, node.text.toLowerCase() === 'true');
+}
+
+export function lowerThis(node: SyntaxNode): Expression {
+  return { kind: 'this', ...at(node) };
+}
+
+export function lowerSuper(node: SyntaxNode): Expression {
+  return { kind: 'super', ...at(node) };
+}
+
+export function lowerAwait(node: SyntaxNode, lower: Lowering): Expression {
+  return { kind: 'await', ...at(node), value: lowerInner(node, lower) };
+}
+
+export function lowerSpread(node: SyntaxNode, lower: Lowering): Expression {
+  return { kind: 'spread', ...at(node), value: lowerInner(node, lower) };
+}
+
+/** The arguments of a call, in a language that passes them by position alone. */
+export function lowerArguments(call: SyntaxNode, lower: Lowering): Argument[] {
+  return lower.expressions(call.childForFieldName('arguments')).map((value) => ({ value }));
+}
+
+/** A prefix operator that the IR spells as the source does, but for `!`. */
+export function lowerPrefixed(node: SyntaxNode, lower: Lowering): Expression {
+  const written = node.children[0]?.text;
+  const operator = (written === '!' ? 'not' : written) as UnaryOperator;
+  return { kind: 'unary', ...at(node), operator, operand: lower.expression(node.lastNamedChild) };
 }
 
 export function joinOperands(span: Span, operator: string, left: Expression, right: Expression): Expression {

@@ -1,0 +1,80 @@
+// Tells which functions a framework calls for requests.
+import type { Expression, Parameter, Statement } from '../../ir/nodes.ts';
+import { spellPath } from '../../ir/walk.ts';
+import type { Handler } from '../models/load.ts';
+import type { LibraryCall } from './conditions.ts';
+import { listTypes } from './externals.ts';
+import { takesSelf } from './functions.ts';
+import { listItems } from './heap.ts';
+import { languageIn, type Machine } from './machine.ts';
+import { isObject, isReference, listValues, type Closure } from './values.ts';
+
+export const nameOf = ({ target }: Parameter): string => (target.kind === 'name' ? target.name : '{}');
+
+export function listOwnParameters(closure: Closure): Parameter[] {
+  return closure.ir.parameters.slice(closure.ir.owner && takesSelf(closure) ? 1 : 0);
+}
+
+/** The names by which the models might know a decorator: in full, and by its last part. */
+export function nameDecorator(machine: Machine, decorator: Expression): string[] {
+  const callee = decorator.kind === 'call' ? decorator.callee : decorator;
+  if (spellPath(callee) === undefined) return [];
+  const last =
+    callee.kind === 'member' ? [`*.${callee.name}`] : callee.kind === 'name' ? [`@${callee.name}`] : [];
+  return [...listTypes(machine.evaluate(callee)), ...last];
+}
+
+function isExportedUnder({ ir, frame: { unit } }: Closure, directive: string): boolean {
+  const isDirective = (statement: Statement): boolean =>
+    statement.kind === 'expression' &&
+    statement.value.kind === 'literal' &&
+    statement.value.value === directive;
+  return unit.ir.main.body.some(isDirective) && unit.facts.exports.some(({ name }) => name === ir.name);
+}
+
+export function findHandler(machine: Machine, closure: Closure): Handler | undefined {
+  const { ir, frame } = closure;
+  const decorators = ir.decorators.flatMap((decorator) => nameDecorator(machine, decorator));
+  const signature = `${ir.name}(${listOwnParameters(closure).map(nameOf).join()})`;
+  const fits = (handler: Handler): boolean =>
+    (handler.signature?.test(signature) ?? true) &&
+    (handler.file?.test(frame.unit.ir.path) ?? true) &&
+    (!handler.directive || isExportedUnder(closure, handler.directive)) &&
+    (!handler.imports || frame.unit.facts.imports.some(({ module }) => handler.imports?.test(module)));
+  const { handlers } = frame.unit.models;
+  for (const name of decorators) {
+    const decorated = handlers.find((handler) => handler.decoratedBy?.includes(name) && fits(handler));
+    if (decorated) return decorated;
+  }
+  return handlers.find((handler) => handler.signature && !handler.decoratedBy && fits(handler));
+}
+
+export function findRoute({ ir }: Closure): string | undefined {
+  const paths = ir.decorators.flatMap((decorator) => {
+    const first = decorator.kind === 'call' ? decorator.arguments[0]?.value : undefined;
+    return first?.kind === 'literal' && first.type === 'string' && /^\/|^$/.test(first.value)
+      ? [first.value]
+      : [];
+  });
+  return paths.length === 1 ? paths[0] : undefined;
+}
+
+/** Returns whether the call hands functions to a framework, to be called for requests. */
+export function registerHandlers(machine: Machine, { name, method, given }: LibraryCall): boolean {
+  const { registrars } = machine.frame.unit.models;
+  const handler = registrars.get(name ?? '') ?? registrars.get(`*.${method}`);
+  if (!handler) return false;
+  const before: Closure[] = [];
+  for (const value of listValues(given).flatMap((one) => listItems(machine, one) ?? [one])) {
+    const inOptions = value.atoms
+      .filter(isObject)
+      .flatMap((object) => object.fields?.get('handler')?.value?.atoms ?? []);
+    for (const atom of [...value.atoms, ...inOptions]) {
+      if (!isReference(atom) || atom.kind !== 'closure') continue;
+      machine.enqueue({ closure: atom, handler, before: [...before] });
+      const takesNext = languageIn(machine) === 'javascript' && atom.ir.parameters.length === 3;
+      if (takesNext && value.atoms.length === 1) before.push(atom);
+    }
+  }
+  return true;
+}
