@@ -1,63 +1,10 @@
-import path from 'node:path';
-import {
-  tabulateMembers,
-  words,
-  type EquivalenceRules,
-  type LayoutRules,
-  type NamingRules,
-} from '../equivalence-rules.ts';
+import { tabulateMembers, words, type EquivalenceRules, type NamingRules } from '../equivalence-rules.ts';
 import type { SyntaxNode } from '../syntax.ts';
 import { form } from './form.ts';
+import { isPublic, layout } from './layout.ts';
 
 const INERT_ANNOTATION =
   /^(Override|Deprecated|SuppressWarnings|SafeVarargs|FunctionalInterface|Nullable|Non[Nn]ull|NotNull|CanIgnoreReturnValue|Test|Before\w*|After\w*)\b/;
-const UNORDERED = words(
-  'method_declaration constructor_declaration class_declaration interface_declaration enum_declaration record_declaration',
-);
-
-const isPublic = (node: SyntaxNode): boolean => Boolean(node.childOfType('modifiers')?.childOfType('public'));
-
-/** Source trees for code and for tests hold the same packages. */
-const findPackageFolder = (file: string): string =>
-  path.dirname(file).replace(/^.*[\\/]src[\\/]\w+[\\/]java(?=[\\/]|$)/, '');
-
-const layout: LayoutRules = {
-  initialisation: 'none',
-  readEffect: ({ type }) => (type === 'package_declaration' ? 'preamble' : 'none'),
-  mayReorder: (node) =>
-    UNORDERED.has(node.type) &&
-    /^(class_body|interface_body|enum_body_declarations)$/.test(node.parent?.type ?? ''),
-  readLinkage: (statement) =>
-    statement.type === 'import_declaration'
-      ? {
-          specifiers: [statement],
-          describe: () => statement.childOfType('static')?.type ?? '',
-          hoisted: true,
-        }
-      : undefined,
-  describeSetting: (statement, { path: file }) =>
-    [
-      /^.*[\\/]src[\\/]\w+[\\/]/.exec(file)?.[0],
-      /\b(getResource\w*|getPackage\w*)\(|@(SpringBootApplication|ComponentScan)\b/.test(statement.text) &&
-        path.dirname(file),
-    ].join(' '),
-  readVisibility: (statement) => Number(isPublic(statement)),
-  seesPrivate: (from, file) => findPackageFolder(from) === findPackageFolder(file),
-  checkPlace({ path: file, root, facts }, host) {
-    const named = root.namedChildren.find(isPublic)?.childForFieldName('name')?.text;
-    if (named && named !== path.basename(file, '.java'))
-      return `the public class ${named} must be in ${named}.java`;
-    const sibling = host
-      .filesIn(path.dirname(file))
-      ?.find((other) => other !== file && other.endsWith('.java'));
-    const fits = sibling
-      ? host.facts(sibling)?.package === facts.package
-      : path.dirname(file).endsWith(path.join(path.sep, ...(facts.package?.split('.') ?? []))) ||
-        !facts.package;
-    return fits ? undefined : 'its package does not match its folder';
-  },
-  isStandard: () => true,
-};
 
 const COLLECTION_MEMBERS = `
   add addAll addFirst addLast clear compute computeIfAbsent computeIfPresent containsAll containsKey containsValue copyOf
