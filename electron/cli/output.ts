@@ -18,6 +18,16 @@ export function paint(style: Style, text: string, stream: NodeJS.WriteStream = p
   return stream.isTTY && !process.env.NO_COLOR ? styleText(style, plain, { validateStream: false }) : plain;
 }
 
+const PATCH_STYLES: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan', ' ': 'dim' };
+
+/** The first line of `patch` names its file. */
+export function paintPatch(patch: string, stream: NodeJS.WriteStream = process.stderr): string {
+  return patch
+    .split('\n')
+    .map((line, at) => paint((at > 0 && PATCH_STYLES[line.charAt(0)]) || 'bold', line, stream))
+    .join('\n');
+}
+
 export function print(text: string): void {
   process.stdout.write(`${neutralise(text)}\n`);
 }

@@ -1,20 +1,18 @@
 /** Answers approvals at a plain terminal prompt. */
-import { createInterface } from 'node:readline/promises';
-import { isatty } from 'node:tty';
 import { describeError } from '../../shared/errors.ts';
 import { describeCommandPlace } from '../../shared/modes.ts';
-import type { ApprovalRequest } from '../../shared/protocol/approvals.ts';
+import type { ApprovalRequest, FileDiff } from '../../shared/protocol/approvals.ts';
 import type { Client } from '../../shared/protocol/index.ts';
+import { waitAtMost } from '../../shared/waiting.ts';
 import { writePatch } from '../safety/gate/review.ts';
-import { paint, report, type Style } from './output.ts';
-
-const LINE_STYLES: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan', ' ': 'dim' };
+import { readAnswer, YES } from './ask.ts';
+import { describeLines, PATIENCE_MS, tellBehaviour, verifyInTime } from './judge-edits.ts';
+import { paintPatch, report } from './output.ts';
 
 function show({ subject, cautions, from }: ApprovalRequest): void {
   if (from) report(`The subagent ${from} asks:`);
   if (subject.kind === 'edits') {
-    for (const line of subject.files.map(writePatch).join('\n\n').split('\n'))
-      report(line, LINE_STYLES[line.charAt(0)] ?? 'bold');
+    process.stderr.write(`${subject.files.map((file) => paintPatch(writePatch(file))).join('\n\n')}\n`);
     for (const remark of subject.remarks ?? []) report(remark, 'yellow');
   } else if (subject.kind === 'command') {
     if (subject.output) report(subject.output);
@@ -26,22 +24,20 @@ function show({ subject, cautions, from }: ApprovalRequest): void {
   for (const caution of cautions) report(caution, 'yellow');
 }
 
-const YES = /^\s*y(es)?\s*$/i;
-
-/** The end of input is a refusal. */
-async function readAnswer(question: string, signal: AbortSignal, refusal = 'n'): Promise<string> {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  terminal.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
-  try {
-    return await terminal.question(paint('cyan', question), { signal }).catch(() => refusal);
-  } finally {
-    terminal.close();
+/** A plain prompt cannot be written above, so it waits a while for the analyses. */
+async function judge(client: Client, files: FileDiff[], stopped: AbortSignal): Promise<void> {
+  const patience = new AbortController();
+  const signal = AbortSignal.any([stopped, patience.signal]);
+  const review = await verifyInTime(client, files, signal);
+  if (review?.lines.mechanical) {
+    for (const { kind, subject, detail } of review.operations)
+      report(`✓ ${kind} ${subject} · ${detail}`, 'green');
+    report(describeLines(review), 'bold');
   }
-}
-
-/** False when there is no terminal to ask in. */
-export async function askYes(question: string, signal: AbortSignal): Promise<boolean> {
-  return isatty(0) && isatty(2) && YES.test(await readAnswer(`${question} y or n: `, signal));
+  const told = review && tellBehaviour(client, { review, files }, report, signal).then(() => true);
+  if (told && !(await waitAtMost(told, PATIENCE_MS, signal).catch(() => true)))
+    report('The behaviour of the other functions was not compared in time.');
+  patience.abort();
 }
 
 async function ask(client: Client, request: ApprovalRequest, signal: AbortSignal): Promise<void> {
@@ -57,6 +53,7 @@ async function ask(client: Client, request: ApprovalRequest, signal: AbortSignal
     const decision = { verdict: 'apply', answer: options[Number(typed) - 1] ?? typed } as const;
     return signal.aborted ? undefined : client.call('approvals/decide', { id: request.id, decision });
   }
+  if (request.subject.kind === 'edits') await judge(client, request.subject.files, signal);
   const rules = request.suggestions?.map(({ tool, pattern }) => `${tool} "${pattern}"`).join(', ');
   if (rules) report(`a always allows, in this project: ${rules}`);
   const answer = await readAnswer(`Apply? y, n, ${rules ? 'a, ' : ''}or a reason to reject: `, signal);

@@ -1,8 +1,9 @@
 import { LatheError } from '../../shared/errors.ts';
 import type { Client } from '../../shared/protocol/index.ts';
 import type { TrustItem } from '../../shared/protocol/safety.ts';
+import { limitRows } from '../../shared/text.ts';
+import { askYes } from './ask.ts';
 import { print, report } from './output.ts';
-import { askYes } from './prompt-approvals.ts';
 
 const MAX_SHOWN_FILES = 20;
 
@@ -19,12 +20,9 @@ export async function warnOfUntrusted(client: Client): Promise<void> {
 }
 
 export function describeTrustItem({ title, state, effects, files, fault }: TrustItem): string[] {
-  const rest = files.length - MAX_SHOWN_FILES;
   return [
     `${title} (${state})`,
-    ...[...files.slice(0, MAX_SHOWN_FILES), ...(rest > 0 ? [`and ${rest} more`] : [])].map(
-      (line) => `  ${line}`,
-    ),
+    ...limitRows(files, MAX_SHOWN_FILES).map((line) => `  ${line}`),
     ...(fault ? [fault] : effects).map((line) => `    ${line.replaceAll('\n', '\n      ')}`),
   ];
 }

@@ -1,7 +1,7 @@
-import { isatty } from 'node:tty';
 import type { Client } from '../../shared/protocol/index.ts';
 import type { Settings } from '../config/settings.ts';
 import { createHost, type Host, type HostOptions } from '../host/host.ts';
+import { canAsk } from './ask.ts';
 import { reportNotice } from './output.ts';
 import { promptForApprovals } from './prompt-approvals.ts';
 
@@ -52,7 +52,7 @@ export function withProject<Result>(
   work: (client: Client, signal: AbortSignal) => Promise<Result>,
   folder?: string,
 ): Promise<Result> {
-  const options = { flags: toSettings(flags), attended: isatty(0) && isatty(2) };
+  const options = { flags: toSettings(flags), attended: canAsk() };
   return withHost(options, folder, ({ client }, signal) => {
     promptForApprovals(client, signal);
     return work(client, signal);

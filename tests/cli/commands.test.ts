@@ -1,11 +1,12 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { spawn as spawnInTerminal } from 'node-pty';
-import { expect, it, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { startAnthropic } from '../support/anthropic.ts';
 import { CLI, makeCli } from '../support/cli.ts';
-import { makeFolder } from '../support/folders.ts';
+import { git, makeFolder, makeRepository } from '../support/folders.ts';
+import { openInTerminal } from '../support/terminal.ts';
 
 const WRITE = { calls: [['write_file', { path: 'new.txt', content: 'new \u001b[2J' }]] };
 
@@ -123,5 +124,42 @@ it('says where the changes are when undo is run in a subfolder', async () => {
   expect(await makeCli(path.join(root, 'src'), { LATHE_HOME: lathe.env.LATHE_HOME })('undo')).toMatchObject({
     code: 1,
     stderr: expect.stringContaining(`inside the project ${root}.`),
+  });
+});
+
+it('takes a flag before its command, and answers --json with an object when no turn begins', async () => {
+  const { lathe } = await setUp();
+  expect((await lathe('--json', 'sessions')).json()).toEqual([]);
+  expect((await lathe('config', 'get', 'maxIterationsPerTurn')).stdout).toBe('25\n');
+  const failed = await lathe('--json', '--resume', 'last', 'Go on');
+  expect([failed.code, failed.json()]).toMatchObject([
+    1,
+    { success: false, outcome: 'error', errors: ['This project has no session yet.'] },
+  ]);
+});
+
+describe('a change of behaviour', () => {
+  const BEFORE = 'def bulk(count: int):\n    return count >= 10\n';
+  const DIFFERENCE = 'bulk(10) returned True and now returns False.';
+
+  it('is shown at the plain prompt', async () => {
+    const edit = { file_path: 'a.py', old_string: '>=', new_string: '>' };
+    const lathe = openInTerminal(makeFolder({ 'a.py': BEFORE }), ['call', 'edit_file', JSON.stringify(edit)]);
+    await lathe.answer('Apply?', 'n\r');
+    expect(lathe.text()).toContain(DIFFERENCE);
+    expect([await lathe.exited, lathe.read('a.py')]).toEqual([1, BEFORE]);
+  });
+
+  it('is shown by lathe diff, in the work tree and between two commits', async () => {
+    const root = makeRepository({ 'a.py': BEFORE });
+    const lathe = makeCli(root);
+    writeFileSync(path.join(root, 'a.py'), BEFORE.replace('>=', '>'));
+    expect((await lathe('diff', '--behaviour')).stdout).toContain(DIFFERENCE);
+    expect((await lathe('split', '-m', 'Tighten', '--plan')).code).toBe(0);
+    git(root, 'commit', '-qam', 'Tighten');
+    expect((await lathe('diff', 'HEAD~1', 'HEAD', '--behaviour', '--json')).json()).toMatchObject({
+      verdict: 'logic',
+      behaviour: [{ function: 'bulk', verdict: 'differs' }],
+    });
   });
 });

@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { startAnthropic, TEST_KEY, type Script } from '../support/anthropic.ts';
 import { makeCli } from '../support/cli.ts';
 import { makeFolder, type FileTree } from '../support/folders.ts';
+import { makePng } from '../support/media.ts';
 import { openInTerminal } from '../support/terminal.ts';
 
 const [RED, GREEN, MAGENTA] = [1, 2, 5];
@@ -96,12 +97,43 @@ describe('the terminal UI', () => {
     await lathe.answer(IDLE, 'Edit\r');
     await lathe.see(/formatted a\.py[^]*Apply\? 4 lines need your eyes, 2 verified mechanical/);
     expect(lathe.text()).not.toContain('x*2');
+    await lathe.see(/low\(\) returned 1 and now returns 10\.\s+high\(\) returned 2 and now returns 20\./);
     lathe.type('t');
     await lathe.answer('x*2', 'h');
     await lathe.answer('Hunk 1 of 2', 'n');
     await lathe.answer('Hunk 2 of 2', 'y');
     await lathe.see('Edited.');
     expect(lathe.read('a.py')).toBe(formatted.replace('return 2', 'return 20'));
+  });
+
+  it('rewinds the files and the conversation, and takes that back', async () => {
+    const script = ['Hello.', write('a.txt', 'new'), 'Written.'];
+    const lathe = await open({}, script, { args: ['--yolo'] });
+    const has = () => existsSync(path.join(lathe.root, 'a.txt'));
+    await lathe.answer(IDLE, 'Hi\r');
+    await lathe.see('Hello.');
+    await lathe.answer(IDLE, 'Write it\r');
+    await lathe.answer('Changed 1 file', '/rewind\r');
+    await lathe.answer(/❯ Write it +1 change/, '\r');
+    await lathe.answer('Rewind what?', 'b');
+    await lathe.see('Rewound to before "Write it", undoing 1 change.');
+    expect(has()).toBe(false);
+    lathe.type('/rewind\r');
+    await lathe.answer('❯ The last rewind', '\r');
+    await lathe.see('Redone: 1 change.');
+    expect(has()).toBe(true);
+  });
+
+  it('attaches an image that is dropped on it, and leaves any other path as text', async () => {
+    const elsewhere = makeFolder({ 'my shot.png': makePng(4, 4) });
+    const lathe = await open({}, ['Seen.']);
+    const drop = (text: string) => `\x1b[200~${text}\x1b[201~`;
+    await lathe.answer(IDLE, drop(`${elsewhere}/my\\ shot.png `) + drop(`'${elsewhere}/gone.png'`));
+    await lathe.answer('[File 1: my shot.png]', '\r');
+    await lathe.see('Seen.');
+    const { content } = lathe.model.requests[0].messages[0];
+    expect(content.filter(({ type }) => type === 'image')).toHaveLength(1);
+    expect(content.at(-1).text).toContain('gone.png');
   });
 
   it('shows a background command, and stops it', async () => {

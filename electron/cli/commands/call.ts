@@ -1,23 +1,10 @@
-import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import type { Envelope } from '../../../shared/envelope.ts';
-import { describeError, LatheError } from '../../../shared/errors.ts';
-import { decodeText } from '../../files/text.ts';
+import { describeError } from '../../../shared/errors.ts';
 import { printJson } from '../output.ts';
+import { readArguments } from '../tool-arguments.ts';
 import { warnOfUntrusted } from '../trust.ts';
 import { withProject, type SettingFlags } from '../with-project.ts';
-
-export async function readArguments(json: string): Promise<Record<string, unknown>> {
-  const text = json === '-' ? decodeText(await buffer(process.stdin)).text : json;
-  let input: unknown;
-  try {
-    input = JSON.parse(text.trim() || '{}');
-  } catch (error) {
-    throw new LatheError(`The arguments are not valid JSON: ${describeError(error)}`);
-  }
-  if (typeof input === 'object' && input !== null && !Array.isArray(input)) return { ...input };
-  throw new LatheError('The arguments must be a JSON object, such as {"file_path": "README.md"}.');
-}
 
 /** A script that reads the envelope gets one even when the call never reached the gate. */
 function toFailure(error: unknown): Envelope {
@@ -33,8 +20,7 @@ export function addCall(program: Command): void {
     .argument('[json]', 'its arguments; - reads them from standard input', '{}')
     .option('--yolo', 'do not ask before changing the workspace')
     .option('--plan', 'describe a change instead of making it')
-    .action(async (name: string, json: string, _options: unknown, command: Command) => {
-      const flags = command.optsWithGlobals<SettingFlags>();
+    .action(async (name: string, json: string, flags: SettingFlags) => {
       const envelope = await readArguments(json)
         .then((input) =>
           withProject(flags, async (client, signal) => {

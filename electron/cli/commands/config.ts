@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { LatheError } from '../../../shared/errors.ts';
+import { suggestNames } from '../../../shared/near-matches.ts';
 import type { Client, Params } from '../../../shared/protocol/index.ts';
 import type { SettingEntry } from '../../../shared/protocol/settings.ts';
 import { abbreviate } from '../../../shared/text.ts';
@@ -47,6 +48,14 @@ async function listRows(client: Client): Promise<Row[]> {
   ];
 }
 
+function printValue(rows: readonly Row[], wanted: string): void {
+  const row = rows.find(({ key }) => key === wanted);
+  const keys = rows.map(({ key }) => key);
+  if (!row) throw new LatheError(`"${wanted}" is not a setting.${suggestNames(wanted, keys)}`);
+  if (typeof row.value === 'string') print(row.value);
+  else printJson(row.value);
+}
+
 async function setValue(
   client: Client,
   key: string,
@@ -85,6 +94,10 @@ export function addConfig(program: Command): void {
           ]),
         );
     });
+  config
+    .command('get <key>')
+    .description('print one value: text as it is, and anything else as JSON')
+    .action(async (key: string) => printValue(await withProject({}, listRows), key));
   config
     .command('set <key> <value>')
     .description('change a setting in your own file')

@@ -4,10 +4,9 @@ import { LatheError } from '../../../shared/errors.ts';
 import { STATE_LABELS, type Connection } from '../../../shared/protocol/connections.ts';
 import { describeServer, isAddress } from '../../../shared/server-entry.ts';
 import { abbreviate, plural } from '../../../shared/text.ts';
+import { collect } from '../options.ts';
 import { print, printJson, printTable, report } from '../output.ts';
 import { withProject } from '../with-project.ts';
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 function printConnections(connections: readonly Connection[]): void {
   if (connections.length === 0) return print('There are no outside MCP servers. `lathe mcp add` adds one.');
@@ -54,7 +53,10 @@ export function addConnections(mcp: Command): void {
   mcp
     .command('remove <name>')
     .description('remove an outside server from your settings')
-    .action((name: string) => withProject({}, (client) => client.call('connections/remove', { name })));
+    .action(async (name: string) => {
+      await withProject({}, (client) => client.call('connections/remove', { name }));
+      report(`Removed ${name}.`);
+    });
   mcp
     .command('login <name>')
     .description('sign in to an outside server')
@@ -70,5 +72,8 @@ export function addConnections(mcp: Command): void {
   mcp
     .command('logout <name>')
     .description('forget the sign-in to an outside server')
-    .action((name: string) => withProject({}, (client) => client.call('connections/sign-out', { name })));
+    .action(async (name: string) => {
+      await withProject({}, (client) => client.call('connections/sign-out', { name }));
+      report(`Signed out of ${name}.`);
+    });
 }

@@ -13,12 +13,12 @@ export function addDoctor(program: Command): void {
     .command('doctor')
     .description('check the installation, and say how to mend each fault; exit 1 if there is one')
     .option('--json', 'print JSON')
-    .action(async (_options: unknown, command: Command) => {
+    .action(async ({ json }: { json?: boolean }) => {
       const findings = await withHost({ attended: false }, undefined, ({ client }, signal) =>
         client.call('app/doctor', {}, signal),
       );
       process.exitCode = findings.some(({ state }) => state === 'fault') ? 1 : 0;
-      if (command.optsWithGlobals().json) return printJson(findings);
+      if (json) return printJson(findings);
       for (const { name, state, detail, remedy } of findings) {
         const [style, mark] = MARKS[state];
         process.stdout.write(paint(style, mark, process.stdout));

@@ -2,6 +2,7 @@ import { Argument, type Command } from 'commander';
 import { SERVER_NAMES } from '../../../shared/protocol/serving.ts';
 import type { ClientName } from '../../mcp/install.ts';
 import type { McpFlags } from '../mcp-actions.ts';
+import { collect } from '../options.ts';
 import { addConnections } from './connections.ts';
 
 const load = (): Promise<typeof import('../mcp-actions.ts')> => import('../mcp-actions.ts');
@@ -10,11 +11,7 @@ function addServingFlags(command: Command): Command {
   return command
     .argument('[servers...]', `any of ${SERVER_NAMES.join(', ')}; all when none is named`)
     .option('--project <folder>', 'the project to serve, if not the current folder')
-    .option(
-      '--allow <folder>',
-      'another folder that clients may reach; can be repeated',
-      (folder, earlier: string[] | undefined) => [...(earlier ?? []), folder],
-    )
+    .option('--allow <folder>', 'another folder that clients may reach; can be repeated', collect)
     .option('--read-only', 'offer no tool that changes anything');
 }
 

@@ -10,11 +10,11 @@ export function addMemory(program: Command): void {
     .description("list or search this project's memories and your own")
     .argument('[words...]', 'what to look for')
     .option('--json', 'print them whole, as for an export')
-    .action(async (words: string[], _options: unknown, command: Command) => {
+    .action(async (words: string[], { json }: { json?: boolean }) => {
       const found = await withProject({}, (client) =>
         client.call('memory/search', { query: words.join(' ') }),
       );
-      if (command.optsWithGlobals().json) return printJson(found.map(publishMemory));
+      if (json) return printJson(found.map(publishMemory));
       if (found.length === 0) report(words.length > 0 ? 'No memory matches.' : 'There are no memories yet.');
       printTable(
         found.map((memory) => [

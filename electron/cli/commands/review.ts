@@ -6,7 +6,12 @@ import { writeFileSafely } from '../../files/write.ts';
 import { print, printJson, report } from '../output.ts';
 import { withProject } from '../with-project.ts';
 
-async function review(folder: string, options: { json?: boolean; html?: string }): Promise<void> {
+interface ReviewFlags {
+  json?: boolean;
+  html?: string;
+}
+
+async function review(folder: string, options: ReviewFlags): Promise<void> {
   const { result, metadata, success } = await withProject(
     {},
     (client, signal) => client.call('tools/call', { name: 'review_project', input: {} }, signal),
@@ -32,7 +37,5 @@ export function addReview(program: Command): void {
     .argument('[dir]', 'the folder to review', '.')
     .option('--json', 'print the whole report as JSON')
     .option('--html <file>', 'write it as one self-contained page')
-    .action((dir: string, _options: unknown, command: Command) =>
-      review(path.resolve(dir), command.optsWithGlobals()),
-    );
+    .action((dir: string, flags: ReviewFlags) => review(path.resolve(dir), flags));
 }

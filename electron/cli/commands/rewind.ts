@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { LatheError } from '../../../shared/errors.ts';
 import { abbreviate, plural } from '../../../shared/text.ts';
+import { describeRewind } from '../changes.ts';
 import { findSession } from '../find-session.ts';
 import { formatTime, print, printTable, report } from '../output.ts';
 import { withProject } from '../with-project.ts';
@@ -50,9 +51,7 @@ export function addRewind(program: Command): void {
           files: files || both,
           conversation: conversation || both,
         });
-        print(
-          `Rewound to before "${abbreviate(point.text, 60)}", undoing ${plural(undone.length, 'change')}. \`lathe rewind --redo\` takes this back.`,
-        );
+        print(`${describeRewind(point, undone)} \`lathe rewind --redo\` takes this back.`);
       }),
     );
 }

@@ -15,6 +15,7 @@ export function addScan(program: Command): void {
     .addOption(
       new Option('--fail-on <severity>', 'exit 1 if a finding is this severe or worse').choices(SEVERITIES),
     )
+    .option('--json', 'the same as --format json')
     .option('--since <revision>', 'report only the findings that this revision does not have')
     .option('--confidence <number>', 'the least confidence to report, from 0 to 1', '0.7')
     .addOption(
@@ -23,7 +24,7 @@ export function addScan(program: Command): void {
         'accept the present findings, so that later scans leave them out',
       ).conflicts('since'),
     )
-    .action(async (target: string, _options: unknown, command: Command) =>
-      (await import('../scan.ts')).scanAndPrint(target, command.optsWithGlobals<ScanFlags>()),
+    .action(async (target: string, flags: ScanFlags) =>
+      (await import('../scan.ts')).scanAndPrint(target, flags),
     );
 }

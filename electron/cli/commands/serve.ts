@@ -1,13 +1,8 @@
 import { once } from 'node:events';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
+import { parseWholeNumber } from '../options.ts';
 import { print, report } from '../output.ts';
 import { withHost } from '../with-project.ts';
-
-function parsePort(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > 65_535)
-    throw new InvalidArgumentError('A port is a number from 0 to 65535.');
-  return Number(text);
-}
 
 export function addServe(program: Command): void {
   program
@@ -17,7 +12,7 @@ export function addServe(program: Command): void {
       '[folders...]',
       'the project, and any more folders for its workspace; the current folder if none',
     )
-    .option('--port <number>', 'the port on 127.0.0.1; 0 is any free one', parsePort, 8000)
+    .option('--port <number>', 'the port on 127.0.0.1; 0 is any free one', parseWholeNumber(0, 65_535), 8000)
     .action(async ([project, ...others]: string[], { port }: { port: number }) => {
       const { startWebServer } = await import('../../web/server.ts');
       const { loadServing } = await import('../../mcp/load.ts');

@@ -4,9 +4,10 @@ import { formatTime, print, printJson, printTable, report } from '../output.ts';
 import { withProject } from '../with-project.ts';
 
 export function addSessions(program: Command): void {
-  const sessions = program
-    .command('sessions')
-    .description("list this project's sessions, newest first")
+  const sessions = program.command('sessions').description("list, rename and delete this project's sessions");
+  sessions
+    .command('list', { isDefault: true })
+    .description('list them, newest first')
     .option('--search <text>', 'only those that mention this')
     .option('--json', 'as JSON')
     .action(async ({ search, json }: { search?: string; json?: boolean }) => {

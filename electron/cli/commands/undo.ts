@@ -1,10 +1,12 @@
 import path from 'node:path';
 import type { Command } from 'commander';
-import { errorCode, LatheError } from '../../../shared/errors.ts';
+import { errorCode } from '../../../shared/errors.ts';
 import type { ChangeInfo } from '../../../shared/protocol/changes.ts';
 import type { Client } from '../../../shared/protocol/index.ts';
 import { isInside, resolveRealPath } from '../../files/workspace.ts';
 import { writePatch } from '../../safety/gate/review.ts';
+import { describeUncovered, findRedoable, findUndoable } from '../changes.ts';
+import { collect } from '../options.ts';
 import { formatTime, print, printTable, report } from '../output.ts';
 import { withProject } from '../with-project.ts';
 
@@ -35,27 +37,22 @@ async function pointToOuterProject(client: Client): Promise<void> {
 }
 
 async function undo(client: Client, reference?: string, files?: string[]): Promise<void> {
-  const findIds = async (): Promise<string[]> =>
-    reference
-      ? [reference]
-      : (await client.call('changes/list', {}))
-          .filter((change) => !change.undone)
-          .slice(0, 1)
-          .map(({ id }) => id);
+  const changeId = reference ?? findUndoable(await client.call('changes/list', {}), 'project').id;
   if (files) {
     const paths = files.map((file) =>
       path.join(resolveRealPath(path.dirname(path.resolve(file))), path.basename(file)),
     );
-    const change = await client.call('changes/restore', { changeIds: await findIds(), paths });
+    const change = await client.call('changes/restore', { changeIds: [changeId], paths });
     return print(`Done: ${change.title}. \`lathe undo ${change.id}\` takes this back.`);
   }
   try {
-    const { title, id, notCovered } = await client.call('changes/undo', { changeId: reference });
-    print(`Undone: ${title} (${id})`);
-    if (notCovered?.length) report(`Not covered, and left as they are: ${notCovered.join(', ')}`, 'yellow');
+    const change = await client.call('changes/undo', { changeId });
+    print(`Undone: ${change.title} (${change.id})`);
+    const uncovered = describeUncovered(change);
+    if (uncovered) report(uncovered, 'yellow');
   } catch (error) {
     if (errorCode(error) !== 'conflict') throw error;
-    const { conflicts } = await client.call('changes/preview-undo', { changeIds: await findIds() });
+    const { conflicts } = await client.call('changes/preview-undo', { changeIds: [changeId] });
     report(
       `Restoring these would do the following. \`--file PATH\` does it anyway.\n${conflicts.map(writePatch).join('\n')}`,
     );
@@ -69,11 +66,7 @@ export function addUndo(program: Command): void {
     .description('take back the latest change in this project, or the one named')
     .argument('[ref]', "a change's id, or the start of it")
     .option('--list', 'list the recorded changes instead')
-    .option(
-      '--file <path>',
-      'restore only this file, even over later edits; can be repeated',
-      (file, earlier: string[] | undefined) => [...(earlier ?? []), file],
-    )
+    .option('--file <path>', 'restore only this file, even over later edits; can be repeated', collect)
     .action((reference: string | undefined, { list, file }: { list?: boolean; file?: string[] }) =>
       withProject({}, async (client) => {
         await pointToOuterProject(client);
@@ -87,11 +80,7 @@ export function addUndo(program: Command): void {
     .argument('[ref]', "a change's id, or the start of it")
     .action((reference: string | undefined) =>
       withProject({}, async (client) => {
-        const changes = await client.call('changes/list', {});
-        // Undo walks back from the newest change, so redo starts at the far end of that run.
-        const oldestOfRun = changes.find((change, index) => change.undone && !changes[index + 1]?.undone);
-        const changeId = reference ?? oldestOfRun?.id;
-        if (!changeId) throw new LatheError('There is nothing to redo in this project.');
+        const changeId = reference ?? findRedoable(await client.call('changes/list', {}), 'project').id;
         const change = await client.call('changes/redo', { changeId });
         print(`Redone: ${change.title} (${change.id})`);
       }),

@@ -1,12 +1,12 @@
-import { isatty } from 'node:tty';
 import type { Command } from 'commander';
 import { errorCode, LatheError } from '../../../shared/errors.ts';
 import type { Client } from '../../../shared/protocol/index.ts';
 import type { WorktreeInfo } from '../../../shared/protocol/worktrees.ts';
 import { plural } from '../../../shared/text.ts';
 import { writePatch } from '../../safety/gate/review.ts';
+import { canAsk } from '../ask.ts';
 import { findSession } from '../find-session.ts';
-import { print, printJson, printTable, report } from '../output.ts';
+import { paintPatch, print, printJson, printTable, report } from '../output.ts';
 import { withProject } from '../with-project.ts';
 
 interface MergeFlags {
@@ -30,8 +30,7 @@ function withSession(
 }
 
 function merge(reference: string, { yes, markConflicts }: MergeFlags): Promise<void> {
-  if (!yes && !(isatty(0) && isatty(2)))
-    throw new LatheError('Nothing was merged. Review it in a terminal, or pass --yes.');
+  if (!yes && !canAsk()) throw new LatheError('Nothing was merged. Review it in a terminal, or pass --yes.');
   return withSession(reference, async (client, sessionId, signal) => {
     const { status, text } = await client
       .call('worktrees/merge', { sessionId, markConflicts, isApproved: yes }, signal)
@@ -74,7 +73,7 @@ export function addWorktrees(program: Command): void {
       withSession(reference, async (client, sessionId) => {
         const files = await client.call('worktrees/diff', { sessionId });
         const [worktree] = await client.call('worktrees/list', { sessionId });
-        for (const file of files) print(writePatch(file));
+        for (const file of files) process.stdout.write(`${paintPatch(writePatch(file), process.stdout)}\n`);
         for (const { file, reason } of worktree?.conflicts ?? []) report(`${file}: ${reason}`, 'yellow');
         if (worktree?.unmerged.length === 0) report('The project already has all of this work.');
       }),

@@ -2,6 +2,7 @@
 import { describeCommandPlace } from '../../../shared/modes.ts';
 import type { ApprovalRequest, FileDecision, FileDiff } from '../../../shared/protocol/approvals.ts';
 import type { Params } from '../../../shared/protocol/index.ts';
+import { tellBehaviour, verifyInTime } from '../judge-edits.ts';
 import { describeTrustItem } from '../trust.ts';
 import type { TerminalContext } from './context.ts';
 import { listHunks, showDiff, summariseDiffs } from './diff.ts';
@@ -96,11 +97,14 @@ async function decide(
   context: TerminalContext,
   signal: AbortSignal,
 ): Promise<Decision> {
-  const { questions } = context;
+  const { client, questions, say } = context;
   const whole = request.subject.kind === 'edits' ? request.subject.files : [];
-  const logic = await findLogic(context.client, whole, signal);
+  const review = await verifyInTime(client, whole, signal);
+  const logic = findLogic(review, whole);
   const files = logic?.files ?? whole;
   const title = present(request, logic, context);
+  // The question does not wait for this: its lines appear above, until the answer.
+  if (review) void tellBehaviour(client, { review, files: whole }, say, signal);
   if (request.subject.kind === 'question')
     return askQuestion(title, request.subject.options, context, signal);
   const rules = request.suggestions?.map(({ tool, pattern }) => `${tool} "${pattern}"`).join(', ');

@@ -2,7 +2,7 @@
 import type { Mode } from '../../../shared/modes.ts';
 import type { Client, EventName, Events } from '../../../shared/protocol/index.ts';
 import type { SessionActivity, SessionUsage } from '../../../shared/protocol/sessions.ts';
-import { textOf, type Message, type ToolMessage } from '../../../shared/transcript.ts';
+import { textOf, type Attachment, type Message, type ToolMessage } from '../../../shared/transcript.ts';
 import { paragraph, type Block } from './lines.ts';
 import { renderMarkdown, splitSettled } from './markdown.ts';
 import type { Screen } from './screen.ts';
@@ -29,7 +29,7 @@ export interface Chat {
   state: Readonly<ChatState>;
   /** Prints a block after an empty row. */
   show(this: void, block: Block): void;
-  send(text: string): Promise<void>;
+  send(text: string, attachments?: Attachment[]): Promise<void>;
   stop(): Promise<void>;
   setMode(mode: Mode): Promise<void>;
   /** Stops the running turn, and goes to that session, or to a new one. */
@@ -112,6 +112,7 @@ export function createChat(client: Client, screen: Screen): Chat {
   follow('sessions/entry', ({ entry }) => printer.addMessage(entry.message));
   follow('sessions/draft-dropped', () => printer.dropDraft());
   follow('sessions/usage-changed', ({ usage }) => (state.usage = usage));
+  follow('changes/rewound', ({ sessionId }) => void readUsage(sessionId));
   follow('modes/changed', ({ mode }) => (state.mode = mode));
   follow('sessions/delta', ({ kind, text }) => {
     state.isThinking = kind === 'thinking';
@@ -139,6 +140,11 @@ export function createChat(client: Client, screen: Screen): Chat {
     return sessionId;
   }
 
+  async function readUsage(sessionId: string): Promise<void> {
+    state.usage = await client.call('sessions/usage', { sessionId }).catch(() => undefined);
+    screen.refresh();
+  }
+
   async function stop(): Promise<void> {
     if (state.sessionId) await client.call('sessions/stop', { sessionId: state.sessionId });
   }
@@ -147,9 +153,13 @@ export function createChat(client: Client, screen: Screen): Chat {
     state,
     stop,
     show: printer.show,
-    async send(text) {
+    async send(text, attachments) {
       if (!state.sessionId) creating ??= createSession().finally(() => (creating = undefined));
-      await client.call('sessions/send', { sessionId: (await creating) ?? state.sessionId ?? '', text });
+      await client.call('sessions/send', {
+        sessionId: (await creating) ?? state.sessionId ?? '',
+        text,
+        attachments,
+      });
     },
     async setMode(mode) {
       [state.mode, isModeChosen] = [mode, true];
@@ -165,8 +175,7 @@ export function createChat(client: Client, screen: Screen): Chat {
       const { session, entries, hasEarlier } = await client.call('sessions/open', { sessionId });
       printer.show(paragraph(`Resumed "${session.title}"${hasEarlier ? ', showing its end' : ''}.`, 'dim'));
       for (const { message } of entries) printer.addMessage(message);
-      state.usage = await client.call('sessions/usage', { sessionId }).catch(() => undefined);
-      screen.refresh();
+      await readUsage(sessionId);
     },
   };
 }

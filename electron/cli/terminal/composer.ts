@@ -1,6 +1,8 @@
 /** The message being written: its editor, history and completions. */
+import path from 'node:path';
 import type { Client } from '../../../shared/protocol/index.ts';
 import { plural } from '../../../shared/text.ts';
+import { findDroppedFile } from './dropped-file.ts';
 import { edit, editorOf, replaceTo, viewEditor } from './editor.ts';
 import type { Key } from './keys.ts';
 import type { Line } from './lines.ts';
@@ -53,9 +55,11 @@ async function readHistory(client: Client): Promise<string[]> {
 export function createComposer(
   client: Client,
   refresh: () => void,
-  onSubmit: (text: string) => void,
+  onSubmit: (text: string, droppedFiles: string[]) => void,
 ): Composer {
   const pastes = new Map<string, string>();
+  /** By label. */
+  const dropped = new Map<string, string>();
   let editor = editorOf('');
   let history: string[] = [];
   /** Where in the history the editor is, and the text that was there before. */
@@ -78,6 +82,12 @@ export function createComposer(
   }
 
   function labelPaste(text: string): string {
+    const file = findDroppedFile(text);
+    if (file) {
+      const label = `[File ${dropped.size + 1}: ${path.basename(file)}]`;
+      dropped.set(label, file);
+      return `${label} `;
+    }
     const lines = text.trimEnd().split('\n').length;
     if (lines <= PASTE_LINES && text.length <= PASTE_LENGTH) return text;
     const size = lines > 1 ? plural(lines, 'line') : plural(text.length, 'character');
@@ -92,6 +102,11 @@ export function createComposer(
     [editor, recalled] = [editorOf(''), { index: -1, draft: '' }];
     complete();
     return text.replace(/\[Paste \d+: [^\]]+\]/g, (label) => pastes.get(label) ?? label).trim();
+  }
+
+  function submit(): void {
+    const files = [...dropped].flatMap(([label, file]) => (editor.text.includes(label) ? file : []));
+    onSubmit(take(), files);
   }
 
   function recall(step: number): void {
@@ -129,7 +144,7 @@ export function createComposer(
     else if (key.name !== 'enter') return false;
     else if (editor.text.charAt(editor.caret - 1) === '\\')
       editor = replaceTo(editor, editor.caret - 1, '\n');
-    else if (editor.text.trim() !== '') onSubmit(take());
+    else if (editor.text.trim() !== '') submit();
     return true;
   }
 

@@ -10,6 +10,7 @@ import { createChat } from './chat.ts';
 import { createComposer, type Composer } from './composer.ts';
 import type { TerminalContext } from './context.ts';
 import { summariseDiffs } from './diff.ts';
+import { attachFile } from './dropped-file.ts';
 import { loadHighlighter } from './highlight.ts';
 import type { Key } from './keys.ts';
 import { fold, paragraph, span, wrap } from './lines.ts';
@@ -32,11 +33,12 @@ interface App extends TerminalContext {
 const NEXT_MODE: Record<Mode, Mode> = { ask: 'review', review: 'plan', plan: 'ask', yolo: 'ask' };
 const LEAVING_HINT = 'Ctrl+C again to leave';
 
-async function submit(app: App, text: string): Promise<void> {
+async function submit(app: App, text: string, droppedFiles: string[]): Promise<void> {
   await app.welcomed;
   const [, name = '', argument = ''] = /^\/(\S+)\s*(.*)$/s.exec(text) ?? [];
   const command = SLASH_COMMANDS.find((entry) => entry.name === name || entry.aliases?.includes(name));
-  await (command ? command.run(app, argument) : app.chat.send(text));
+  if (command) await command.run(app, argument);
+  else await app.chat.send(text, await Promise.all(droppedFiles.map((file) => attachFile(app.client, file))));
 }
 
 function suspend({ screen }: App): void {
@@ -103,7 +105,7 @@ function createApp(client: Client, quit: () => void): App {
     quit,
     status: { model: '', jobs: 0 },
     questions: createQuestions(screen.refresh),
-    composer: createComposer(client, screen.refresh, (text) => app.attempt(submit(app, text))),
+    composer: createComposer(client, screen.refresh, (text, files) => app.attempt(submit(app, text, files))),
     show: chat.show,
     say: (text, ...styles) => chat.show(paragraph(text, ...styles)),
     attempt: (work) => void work.catch(fail),

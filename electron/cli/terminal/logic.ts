@@ -1,7 +1,7 @@
 /** Sets the verified mechanical part of an edit aside, so that an approval shows what needs reading. */
 import type { FileDiff } from '../../../shared/protocol/approvals.ts';
-import type { Client } from '../../../shared/protocol/index.ts';
-import { plural } from '../../../shared/text.ts';
+import type { Review } from '../../../shared/protocol/review.ts';
+import { describeLines } from '../judge-edits.ts';
 import { hang, span, wrap, type Block } from './lines.ts';
 
 export interface Logic {
@@ -13,20 +13,8 @@ export interface Logic {
   headline: string;
 }
 
-const PATIENCE_MS = 8000;
-
-/** Undefined when nothing is verified in time, and the text diff has to serve. */
-export async function findLogic(
-  client: Client,
-  files: FileDiff[],
-  signal: AbortSignal,
-): Promise<Logic | undefined> {
-  if (files.every(({ before }) => before === null)) return undefined;
-  const patience = AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]);
-  const review = await Promise.race([
-    client.call('review/edits', { files }, patience).catch(() => undefined),
-    new Promise<undefined>((resolve) => patience.addEventListener('abort', () => resolve(undefined))),
-  ]);
+/** Undefined when nothing is verified, and the text diff has to serve. */
+export function findLogic(review: Review | undefined, files: FileDiff[]): Logic | undefined {
   if (!review?.lines.mechanical) return undefined;
 
   const bases = new Map<string, string>();
@@ -37,11 +25,10 @@ export async function findLogic(
     bases.set(file.path, reviewed.base);
     return [{ ...file, before: reviewed.base }];
   });
-  const { logic, mechanical } = review.lines;
   return {
     files: left,
     bases,
-    headline: `${plural(logic, 'line needs', 'lines need')} your eyes, ${mechanical} verified mechanical`,
+    headline: describeLines(review),
     operations: (width) =>
       review.operations.flatMap(({ kind, subject, detail }) =>
         hang([span('✓ ', 'green')], width, (inner) =>

@@ -6,10 +6,10 @@ import { toPlainText } from '../../shell/agent-output.ts';
 import { runSetup } from '../commands/setup.ts';
 import { findSession } from '../find-session.ts';
 import { formatTime } from '../output.ts';
-import { offerTrust, reviewHunks } from './approvals.ts';
+import { offerTrust } from './approvals.ts';
 import type { TerminalContext } from './context.ts';
-import { showDiff } from './diff.ts';
 import { fold, hang, paragraph, span, type Block } from './lines.ts';
+import { redo, reviewTurn, rewind, undo } from './take-back.ts';
 
 export interface SlashCommand {
   name: string;
@@ -21,7 +21,7 @@ export interface SlashCommand {
 const KEYS: [string, string][] = [
   ['Enter', 'Send. While the agent works, this steers its next step'],
   ['Ctrl+J', 'New line; so are Alt+Enter, and \\ before Enter'],
-  ['@', 'Attach a file'],
+  ['@', 'Attach a file. An image or a PDF can also be dropped here'],
   ['Up, Down', 'Earlier messages'],
   ['Shift+Tab', 'Switch mode'],
   ['Ctrl+O', "Show all of the last tool's result"],
@@ -120,46 +120,6 @@ async function plan({ chat }: TerminalContext, request: string): Promise<void> {
   if (request) await chat.send(request);
 }
 
-async function undo({ client, chat, say }: TerminalContext): Promise<void> {
-  // In a session this keeps to the session's own work, whatever another one has done since.
-  const { sessionId } = chat.state;
-  const latest = (await client.call('changes/list', { sessionId })).find((change) => !change.undone);
-  if (!latest) throw new LatheError(`There is nothing to undo in this ${sessionId ? 'session' : 'project'}.`);
-  const { title, notCovered } = await client.call('changes/undo', { changeId: latest.id });
-  if (!sessionId) say(`Undone: ${title}`, 'dim');
-  if (notCovered?.length) say(`Not covered, and left as they are: ${notCovered.join(', ')}`, 'yellow');
-}
-
-async function redo({ client, chat, say }: TerminalContext): Promise<void> {
-  const { sessionId } = chat.state;
-  const changes = await client.call('changes/list', { sessionId });
-  const next = changes.find((change, index) => change.undone && !changes[index + 1]?.undone);
-  if (!next) throw new LatheError('There is nothing to redo.');
-  const { title } = await client.call('changes/redo', { changeId: next.id });
-  if (!sessionId) say(`Redone: ${title}`, 'dim');
-}
-
-async function reviewTurn(context: TerminalContext): Promise<void> {
-  const { client, chat, screen, questions, say } = context;
-  const { changeIds, sessionId } = chat.state;
-  const standing = (await client.call('changes/list', { sessionId }))
-    .filter(({ id, undone }) => !undone && changeIds.includes(id))
-    .map(({ id }) => id);
-  if (standing.length === 0) return say('The last turn left no changes.', 'dim');
-  const files = await client.call('changes/diff', { changeIds: standing });
-  for (const file of files) screen.print(showDiff(file));
-  const revises = await questions.choose('These changes have been made.', [
-    { key: 'y', value: false, label: 'Keep them' },
-    { key: 'h', value: true, label: 'Choose hunk by hunk, and revert the rest' },
-  ]);
-  const chosen = revises ? await reviewHunks(files, context) : undefined;
-  if (chosen)
-    await client.call('changes/revise', {
-      changeIds: standing,
-      decision: { verdict: 'apply', files: chosen },
-    });
-}
-
 async function resume({ client, chat, questions }: TerminalContext, reference: string): Promise<void> {
   if (reference) return chat.open((await findSession(client, reference)).id);
   const sessions = await client.call('sessions/list', {});
@@ -215,6 +175,7 @@ export const SLASH_COMMANDS: readonly SlashCommand[] = [
   { name: 'diff', description: "Review the last turn's changes, and revert hunks", run: reviewTurn },
   { name: 'undo', description: 'Take back the last change', run: undo },
   { name: 'redo', description: 'Apply an undone change again', run: redo },
+  { name: 'rewind', description: 'Go back to before an earlier message', run: rewind },
   {
     name: 'compact',
     description: 'Summarise the earlier messages to make room',

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { LatheError } from '../../../shared/errors.ts';
-import type { Definition, PluginInfo } from '../../../shared/protocol/extensions.ts';
+import type { PluginInfo } from '../../../shared/protocol/extensions.ts';
 import type { Client } from '../../../shared/protocol/index.ts';
-import { abbreviate } from '../../../shared/text.ts';
-import { print, printJson, printTable, report } from '../output.ts';
-import { askYes } from '../prompt-approvals.ts';
+import { abbreviate, nameSome } from '../../../shared/text.ts';
+import { print, printJson, report } from '../output.ts';
+import { askYes } from '../ask.ts';
 import { withProject } from '../with-project.ts';
 
 const MAX_SHOWN_FILES = 20;
@@ -12,20 +12,6 @@ const MAX_SHOWN_FILES = 20;
 interface Flags {
   json?: boolean;
   yes?: boolean;
-}
-
-function printDefinitions(key: string, items: Definition[], warnings: string[], { json }: Flags): void {
-  for (const warning of warnings) report(warning, 'yellow');
-  if (json) return printJson({ [key]: items, warnings });
-  printTable(
-    items.map(({ name, source, isActive, description }) => [
-      name,
-      isActive ? source : `${source}, not trusted`,
-      abbreviate(description, 100),
-    ]),
-  );
-  if (items.some(({ isActive }) => !isActive))
-    report('`lathe trust` turns on those that are not trusted.', 'yellow');
 }
 
 function printPlugin({ name, version, description, source, isActive, folder, ...parts }: PluginInfo): void {
@@ -50,13 +36,8 @@ async function install(client: Client, source: string, { yes }: Flags, signal: A
       return print(`${plugin.name} is up to date.`);
     }
     printPlugin(plugin);
-    if (changedFiles) {
-      const rest =
-        changedFiles.length > MAX_SHOWN_FILES ? ` and ${changedFiles.length - MAX_SHOWN_FILES} more` : '';
-      print(
-        `  Differs from the installed one in: ${changedFiles.slice(0, MAX_SHOWN_FILES).join(', ')}${rest}`,
-      );
-    }
+    if (changedFiles)
+      print(`  Differs from the installed one in: ${nameSome(changedFiles, MAX_SHOWN_FILES)}`);
     if (!yes) report(`Its files can be read in ${plugin.folder} until you answer.`);
     if (!yes && !(await askYes(`Trust and install ${plugin.name}?`, signal)))
       throw new LatheError('Nothing was installed. Answer y in a terminal, or pass --yes.');
@@ -96,26 +77,13 @@ async function listPlugins(client: Client, { json }: Flags): Promise<void> {
   plugins.forEach(printPlugin);
 }
 
-function addList(parent: Command, list: (client: Client, flags: Flags) => Promise<void>): void {
-  parent
+export function addPlugins(program: Command): void {
+  const plugins = program.command('plugins').description('add, list, update and remove plugins');
+  plugins
     .command('list', { isDefault: true })
     .description('list them')
     .option('--json', 'print JSON')
-    .action((flags: Flags) => withProject({}, (client) => list(client, flags)));
-}
-
-export function addExtensions(program: Command): void {
-  addList(program.command('skills').description('list the skills'), async (client, flags) => {
-    const { skills, warnings } = await client.call('skills/list', {});
-    printDefinitions('skills', skills, warnings, flags);
-  });
-  addList(program.command('subagents').description('list the subagents'), async (client, flags) => {
-    const { subagents, warnings } = await client.call('subagents/list', {});
-    printDefinitions('subagents', subagents, warnings, flags);
-  });
-
-  const plugins = program.command('plugins').description('add, list, update and remove plugins');
-  addList(plugins, listPlugins);
+    .action((flags: Flags) => withProject({}, (client) => listPlugins(client, flags)));
   plugins
     .command('add <source>')
     .description(
