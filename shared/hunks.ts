@@ -15,7 +15,11 @@ export interface Hunk {
  */
 const MAX_EDIT_LENGTH = 1500;
 
-export function diffLineLists(before: readonly string[], after: readonly string[]): Hunk[] {
+export function diffLineLists(
+  before: readonly string[],
+  after: readonly string[],
+  maxEditLength = MAX_EDIT_LENGTH,
+): Hunk[] {
   const shortest = Math.min(before.length, after.length);
   let head = 0;
   while (head < shortest && before[head] === after[head]) head++;
@@ -26,7 +30,7 @@ export function diffLineLists(before: readonly string[], after: readonly string[
 
   let oldStart = head + 1;
   let newStart = head + 1;
-  const parts = diffArrays(oldLines, newLines, { maxEditLength: MAX_EDIT_LENGTH });
+  const parts = diffArrays(oldLines, newLines, { maxEditLength });
   if (!parts) return [{ oldStart, oldCount: oldLines.length, newStart, newCount: newLines.length }];
 
   const hunks: Hunk[] = [];
@@ -43,7 +47,7 @@ export function diffLineLists(before: readonly string[], after: readonly string[
 }
 
 export function computeHunks(before: string, after: string): Hunk[] {
-  return diffLineLists(splitLines(before), splitLines(after));
+  return before === after ? [] : diffLineLists(splitLines(before), splitLines(after));
 }
 
 /** `after`, with the hunks at the `skipped` indexes of `computeHunks` put back as they were in `before`. */

@@ -22,7 +22,13 @@ export function abbreviate(text: string, length: number): string {
 
 /** Splits after each line feed, so that joining the pieces gives `text` back. */
 export function splitLines(text: string): string[] {
-  return text === '' ? [] : text.split(/(?<=\n)/);
+  const lines: string[] = [];
+  for (let start = 0; start < text.length;) {
+    const end = text.indexOf('\n', start) + 1 || text.length;
+    lines.push(text.slice(start, end));
+    start = end;
+  }
+  return lines;
 }
 
 /** The first `limit` rows, and then one that says how many more there are. */

@@ -45,3 +45,24 @@ test.each(Object.entries(SAMPLES))(
     }
   },
 );
+
+test.each(Object.entries(SAMPLES))(
+  'a new version of a %s file gives the tree that it would alone',
+  async (grammar, sample) => {
+    await startParser();
+    const lines = `${sample}\n`.repeat(4).split(/(?<=\n)/);
+    const versions = lines.flatMap((line, at) => [
+      lines.toSpliced(at, 1),
+      lines.toSpliced(at, 0, '\n', line),
+      lines.with(at, `    ${line}`),
+      lines.with(at, line.replace(/\b[a-fA-F]\b/, 'é_longer')),
+      lines.with(at, line.slice(0, -1)),
+    ]);
+    for (const version of versions.map((each) => each.join(''))) {
+      parseWithGrammar(grammar, lines.join(''), 'file');
+      const [later, alone] = [parseWithGrammar(grammar, version, 'file'), parseWithGrammar(grammar, version)];
+      expect(JSON.stringify(own(later.rootNode))).toBe(JSON.stringify(own(alone.rootNode)));
+      expect(later.errorOffsets).toEqual(alone.errorOffsets);
+    }
+  },
+);

@@ -61,7 +61,7 @@ function start(project: ProjectView, old: Texts, current: Texts, earlier?: Outco
     } else versions.forEach((version, at) => version && isReadable(version) && sides[at]?.push(version));
   }
   const comparison: Outcome = {
-    ...pairUp(...sides),
+    ...pairUp(...sides, earlier),
     before,
     after,
     changed: new Set(current.keys()),

@@ -2,7 +2,6 @@
 import path from 'node:path';
 import { align, type Alignment, type Slot } from '../diff/align.ts';
 import { measureLikeness, pairInOrder, takeByKey, takeByScore, type Pair } from '../diff/sequences.ts';
-import type { Shape } from '../languages/shapes.ts';
 import { effectOf, type SourceFile, type Statement } from './source-file.ts';
 
 export interface FilePair {
@@ -119,23 +118,18 @@ function pairStatements(files: FilePair[]): {
   return { pairs, old, current };
 }
 
-/** A change is paired up once by itself and again within its workspace, and shapes outlive both. */
-const alignments = new WeakMap<Shape, Alignment & { slot: Slot }>();
-
 function alignStatements(old: Statement, current: Statement): Alignment & { slot: Slot } {
-  const known = alignments.get(old.shape);
-  if (known?.slot.after === current.shape) return known;
   const slot: Slot = {
     before: old.shape,
     after: current.shape,
     lists: [old.file.shape.root, current.file.shape.root],
   };
-  const alignment = { ...align(old.shape, current.shape, slot, old.file.rules.layout.mayReorder), slot };
-  alignments.set(old.shape, alignment);
-  return alignment;
+  return { ...align(old.shape, current.shape, slot, old.file.rules.layout.mayReorder), slot };
 }
 
-export function pairUp(before: SourceFile[], after: SourceFile[]): Pairing {
+/** `earlier` is the same change in other surroundings, whose alignments still hold. */
+export function pairUp(before: SourceFile[], after: SourceFile[], earlier?: Pairing): Pairing {
+  const aligned = new Map(earlier?.pairs.map((pair) => [pair.before.shape, pair]));
   const files = pairFiles(before, after);
   const twins = new Map<SourceFile, SourceFile>();
   for (const pair of files)
@@ -143,8 +137,9 @@ export function pairUp(before: SourceFile[], after: SourceFile[]): Pairing {
   const found = pairStatements(files);
   const pairOf = new Map<Statement, StatementPair>();
   const pairs = found.pairs.map(([old, current]): StatementPair => {
+    const known = aligned.get(old.shape);
     const pair = {
-      ...alignStatements(old, current),
+      ...(known?.after.shape === current.shape ? known : alignStatements(old, current)),
       before: old,
       after: current,
       moved: twins.get(old.file) !== current.file,

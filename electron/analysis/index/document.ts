@@ -24,6 +24,9 @@ export interface Identity {
 
 /** One version of one file. */
 export class Document {
+  readonly file: string;
+  /** Its text is not the disk's: an old revision, a proposed edit or an unsaved one. */
+  readonly isDraft: boolean;
   readonly language: Language | undefined;
   /** Why it cannot be analysed. Some reasons come to light only when it is parsed. */
   skipReason: string | undefined;
@@ -34,7 +37,10 @@ export class Document {
   constructor(
     file: string,
     text: string | { identity: Identity; read(): { text: string; isSame: boolean } },
+    isDraft = false,
   ) {
+    this.file = file;
+    this.isDraft = isDraft;
     this.language = languageOf(file);
     if (typeof text === 'string') {
       this.#source = new SourceText(text);

@@ -21,6 +21,7 @@ export interface Library {
   cache: Cache;
   /** As the file is now. It is read again only if its size or times have changed. */
   open(this: void, file: string): Opened;
+  /** That of a draft is kept only until `endJob`. */
   tree(this: void, document: Document): SyntaxTree | undefined;
   /** Like `tree`, but does not keep it. `find` may supply it, to save parsing. */
   parse(this: void, document: Document, find?: () => SyntaxTree | undefined): SyntaxTree | undefined;
@@ -32,6 +33,7 @@ export interface Library {
   ): Products[Name] | undefined;
   /** Whether `get` would answer without parsing. */
   knows(this: void, name: ProductName, document: Document): boolean;
+  endJob(this: void): void;
 }
 
 const stampOf = ({ ino, size, mtimeMs, ctimeMs }: Stats): string => `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
@@ -84,6 +86,9 @@ function withinLimits<Result>(document: Document, compute: () => Result): Result
 export function createLibrary(cache: Cache): Library {
   const files = createRecent<{ stamp: string; opened: Opened }>(KEPT_CHARACTERS.texts);
   const trees = createRecent<SyntaxTree>(KEPT_CHARACTERS.trees);
+  /** Few are asked for by a later job, and collecting garbage costs more for a tree that lasts than parsing does. */
+  let draftTrees = createRecent<SyntaxTree>(KEPT_CHARACTERS.trees);
+  const findTree = ({ key }: Identity): SyntaxTree | undefined => trees.get(key) ?? draftTrees.get(key);
   const shelves = new Map<ProductName, Recent<unknown>>();
 
   function shelfOf<Name extends ProductName>(name: Name): Recent<Products[Name]> {
@@ -111,8 +116,8 @@ export function createLibrary(cache: Cache): Library {
     const { language, source } = document;
     if (!language || document.skipReason) return undefined;
     return (
-      trees.get(document.identity.key) ??
-      withinLimits(document, () => find?.() ?? parse(language, source.text))
+      findTree(document.identity) ??
+      withinLimits(document, () => find?.() ?? parse(language, source.text, document.file))
     );
   }
 
@@ -129,7 +134,7 @@ export function createLibrary(cache: Cache): Library {
     if (remembered) return remembered;
     const product = PRODUCTS[name];
     // Whoever has asked for the tree will parse again next time, and a walk costs less than storing its result.
-    const isParsed = trees.get(identity.key) !== undefined;
+    const isParsed = findTree(identity) !== undefined;
     const stored = !isParsed && cache.get(`${name} ${document.identity.key}`);
     if (stored) return shelf.set(document.identity.key, product.decode(stored), identity.length);
     // The tree is not kept: a whole project's would outlive the young generation, and cost more than parsing again.
@@ -147,7 +152,14 @@ export function createLibrary(cache: Cache): Library {
     parse: parseOnce,
     tree(document) {
       const tree = parseOnce(document);
-      return tree && trees.set(document.identity.key, tree, document.source.text.length);
+      return (
+        tree &&
+        (document.isDraft ? draftTrees : trees).set(document.identity.key, tree, document.identity.length)
+      );
+    },
+    endJob() {
+      draftTrees = createRecent(KEPT_CHARACTERS.trees);
+      cache.flush();
     },
     knows: (name, document) =>
       document.skipReason !== undefined ||

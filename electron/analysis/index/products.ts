@@ -54,7 +54,7 @@ function pack({
 }
 
 function unpack(packed: PackedReference): Reference {
-  const reference: Reference = {
+  return {
     name: packed[0],
     offset: packed[1],
     form: FORMS[Math.floor(packed[2] / USES.length)] ?? 'name',
@@ -62,10 +62,9 @@ function unpack(packed: PackedReference): Reference {
     scope: packed[3],
     space: packed[4],
     binding: packed[5],
+    receiver: packed[6] ?? undefined,
+    shorthand: packed[7],
   };
-  if (packed[6]) reference.receiver = packed[6];
-  if (packed[7]) reference.shorthand = packed[7];
-  return reference;
 }
 
 export const PRODUCTS: { [Name in ProductName]: Product<Products[Name]> } = {

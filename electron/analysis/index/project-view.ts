@@ -124,7 +124,7 @@ export function createProjectView(
     if (known || !listed.has(file)) return known;
     controls.checkCancelled();
     const text = overlay.get(file);
-    const opened = typeof text === 'string' ? new Document(file, text) : openOnDisk(file);
+    const opened = typeof text === 'string' ? new Document(file, text, true) : openOnDisk(file);
     openedFiles.set(file, opened);
     return opened;
   }

@@ -19,8 +19,7 @@ const settings = workerData as WorkerSettings;
 const build = createHash('sha256')
   .update(readFileSync(new URL(import.meta.url)))
   .digest('hex');
-const cache = openCache(settings.cacheFolder, build.slice(0, 16));
-const library = createLibrary(cache);
+const library = createLibrary(openCache(settings.cacheFolder, build.slice(0, 16)));
 
 function createContext({ view, milliseconds, cancelled, port }: JobRequest): JobContext {
   const deadline = Date.now() + milliseconds;
@@ -51,7 +50,7 @@ export async function runJob(request: JobRequest): Promise<JobReply> {
     const stack = error instanceof Error ? error.stack : undefined;
     return { failure: { message: describeError(error), code: errorCode(error), stack } };
   } finally {
-    cache.flush();
+    library.endJob();
     request.port.close();
   }
 }

@@ -62,6 +62,12 @@ function readGrammar(language: Language, view: DataView): Grammar {
 
 class TreeCopier {
   readonly errorOffsets: number[] = [];
+  /**
+   * The first `#waitingCount` are the nodes whose parents are not finished. Children are cut from here, because an
+   * array that was pushed to keeps room for sixteen more, which would be a third of the tree.
+   */
+  readonly waiting: SyntaxNode[] = [];
+  #waitingCount = 0;
   /** In bytes of UTF-16. Leaves are met in order, so this is where the previous one ended. */
   #position = 0;
   readonly #view: DataView;
@@ -74,38 +80,41 @@ class TreeCopier {
     this.#source = source;
   }
 
-  /** Appends the subtree at `slot` to `siblings`, or its children if the grammar hides it. */
+  /** Adds the subtree at `slot` to `waiting`, or its children if the grammar hides it. */
   copy(
     slot: number,
     alias: number,
     field: string | undefined,
     parent: SyntaxNode | null,
-    siblings: SyntaxNode[],
     depth: number,
   ): void {
     const view = this.#view;
-    const bits = view.getUint8(slot);
-    const address = bits & INLINE.flag ? 0 : view.getUint32(slot, true);
+    const address = view.getUint8(slot) & INLINE.flag ? 0 : view.getInt32(slot, true);
     const flags = this.#readFlags(slot);
     const symbol = address
       ? view.getUint16(address + HEAP.symbol, true)
       : view.getUint8(slot + INLINE.symbol);
     const start =
       this.#position +
-      (address ? view.getUint32(address + HEAP.padding, true) : view.getUint8(slot + INLINE.padding));
+      (address ? view.getInt32(address + HEAP.padding, true) : view.getUint8(slot + INLINE.padding));
     const end =
-      start + (address ? view.getUint32(address + HEAP.size, true) : view.getUint8(slot + INLINE.size));
-    const hasChildren = address !== 0 && view.getUint32(address + HEAP.childCount, true) > 0;
-    if (symbol === ERROR_SYMBOL || flags & FLAG.missing) this.errorOffsets.push(start / 2);
+      start + (address ? view.getInt32(address + HEAP.size, true) : view.getUint8(slot + INLINE.size));
+    const hasChildren = address !== 0 && view.getInt32(address + HEAP.childCount, true) > 0;
+    if (symbol === ERROR_SYMBOL || flags & FLAG.missing) this.errorOffsets.push(start >> 1);
 
     if (alias || flags & FLAG.visible) {
       const type = this.#grammar.types[alias || symbol] ?? 'ERROR';
       const named = alias ? this.#grammar.named[alias] === true : (flags & FLAG.named) !== 0;
-      const node = new SyntaxNode(type, field, named, start / 2, end / 2, parent, this.#source);
-      siblings.push(node);
-      if (hasChildren) node.children = this.#copyChildren(address, undefined, node, [], depth + 1);
+      const node = new SyntaxNode(type, field, named, start >> 1, end >> 1, parent, this.#source);
+      const place = this.#waitingCount;
+      if (hasChildren) {
+        this.#copyChildren(address, undefined, node, depth + 1);
+        node.children = this.waiting.slice(place, this.#waitingCount);
+      }
+      this.waiting[place] = node;
+      this.#waitingCount = place + 1;
     } else if (hasChildren) {
-      this.#copyChildren(address, field, parent, siblings, depth);
+      this.#copyChildren(address, field, parent, depth);
     }
     this.#position = end;
   }
@@ -114,7 +123,7 @@ class TreeCopier {
   #readFlags(slot: number): number {
     const bits = this.#view.getUint8(slot);
     if (!(bits & INLINE.flag))
-      return this.#view.getUint16(this.#view.getUint32(slot, true) + HEAP.flags, true);
+      return this.#view.getUint16(this.#view.getInt32(slot, true) + HEAP.flags, true);
     const shared = (bits & (INLINE.visible | INLINE.named | INLINE.extra)) >> 1;
     return bits & INLINE.missing ? shared | FLAG.missing : shared;
   }
@@ -123,25 +132,23 @@ class TreeCopier {
     address: number,
     inheritedField: string | undefined,
     parent: SyntaxNode | null,
-    siblings: SyntaxNode[],
     depth: number,
-  ): SyntaxNode[] {
+  ): void {
     if (depth > MAX_TREE_DEPTH) {
       throw new LatheError(`nested more than ${MAX_TREE_DEPTH} levels deep`, { code: 'limit' });
     }
-    const count = this.#view.getUint32(address + HEAP.childCount, true);
+    const count = this.#view.getInt32(address + HEAP.childCount, true);
     const production = this.#grammar.productions[this.#view.getUint16(address + HEAP.production, true)];
     let position = 0;
     for (let slot = address - count * SUBTREE_BYTES; slot < address; slot += SUBTREE_BYTES) {
       if (this.#readFlags(slot) & FLAG.extra) {
-        this.copy(slot, 0, undefined, parent, siblings, depth);
+        this.copy(slot, 0, undefined, parent, depth);
       } else {
         const field = production?.fields[position] ?? inheritedField;
-        this.copy(slot, production?.aliases[position] ?? 0, field, parent, siblings, depth);
+        this.copy(slot, production?.aliases[position] ?? 0, field, parent, depth);
         position++;
       }
     }
-    return siblings;
   }
 }
 
@@ -150,10 +157,9 @@ export function copyTree(tree: Tree, memory: WebAssembly.Memory, source: SourceT
   const grammar = grammars.get(tree.language) ?? readGrammar(tree.language, view);
   grammars.set(tree.language, grammar);
   const copier = new TreeCopier(view, grammar, source);
-  const top: SyntaxNode[] = [];
   // The root subtree is the first member of a tree.
-  copier.copy(addressOf(tree), 0, undefined, null, top, 0);
-  const [rootNode] = top;
+  copier.copy(addressOf(tree), 0, undefined, null, 0);
+  const [rootNode] = copier.waiting;
   if (!rootNode) throw new Error('tree-sitter returned a tree with no root.');
   return { rootNode, source, errorOffsets: copier.errorOffsets };
 }

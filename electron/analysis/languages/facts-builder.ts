@@ -43,6 +43,15 @@ export function sliceToken(token: Token, start: number, length: number): Token {
   return { text: token.text.slice(start, start + length), startIndex: token.startIndex + start };
 }
 
+const tables = new WeakMap<object, ReadonlyMap<string, unknown>>();
+
+/** A language's rules by type of node, as a map that is made once. */
+export function toTable<Rule>(rules: Record<string, Rule>): ReadonlyMap<string, Rule> {
+  const table = tables.get(rules) ?? new Map(Object.entries(rules));
+  tables.set(rules, table);
+  return table as ReadonlyMap<string, Rule>;
+}
+
 /** Collects the facts of one file. Names are bound in `finish`, so a use may come before its declaration. */
 export class FactsBuilder {
   readonly facts: Facts;
@@ -58,14 +67,14 @@ export class FactsBuilder {
   /** By scope, the names that mean the module's although a scope between may have them. */
   readonly globals = new Map<number, Set<string>>();
 
-  readonly #handlers: Map<string, Handler>;
+  readonly #handlers: ReadonlyMap<string, Handler>;
   readonly #tables: Map<string, number[]>[] = [];
   readonly #referenceValues: { kind: 'reference'; reference: number }[] = [];
   readonly #typed = new Set<number>();
   readonly #assignments: [target: Value, value: Value][] = [];
 
   constructor(tree: SyntaxTree, handlers: Handlers) {
-    this.#handlers = new Map(Object.entries(handlers));
+    this.#handlers = toTable(handlers);
     const lines = tree.errorOffsets.slice(0, MAX_ERROR_LINES).map((offset) => tree.source.lineAt(offset));
     const errorLines = [...new Set(lines)];
     this.facts = {
@@ -115,7 +124,10 @@ export class FactsBuilder {
     const { scope: outer, container, self, fieldScope } = this;
     this.scope = scope;
     const result = read();
-    Object.assign(this, { scope: outer, container, self, fieldScope });
+    this.scope = outer;
+    this.container = container;
+    this.self = self;
+    this.fieldScope = fieldScope;
     return result;
   }
 
@@ -149,15 +161,24 @@ export class FactsBuilder {
     const existing = this.facts.bindings[index];
     if (existing) {
       existing.space |= space;
-      if (!options.memberOnly) delete existing.memberOnly;
+      if (!options.memberOnly) existing.memberOnly = undefined;
       if (existing.kind === 'field' && kind === 'method') existing.kind = kind;
     } else {
-      const binding: Binding = { name, kind, scope, space, offset, definition: NONE };
-      if (options.visibleFrom !== undefined) binding.visibleFrom = options.visibleFrom;
-      if (options.memberOnly) binding.memberOnly = true;
+      const { visibleFrom, memberOnly } = options;
+      const binding = {
+        name,
+        kind,
+        scope,
+        space,
+        offset,
+        definition: NONE,
+        visibleFrom,
+        memberOnly,
+        values: undefined,
+      };
       index = this.facts.bindings.push(binding) - 1;
       const table = (this.#tables[scope] ??= new Map());
-      table.set(name, [...(table.get(name) ?? []), index]);
+      table.set(name, table.get(name)?.concat(index) ?? [index]);
     }
     this.#describe(index, options);
     return index;
@@ -168,11 +189,15 @@ export class FactsBuilder {
     const isFirst = this.facts.bindings[binding]?.offset === token.startIndex;
     const { receiver, shorthand } = options;
     const use = isFirst || !options.assigns ? 'declare' : 'write';
-    this.#record(token, receiver ? 'member' : 'name', use, options.space ?? Space.value, {
+    this.#record(
+      token,
+      receiver ? 'member' : 'name',
+      use,
+      options.space ?? Space.value,
+      receiver,
       binding,
-      ...(receiver && { receiver }),
-      ...(shorthand && { shorthand }),
-    });
+      shorthand,
+    );
     return binding;
   }
 
@@ -195,15 +220,15 @@ export class FactsBuilder {
     use: Reference['use'] = 'read',
     space: number = Space.any,
   ): Value {
-    return token ? this.#record(token, 'member', use, space, { receiver }) : UNKNOWN;
+    return token ? this.#record(token, 'member', use, space, receiver) : UNKNOWN;
   }
 
   keyword(token: Token, callee: Value): void {
-    this.#record(token, 'keyword', 'read', Space.value, { receiver: callee });
+    this.#record(token, 'keyword', 'read', Space.value, callee);
   }
 
   imported(token: Token, meaning: Value): Value {
-    return this.#record(token, 'imported', 'read', Space.any, { receiver: meaning });
+    return this.#record(token, 'imported', 'read', Space.any, meaning);
   }
 
   /** Changes the reference that `value` is, if it is one, and returns `value`. */
@@ -304,13 +329,16 @@ export class FactsBuilder {
       const binding = target.kind === 'reference' ? references[target.reference]?.binding : undefined;
       this.#describe(binding ?? NONE, { value });
     }
-    const order = references.map((reference, index) => ({ reference, value: this.#referenceValues[index] }));
-    order.sort((a, b) => a.reference.offset - b.reference.offset);
-    order.forEach(({ reference, value }, index) => {
-      references[index] = reference;
-      if (value) value.reference = index;
-    });
+    this.#sortReferences();
     return this.facts;
+  }
+
+  #sortReferences(): void {
+    const unsorted = this.facts.references;
+    const referenceOf = ({ reference }: { reference: number }): Reference => unsorted[reference] as Reference;
+    const values = this.#referenceValues.toSorted((a, b) => referenceOf(a).offset - referenceOf(b).offset);
+    this.facts.references = values.map(referenceOf);
+    values.forEach((value, index) => (value.reference = index));
   }
 
   #record(
@@ -318,11 +346,22 @@ export class FactsBuilder {
     form: Reference['form'],
     use: Reference['use'],
     space: number,
-    extra?: Partial<Reference>,
+    receiver?: Value,
+    binding = NONE,
+    shorthand?: Reference['shorthand'],
   ): Value {
     const { text: name, startIndex: offset } = token;
-    const reference: Reference = { name, offset, form, use, scope: this.scope, space, binding: NONE };
-    if (extra) Object.assign(reference, extra);
+    const reference: Reference = {
+      name,
+      offset,
+      form,
+      use,
+      scope: this.scope,
+      space,
+      binding,
+      receiver,
+      shorthand,
+    };
     const value = { kind: 'reference' as const, reference: this.facts.references.push(reference) - 1 };
     this.#referenceValues.push(value);
     return value;
@@ -344,9 +383,10 @@ export class FactsBuilder {
   #addValue(index: number, value: Value): void {
     const binding = this.facts.bindings[index];
     if (!binding) return;
-    const values = (binding.values ??= []);
-    const added = values.length < MAX_VALUES ? value : UNKNOWN;
-    if (!values.includes(added)) values.push(added);
+    const { values } = binding;
+    const added = !values || values.length < MAX_VALUES ? value : UNKNOWN;
+    if (!values) binding.values = [added];
+    else if (!values.includes(added)) values.push(added);
   }
 
   #lookUp({ name, offset, scope: from, space }: Reference): number {

@@ -4,6 +4,7 @@ import type * as TreeSitter from 'web-tree-sitter';
 import { LatheError } from '../../../shared/errors.ts';
 import { copyTree } from './copy-tree.ts';
 import { SourceText, type SyntaxTree } from './syntax.ts';
+import { listEdits } from './tree-edits.ts';
 
 export const MAX_PARSE_MILLISECONDS = 10_000;
 
@@ -14,6 +15,7 @@ let memory: WebAssembly.Memory;
 let runtime: typeof TreeSitter | undefined;
 let starting: Promise<void> | undefined;
 const parsers = new Map<string, TreeSitter.Parser>();
+let latest: { file: string; grammar: string; text: string; tree: TreeSitter.Tree } | undefined;
 
 /** Must have finished before the first `parseWithGrammar`. Jobs need not call it. */
 export function startParser(): Promise<void> {
@@ -25,32 +27,64 @@ export function startParser(): Promise<void> {
   return starting;
 }
 
-export function getParser(grammar: string): TreeSitter.Parser {
+function requireRuntime(): typeof TreeSitter {
   if (!runtime) throw new Error('startParser() has not finished.');
+  return runtime;
+}
+
+export function getParser(grammar: string): TreeSitter.Parser {
+  const { Parser, Language } = requireRuntime();
   let parser = parsers.get(grammar);
   if (!parser) {
     const file = createRequire(import.meta.url).resolve(
       `@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`,
     );
-    parser = new runtime.Parser();
-    parser.setLanguage(runtime.Language.loadSync(new WebAssembly.Module(readFileSync(file))));
+    parser = new Parser();
+    parser.setLanguage(Language.loadSync(new WebAssembly.Module(readFileSync(file))));
     parsers.set(grammar, parser);
   }
   return parser;
 }
 
-/** Fails with the code `limit` on text that is nested too deeply or takes too long. */
-export function parseWithGrammar(grammar: string, text: string): SyntaxTree {
+function runParser(grammar: string, text: string, earlier?: TreeSitter.Tree): TreeSitter.Tree {
   const parser = getParser(grammar);
   const deadline = Date.now() + MAX_PARSE_MILLISECONDS;
-  const tree = parser.parse(text, null, { progressCallback: () => Date.now() > deadline });
-  if (!tree) {
-    parser.reset();
-    throw new LatheError(`took more than ${MAX_PARSE_MILLISECONDS / 1000} s to parse`, { code: 'limit' });
+  const tree = parser.parse(text, earlier, { progressCallback: () => Date.now() > deadline });
+  if (tree) return tree;
+  parser.reset();
+  throw new LatheError(`took more than ${MAX_PARSE_MILLISECONDS / 1000} s to parse`, { code: 'limit' });
+}
+
+/** How the parser recovers from an error depends on what it reuses, so only valid code is parsed this way. */
+function parseFromLatest(grammar: string, text: string, file?: string): TreeSitter.Tree | undefined {
+  const earlier = latest;
+  latest = undefined;
+  if (!earlier) return undefined;
+  try {
+    if (earlier.file !== file || earlier.grammar !== grammar) return undefined;
+    const edits = listEdits(earlier.text, text);
+    const added = edits.reduce((sum, { startIndex, newEndIndex }) => sum + newEndIndex - startIndex, 0);
+    if (added > text.length / 2) return undefined;
+    for (const edit of edits) earlier.tree.edit(new (requireRuntime().Edit)(edit));
+    const tree = runParser(grammar, text, earlier.tree);
+    if (!tree.rootNode.hasError) return tree;
+    tree.delete();
+    return undefined;
+  } finally {
+    earlier.tree.delete();
   }
+}
+
+/**
+ * Fails with the code `limit` on text that is nested too deeply or takes too long. Of two versions of one `file` in
+ * a row, the second is parsed only where it differs.
+ */
+export function parseWithGrammar(grammar: string, text: string, file?: string): SyntaxTree {
+  const tree = parseFromLatest(grammar, text, file) ?? runParser(grammar, text);
   try {
     return copyTree(tree, memory, new SourceText(text));
   } finally {
-    tree.delete();
+    if (file === undefined || tree.rootNode.hasError) tree.delete();
+    else latest = { file, grammar, text, tree };
   }
 }

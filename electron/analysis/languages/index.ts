@@ -26,8 +26,8 @@ export function findLanguage(name: string): Language | undefined {
   return LANGUAGES.find(({ id }) => id === wanted) ?? BY_EXTENSION.get(`.${wanted}`);
 }
 
-export function parse(language: Language, text: string): SyntaxTree {
-  return parseWithGrammar(language.id, text);
+export function parse(language: Language, text: string, file?: string): SyntaxTree {
+  return parseWithGrammar(language.id, text, file);
 }
 
 export function extractFacts(language: Language, tree: SyntaxTree): Facts {

@@ -2,6 +2,7 @@
  * A shape is a syntax tree with everything taken out that formatting can change. Two pieces of code with equal
  * shapes differ at most in their names.
  */
+import { toTable } from './facts-builder.ts';
 import { NONE, type Facts } from './facts.ts';
 import type { SyntaxNode, SyntaxTree } from './syntax.ts';
 
@@ -96,16 +97,22 @@ export class ShapeBuilder {
   readonly text: string;
   readonly #facts: Facts;
   readonly #rules: FormRules;
-  readonly #rewrites: Map<string, Rewrite>;
+  readonly #rewrites: ReadonlyMap<string, Rewrite>;
   /** By offset: one more than the index of the first reference there, or zero. */
   readonly #referenceAt: Int32Array;
   readonly #importAt = new Map<number, number>();
+  /**
+   * The first `#waitingCount` are the shapes whose parents are not finished. Children are cut from here, because an
+   * array that was pushed to keeps room for sixteen more.
+   */
+  readonly #waiting: Shape[] = [];
+  #waitingCount = 0;
 
   constructor(text: string, facts: Facts, rules: FormRules) {
     this.text = text;
     this.#facts = facts;
     this.#rules = rules;
-    this.#rewrites = new Map(Object.entries(rules.rewrites));
+    this.#rewrites = toTable(rules.rewrites);
     this.#referenceAt = new Int32Array(text.length + 1);
     for (let index = facts.references.length - 1; index >= 0; index--) {
       this.#referenceAt[facts.references[index]?.offset ?? text.length] = index + 1;
@@ -124,7 +131,7 @@ export class ShapeBuilder {
   }
 
   inner(type: string, node: SyntaxNode, children: (Shape | null)[]): Shape {
-    const kept = children.filter((child) => child !== null);
+    const kept = children.filter((child) => child !== null).slice();
     return this.make('inner', type, node, kept);
   }
 
@@ -179,18 +186,19 @@ export class ShapeBuilder {
 
   /** The shapes of a node's children, less those that `skip` accepts. No text between them is lost. */
   children(node: SyntaxNode, skip?: (child: SyntaxNode) => boolean): Shape[] {
-    const shapes: Shape[] = [];
+    const first = this.#waitingCount;
     let position = node.startIndex;
     for (const child of node.children) {
-      this.#keepGap(node, position, child.startIndex, shapes);
+      this.#keepGap(node, position, child.startIndex);
       position = child.endIndex;
       if (skip?.(child) || (!child.isNamed && this.#rules.isOptional(child, node))) continue;
       const shape = this.build(child);
-      if (shape) shapes.push(shape);
+      if (shape) this.#waiting[this.#waitingCount++] = shape;
     }
-    this.#keepGap(node, position, node.endIndex, shapes);
-    // An array that was pushed to has room for sixteen more, and shapes are kept by the hundred thousand.
-    return shapes.slice();
+    this.#keepGap(node, position, node.endIndex);
+    const shapes = this.#waiting.slice(first, this.#waitingCount);
+    this.#waitingCount = first;
+    return shapes;
   }
 
   build(node: SyntaxNode): Shape | null {
@@ -234,22 +242,23 @@ export class ShapeBuilder {
         prefixes = [];
       } else statements.push(shape);
     }
-    return this.make('list', node.type, node, [...statements, ...prefixes]);
+    return this.make('list', node.type, node, statements.concat(prefixes));
   }
 
   #leaf(node: SyntaxNode): Shape {
     const name = this.name(node);
-    // A keyword or a mark is spelt as its type is, which saves making a string.
-    const isSpeltOut =
-      !node.isNamed &&
-      node.endIndex - node.startIndex === node.type.length &&
-      this.text.startsWith(node.type, node.startIndex);
-    if (name?.end !== node.endIndex) return this.token(isSpeltOut ? node.type : node.text, node);
+    if (name?.end !== node.endIndex) return this.token(this.#spell(node), node);
     const twin = this.name(node, node.startIndex, 1);
     return twin ? this.inner('shorthand', node, [name, twin]) : name;
   }
 
-  #keepGap(node: SyntaxNode, start: number, end: number, shapes: Shape[]): void {
+  /** A keyword or a mark is spelt as its type is, which saves keeping a string. */
+  #spell({ type, isNamed, startIndex, endIndex }: SyntaxNode): string {
+    const text = this.text.slice(startIndex, endIndex);
+    return !isNamed && text === type ? type : text;
+  }
+
+  #keepGap(node: SyntaxNode, start: number, end: number): void {
     for (let at = start; at < end; at++) {
       const code = this.text.charCodeAt(at);
       if (code === 32 || code === 10 || code === 9 || code === 12) continue;
@@ -257,7 +266,8 @@ export class ShapeBuilder {
         .slice(start, end)
         .replaceAll('\\\n', '')
         .replace(/^[ \t\n]+|[ \t\n]+$/g, '');
-      if (hidden && hidden !== ';') shapes.push({ ...this.token(hidden, node), start, end });
+      if (hidden && hidden !== ';')
+        this.#waiting[this.#waitingCount++] = { ...this.token(hidden, node), start, end };
       return;
     }
   }

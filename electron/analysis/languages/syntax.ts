@@ -57,15 +57,16 @@ const NO_CHILDREN: readonly SyntaxNode[] = [];
  * than reading a hundred properties, so a tree is copied out once; nothing has to be deleted afterwards.
  */
 export class SyntaxNode {
-  readonly type: string;
+  // Without `declare`, each field would be set twice, first to undefined.
+  declare readonly type: string;
   /** The role that the node has in its parent, such as `name` or `body`. */
-  readonly field: string | undefined;
-  readonly isNamed: boolean;
-  readonly startIndex: number;
-  readonly endIndex: number;
-  readonly parent: SyntaxNode | null;
-  readonly source: SourceText;
-  children: readonly SyntaxNode[] = NO_CHILDREN;
+  declare readonly field: string | undefined;
+  declare readonly isNamed: boolean;
+  declare readonly startIndex: number;
+  declare readonly endIndex: number;
+  declare readonly parent: SyntaxNode | null;
+  declare readonly source: SourceText;
+  declare children: readonly SyntaxNode[];
 
   constructor(
     type: string,
@@ -83,6 +84,7 @@ export class SyntaxNode {
     this.endIndex = endIndex;
     this.parent = parent;
     this.source = source;
+    this.children = NO_CHILDREN;
   }
 
   get text(): string {
@@ -138,7 +140,8 @@ export class SyntaxNode {
   /** Visits this node and all below it in source order. Return false to skip what is below a node. */
   walk(visit: (node: SyntaxNode) => boolean | void): void {
     if (visit(this) === false) return;
-    for (const child of this.children) child.walk(visit);
+    const { children } = this;
+    for (let at = 0; at < children.length; at++) children[at]?.walk(visit);
   }
 }
 
