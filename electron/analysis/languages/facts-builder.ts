@@ -10,6 +10,8 @@ import {
   type Scope,
   type Value,
 } from './facts.ts';
+import { toTable } from './rule-table.ts';
+import { ScopeNames } from './scope-names.ts';
 import type { SyntaxNode, SyntaxTree } from './syntax.ts';
 
 /** Records what a node declares and refers to, and returns its value if it is an expression. */
@@ -43,15 +45,6 @@ export function sliceToken(token: Token, start: number, length: number): Token {
   return { text: token.text.slice(start, start + length), startIndex: token.startIndex + start };
 }
 
-const tables = new WeakMap<object, ReadonlyMap<string, unknown>>();
-
-/** A language's rules by type of node, as a map that is made once. */
-export function toTable<Rule>(rules: Record<string, Rule>): ReadonlyMap<string, Rule> {
-  const table = tables.get(rules) ?? new Map(Object.entries(rules));
-  tables.set(rules, table);
-  return table as ReadonlyMap<string, Rule>;
-}
-
 /** Collects the facts of one file. Names are bound in `finish`, so a use may come before its declaration. */
 export class FactsBuilder {
   readonly facts: Facts;
@@ -62,13 +55,9 @@ export class FactsBuilder {
   self: Value = UNKNOWN;
   /** The scope to which `this.name = …` adds a field. */
   fieldScope = NONE;
-  /** Scopes from inside which the names of enclosing classes cannot be seen. */
-  readonly blindToClasses = new Set<number>();
-  /** By scope, the names that mean the module's although a scope between may have them. */
-  readonly globals = new Map<number, Set<string>>();
+  readonly names: ScopeNames;
 
   readonly #handlers: ReadonlyMap<string, Handler>;
-  readonly #tables: Map<string, number[]>[] = [];
   readonly #referenceValues: { kind: 'reference'; reference: number }[] = [];
   readonly #typed = new Set<number>();
   readonly #assignments: [target: Value, value: Value][] = [];
@@ -86,6 +75,7 @@ export class FactsBuilder {
       exports: [],
       errorLines,
     };
+    this.names = new ScopeNames(this.facts);
     this.facts.scopes.push({
       kind: 'module',
       parent: NONE,
@@ -150,8 +140,7 @@ export class FactsBuilder {
   }
 
   findBinding(name: string, scope = this.scope, space: number = Space.any): number {
-    const candidates = this.#tables[scope]?.get(name);
-    return candidates?.findLast((index) => (this.facts.bindings[index]?.space ?? 0) & space) ?? NONE;
+    return this.names.find(name, scope, space);
   }
 
   /** A binding with no token of its own, such as the name that a Go import implies. */
@@ -177,8 +166,7 @@ export class FactsBuilder {
         values: undefined,
       };
       index = this.facts.bindings.push(binding) - 1;
-      const table = (this.#tables[scope] ??= new Map());
-      table.set(name, table.get(name)?.concat(index) ?? [index]);
+      this.names.add(name, scope, index);
     }
     this.#describe(index, options);
     return index;
@@ -323,7 +311,7 @@ export class FactsBuilder {
     const { references } = this.facts;
     for (const reference of references) {
       if (reference.form === 'name' && reference.binding === NONE)
-        reference.binding = this.#lookUp(reference);
+        reference.binding = this.names.lookUp(reference);
     }
     for (const [target, value] of this.#assignments) {
       const binding = target.kind === 'reference' ? references[target.reference]?.binding : undefined;
@@ -387,25 +375,6 @@ export class FactsBuilder {
     const added = !values || values.length < MAX_VALUES ? value : UNKNOWN;
     if (!values) binding.values = [added];
     else if (!values.includes(added)) values.push(added);
-  }
-
-  #lookUp({ name, offset, scope: from, space }: Reference): number {
-    const { scopes, bindings } = this.facts;
-    let blind = false;
-    for (let scope = from; scope !== NONE; scope = scopes[scope]?.parent ?? NONE) {
-      if (this.globals.get(scope)?.has(name)) scope = 0;
-      const candidates =
-        blind && scopes[scope]?.kind === 'class' ? undefined : this.#tables[scope]?.get(name);
-      const found = candidates?.findLast((index) => {
-        const binding = bindings[index];
-        return (
-          binding && binding.space & space && !binding.memberOnly && (binding.visibleFrom ?? 0) <= offset
-        );
-      });
-      if (found !== undefined) return found;
-      blind ||= this.blindToClasses.has(scope);
-    }
-    return NONE;
   }
 }
 

@@ -2,8 +2,8 @@
  * A shape is a syntax tree with everything taken out that formatting can change. Two pieces of code with equal
  * shapes differ at most in their names.
  */
-import { toTable } from './facts-builder.ts';
 import { NONE, type Facts } from './facts.ts';
+import { toTable } from './rule-table.ts';
 import type { SyntaxNode, SyntaxTree } from './syntax.ts';
 
 export interface Shape {

@@ -153,7 +153,7 @@ function readParameters(node: SyntaxNode, builder: FactsBuilder, receiver?: Valu
     },
   );
   return () => {
-    builder.blindToClasses.add(builder.scope);
+    builder.names.blindToClasses.add(builder.scope);
     for (const { name, type } of parameters) if (name) builder.declare(name, 'parameter', { type });
   };
 }
@@ -224,7 +224,7 @@ const readClass: Handler = (node, builder) => {
       definition.bases = bases.map(({ text }) => text);
       scope.bases = bases.map(({ value }) => value);
       builder.self = { kind: 'members', scope: builder.scope };
-      builder.blindToClasses.add(builder.scope);
+      builder.names.blindToClasses.add(builder.scope);
       builder.visitField(node, 'body');
     });
   });
@@ -237,7 +237,7 @@ const readComprehension: Handler = (node, builder) => {
   // Only the first iterable is evaluated in the scope outside.
   const firstSource = clauses[0] ? readSource(clauses[0]) : UNKNOWN;
   return builder.inBlock(node, () => {
-    builder.blindToClasses.add(builder.scope);
+    builder.names.blindToClasses.add(builder.scope);
     for (const clause of clauses) {
       if (clause.type === 'for_in_clause') {
         const value = derive('element', clause === clauses[0] ? firstSource : readSource(clause));
@@ -332,9 +332,9 @@ export const handlers: Handlers = {
   },
   case_pattern: (node, builder) => readPattern(node, builder),
   global_statement(node, builder) {
-    const names = builder.globals.get(builder.scope) ?? new Set();
+    const names = builder.names.globals.get(builder.scope) ?? new Set();
     for (const name of node.namedChildren) names.add(name.text);
-    builder.globals.set(builder.scope, names);
+    builder.names.globals.set(builder.scope, names);
     builder.visitChildren(node);
   },
   nonlocal_statement(node, builder) {

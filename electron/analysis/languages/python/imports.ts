@@ -4,7 +4,7 @@ import type { SyntaxNode } from '../syntax.ts';
 
 /** `global name` sends what a function binds, by import too, to the module. */
 export function findBindingScope(name: string, builder: FactsBuilder, scope = builder.scope): number {
-  return builder.globals.get(scope)?.has(name) ? 0 : scope;
+  return builder.names.globals.get(scope)?.has(name) ? 0 : scope;
 }
 
 function describeTiming(statement: SyntaxNode): Pick<Import, 'deferred'> {
