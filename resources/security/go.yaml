@@ -18,6 +18,7 @@ go:
     $Template: html/template.{New,Must,Template} $Template.{Parse,Funcs}
     $TextTemplate: text/template.{New,Must,Template} $TextTemplate.{Parse,Funcs}
     $regex: regexp.Regexp
+    $Squirrel: github.com/Masterminds/squirrel.{Select,Update,Delete} $Squirrel.{From,Where,Set,Join,LeftJoin,OrderBy,GroupBy,Limit,Offset,RunWith,PlaceholderFormat}
 
   requestState: $context
 
@@ -99,6 +100,11 @@ go:
         names: '$Header.{Set,Add} $Gin.Header',
         when: { at: 0, matches: ^access-control-allow-origin$ },
       }
+    - { kind: redirect, names: $Fiber.Redirect }
+    - { kind: path, names: '$Fiber.{SendFile,Download} $Gin.FileAttachment $Echo.{Attachment,Inline}' }
+    - { kind: path, at: 1, names: $Fiber.SaveFile }
+    - { kind: sql, names: '$Squirrel.{From,Where,Join,LeftJoin,OrderBy,GroupBy,Having}' }
+    - { kind: ssrf, names: net/http/httputil.NewSingleHostReverseProxy }
 
   flaws:
     - { kind: hash, names: 'crypto/{md5,sha1}.{New,Sum} golang.org/x/crypto/md4.New' }
@@ -140,10 +146,16 @@ go:
         safe: [xss, header, log, redirect, ssrf, path, command, sql],
         names: 'net/url.{QueryEscape,PathEscape}',
       }
-    - { safe: path, names: '{path,path/filepath}.Base github.com/cyphar/filepath-securejoin.SecureJoin' }
+    - {
+        safe: path,
+        names: '{path,path/filepath}.{Base,Ext} github.com/cyphar/filepath-securejoin.SecureJoin',
+      }
     - { safe: normalized, names: '{path,path/filepath}.{Clean,Join,Abs,Rel,EvalSymlinks}' }
     - { safe: ldap, names: github.com/go-ldap/ldap.EscapeFilter }
     - { safe: sql, names: 'github.com/lib/pq.Quote{Identifier,Literal}' }
+    # Cleaning a path that starts at the root leaves no `..` in it.
+    - { safe: path, names: '{path,path/filepath}.Clean', when: { at: 0, matches: '^/…' } }
+    - { safe: [ssrf, redirect], names: 'net/url.URL.{Path,RawQuery,Fragment}=' }
 
   guards:
     - {
@@ -156,12 +168,12 @@ go:
     - does: clean
       names: >-
         strconv.{Atoi,ParseInt,ParseUint,ParseFloat,ParseBool} github.com/google/uuid.Parse net.ParseIP time.Parse int int32 int64 uint uint64 float64 cap
-        crypto/sha256.Sum256 strings.HasSuffix net/http.Error $Request.Context $Client.Do *.{First,Find,FindOne,Sum}
+        crypto/sha256.Sum256 net/http.Error $Request.Context $Client.Do *.{First,Find,FindOne,Sum}
     - { does: same, names: 'make new string strings.{TrimSpace,ToLower,ToUpper} errors.New' }
     - { does: text, names: '*.{String,Bytes}' }
     - {
         does: derive,
-        names: '{path,path/filepath}.{Join,Clean} net/url.Parse {io,io/ioutil}.ReadAll strings.{Split,Fields,TrimPrefix,TrimSuffix} fmt.{Sprint,Sprintln}',
+        names: '{path,path/filepath}.Join net/url.Parse {io,io/ioutil}.ReadAll strings.{Split,Fields,TrimPrefix,TrimSuffix} fmt.{Sprint,Sprintln}',
       }
     - { does: decode, names: 'net/url.{QueryUnescape,PathUnescape} html.UnescapeString' }
     - { does: exit, names: 'panic os.Exit $Logger.{Fatal,Panic}{,f,ln}' }
@@ -198,3 +210,8 @@ go:
     - { does: replace-matches, at: 0 this 1, names: $regex.ReplaceAllString }
     - { does: regex, names: 'regexp.{MustCompile,Compile}' }
     - { does: match, names: 'regexp.MatchString $regex.{MatchString,Match}' }
+    - { does: same, at: 1, names: path/filepath.Rel }
+    - { does: folder, names: '{path,path/filepath}.Dir' }
+    - { does: some, names: slices.ContainsFunc }
+    - { does: same, names: '{path,path/filepath}.{Clean,Abs,EvalSymlinks}' }
+    - { does: ends-with, names: strings.HasSuffix }

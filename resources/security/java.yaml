@@ -29,6 +29,9 @@ java:
     $Properties: java.util.Properties
     $Script: javax.script.ScriptEngine *.getEngineByName groovy.lang.GroovyShell
     $regex: java.util.regex.Pattern
+    $WebClient: >-
+      org.springframework.web.{reactive.function.client.WebClient,client.RestClient} $WebClient.{create,builder,build,baseUrl,get,post,put,delete,patch}
+    $Entity: org.springframework.http.ResponseEntity $Entity.{ok,status,badRequest,header,headers}
 
   handlers:
     - { decoratedBy: '@{Get,Post,Put,Delete,Patch,Request}Mapping', parameters: [input], returns: xss }
@@ -134,6 +137,13 @@ java:
         names: '$Response.{setHeader,addHeader}',
         when: { at: 0, matches: ^access-control-allow-origin$ },
       }
+    - {
+        kind: redirect,
+        names: '<return> org.springframework.web.servlet.ModelAndView',
+        when: { at: 0, matches: '^redirect:' },
+      }
+    - { kind: ssrf, names: '$WebClient.{uri,create,baseUrl}' }
+    - { kind: xss, names: '$Entity.{ok,body}', when: { at: 0, matches: '<\w' } }
 
   flaws:
     - {
@@ -234,7 +244,7 @@ java:
       names: >-
         java.lang.{Integer,Long,Short,Double,Float,Boolean}.{valueOf,parseInt,parseLong,parseShort,parseDouble,parseFloat,parseBoolean} java.util.UUID.fromString
         java.time.LocalDate{,Time}.parse $Sql.{setString,setObject} $Request.getRequestDispatcher
-        *.{hashCode,getClass,isEmpty,isBlank,isPresent,endsWith,compareTo,digest,setParameter,findBy*,findAll*,findOne*,existsBy*,countBy*,getBy*,save}
+        *.{hashCode,getClass,isEmpty,isBlank,isPresent,compareTo,digest,setParameter,findBy*,findAll*,findOne*,existsBy*,countBy*,getBy*,save}
     - {
         does: same,
         names: 'java.util.{Objects.requireNonNull,Collections.{unmodifiable,synchronized}{List,Map,Set}} java.util.concurrent.CompletableFuture.completedFuture',
@@ -304,3 +314,13 @@ java:
     - { does: match-whole, at: 0 1, names: $regex.matches }
     - { does: matcher, names: $regex.matcher }
     - { does: property, names: $Properties.getProperty }
+    - { does: folder, names: '$File.{getParent,getParentFile}' }
+    - { does: every, names: '*.allMatch' }
+    - { does: some, names: '*.anyMatch' }
+    - { does: same, names: '$File.{normalize,toRealPath,toAbsolutePath,getCanonicalPath,getCanonicalFile}' }
+    - { does: ends-with, names: '*.endsWith' }
+    - {
+        does: assume,
+        names: 'com.google.common.base.Preconditions.check{Argument,State} org.springframework.util.Assert.{isTrue,state} org.apache.commons.lang{,3}.Validate.isTrue',
+      }
+    - { does: derive, names: '$WebClient.{get,put}' }

@@ -4,7 +4,7 @@ javascript:
     $Request: req express.Request fastify.FastifyRequest next.NextApiRequest {http,https}.IncomingMessage $Context.{request,req}
     $Response: res express.Response next.NextApiResponse {http,https}.ServerResponse $Response.{status,type,set,header,contentType,cookie,writeHead,setHeader} $Context.res
     $Reply: fastify.FastifyReply $Reply.{code,status,type,header,headers}
-    $WebRequest: Request next/server.NextRequest
+    $WebRequest: Request next/server.NextRequest $WebEvent.request
     $Context: koa.Context next.GetServerSidePropsContext
     $Server: express express.Router express.{Application,Express} $Server.{Router,route,use,get,post,put,delete,patch}
     $Fastify: fastify fastify.{fastify,FastifyInstance} $Fastify.{fastify,FastifyInstance}
@@ -14,18 +14,28 @@ javascript:
     $Sql: >-
       {mysql,mysql2,mysql2/promise}.{createConnection,createPool} pg.{Pool,Client} sqlite3.{,verbose.}Database better-sqlite3 knex knex.()
       sequelize sequelize.Sequelize typeorm.DataSource $Sql.{promise,connect,getConnection,Sequelize}
-    $Http: axios got superagent needle request $Http.create
+    $Http: axios got ky superagent needle request $Http.create
     $Location: location {window,document}.location
     $Logger: console winston winston.createLogger pino $Logger.{createLogger,child} $Request.log
     $Events: events events.EventEmitter
     $Lodash: lodash underscore lodash-es
-    $Shape: zod.{,z.}{object,strictObject} $Shape.{strict,strip,partial,required,refine,superRefine,optional}
-    $Text: zod.{,z.}{,coerce.}string $Text.{min,max,length,trim,nonempty,email,url,toLowerCase,optional,nullable,default}
+    $Shape: zod.{,z.}{object,strictObject} joi.object $Shape.{strict,strip,partial,required,refine,superRefine,optional}
+    $Text: zod.{,z.}{,coerce.}string joi.string $Text.{regex,pattern,required,min,max,length,trim,nonempty,email,url,toLowerCase,optional,nullable,default}
     $Harmless: >-
-      zod.{,z.}{,coerce.}{number,int,bigint,boolean,date,enum,nativeEnum,literal,uuid} $Text.{uuid,cuid,ulid,datetime}
-      $Harmless.{int,min,max,gt,gte,lt,lte,positive,nonnegative,optional,nullable,default,catch}
+      zod.{,z.}{,coerce.}{number,int,bigint,boolean,date,enum,nativeEnum,literal,uuid} $Text.{uuid,cuid,ulid,datetime,valid,alphanum,hex} joi.{number,boolean,date}
+      $Harmless.{int,integer,required,min,max,gt,gte,lt,lte,positive,nonnegative,optional,nullable,default,catch}
+    $Hono: hono.Hono $Hono.{get,post,put,delete,patch,use,basePath,route}
+    $HonoContext: hono.Context
+    $WebEvent: '@sveltejs/kit.RequestEvent astro.APIContext {@remix-run/node,react-router}.{Loader,Action}FunctionArgs'
+    $Sockets: socket.io socket.io.{Server,()} $Sockets.{Server,of} ws.{Server,WebSocketServer}
+    $Socket: socket.io.Socket
+    $Procedure: '@trpc/server.initTRPC.{,context.}create.procedure $Procedure.{input,output,use,meta}'
+    $QueryBuilder: '*.createQueryBuilder $QueryBuilder.{select,addSelect,from,where,andWhere,orWhere,having,orderBy,addOrderBy,groupBy,leftJoin,innerJoin,leftJoinAndSelect,innerJoinAndSelect,skip,take,limit,offset,update,delete,set}'
+    $ClientRouter: react-router react-router-dom
+    $List: zod.{,z.}array $List.{min,max,length,nonempty,optional,default}
+    $Document: mongoose.model.() $Document.save
 
-  requestState: $Request $Response.locals $Context.state
+  requestState: $Request $Response.locals $Context.state $Session
 
   handlers:
     - {
@@ -51,9 +61,46 @@ javascript:
       }
     - { signature: '\(req[,)]', parameters: [$Request] }
     - { signature: '\(ctx[,)]', imports: 'koa', parameters: [$Context] }
+    - { registeredBy: '$Hono.{get,post,put,delete,patch,all,use}', parameters: [$HonoContext] }
+    - { registeredBy: '$Sockets.on', when: { at: 0, matches: ^connection$ }, parameters: [$Socket] }
+    - { registeredBy: '$Socket.{on,once}', parameters: [input] }
+    - { registeredBy: '$Procedure.{query,mutation,subscription}', parameters: [$ProcedureCall] }
+    - {
+        registeredBy: '{,window.}addEventListener',
+        when: { at: 0, matches: ^message$ },
+        parameters: [$Message],
+      }
+    - {
+        signature: '^(GET|POST|PUT|PATCH|DELETE|load|default)\(',
+        file: '(^|/)\+(server|(page|layout)\.server)\.[jt]s$',
+        parameters: [$WebEvent],
+      }
+    - { signature: '^(loader|action)\(', file: '(^|/)routes/', parameters: [$WebEvent] }
+    - {
+        signature: '^handler\(event[,)]',
+        file: 'lambda|handler|function|(^|/)index\.\w+$',
+        parameters: [input, trusted],
+      }
+    - {
+        signature: '\((_\w*|parent|root|obj),(args|\{\})[,)]',
+        imports: 'graphql|apollo',
+        parameters: [trusted, input, trusted],
+      }
+    - {
+        signature: '\((_\w*|parent|root|obj),(args|\{\})[,)]',
+        file: 'resolver',
+        parameters: [trusted, input, trusted],
+      }
+    - {
+        registeredBy: '$Server.{RequestHandler,Handler} next.NextApiHandler',
+        parameters: [$Request, $Response],
+      }
+    - { registeredBy: '@hapi/hapi.{server,Server}.route', parameters: [$Request] }
 
   parameters:
-    input: '@nestjs/common.{Query,Param,Body,Headers}'
+    input: '@nestjs/common.{Query,Body,UploadedFile,UploadedFiles} @nestjs/graphql.Args @nestjs/websockets.MessageBody'
+    text: '@nestjs/common.{Param,Headers}'
+    trusted: '@nestjs/common.Parse{Int,Float,Bool,UUID,Enum,Date}Pipe'
     $Request: '@nestjs/common.{Req,Request}'
     $Response: '@nestjs/common.{Res,Response}'
 
@@ -70,6 +117,16 @@ javascript:
         names: 'process.{argv,env,stdin} {readline,readline/promises}.createInterface.{question,on}',
       }
     - { origin: random, names: 'Math.random $Lodash.{random,sample}' }
+    - names: $HonoContext.req.{json,valid} $ProcedureCall.input $Message.data h3.{readBody,getQuery} readBody getQuery
+    - safe: text
+      names: >-
+        $HonoContext.req.{param,query,queries,header,text,parseBody,formData,url,path} $WebEvent.{url,params,cookies} $Message.origin
+        $ClientRouter.{useSearchParams,useParams,useLocation} next/router.useRouter.{query,asPath} vue-router.useRoute.{query,params,hash} {h3.,}getRouterParam
+    - names: $Request.{<each>,payload} formidable.{,formidable.,IncomingForm.}parse raw-body
+    - {
+        safe: text,
+        names: '@angular/router.ActivatedRoute.{params,queryParams,paramMap,queryParamMap,fragment,snapshot}',
+      }
 
   sinks:
     - {
@@ -129,7 +186,11 @@ javascript:
     - { kind: xpath, names: 'xpath.{select,select1,evaluate} document.evaluate' }
     - { kind: header, at: 0 1, names: '{$Response,$Reply}.{setHeader,set,header,append}' }
     - { kind: log, at: 0+, names: '$Logger.{log,info,warn,error,debug}' }
-    - { kind: xss, names: '$Response.{send,write,end}', unless: { at: this, flag: not-html } }
+    - {
+        kind: xss,
+        names: '$Response.{send,write,end}',
+        unless: [{ at: this, flag: not-html }, { at: 0, matches: '^\$Document$' }],
+      }
     - { kind: xss, names: $Reply.send, when: { at: this, flag: html } }
     - {
         kind: xss,
@@ -143,13 +204,13 @@ javascript:
     - { kind: xss, at: 1, names: '*.insertAdjacentHTML' }
     - { kind: xss, at: 0.dangerouslySetInnerHTML.__html, names: '*.<element>' }
     - kind: path
-      names: $Fs.{readFile,writeFile,appendFile,unlink,rm,rmdir,mkdir,readdir,open,stat,access,exists,chmod}{,Sync} $Fs.{createReadStream,createWriteStream,remove,readJson}
+      names: $Fs.{readFile,writeFile,appendFile,unlink,rm,rmdir,mkdir,readdir,open,stat,access,exists,chmod}{,Sync} $Fs.{createReadStream,createWriteStream} $Fs.{remove,readJson,writeJson,outputFile,outputJson,ensureDir,emptyDir}{,Sync}
     - { kind: path, at: 0 1, names: '$Fs.{copyFile,rename,cp,symlink,copy,move}{,Sync}' }
     - { kind: path, names: '$Response.{sendFile,download}', unless: { at: 1.root 2.root, is: given } }
     - {
         kind: ssrf,
         at: 0 0.url 0.host 0.hostname,
-        names: 'fetch node-fetch undici.{fetch,request} axios got request $Http.{get,post,put,patch,delete,head,request} {http,https}.{get,request}',
+        names: 'fetch node-fetch ky ofetch.ofetch undici.{fetch,request} axios got request $Http.{get,post,put,patch,delete,head,request} {http,https}.{get,request}',
       }
     - { kind: redirect, at: -1, names: '{$Response,$Reply,$Context}.redirect $Response.location' }
     - {
@@ -183,6 +244,18 @@ javascript:
         names: '{$Response,$Reply}.{setHeader,set,header}',
         when: { at: 0, matches: ^access-control-allow-origin$ },
       }
+    - {
+        kind: sql,
+        names: '$QueryBuilder.{select,addSelect,where,andWhere,orWhere,having,orderBy,addOrderBy,groupBy} drizzle-orm.sql.raw @prisma/client.Prisma.raw typeorm.{Repository,EntityManager}.query',
+      }
+    - { kind: xss, names: '$HonoContext.html hono/html.raw' }
+    - { kind: xss, names: '$Context.body=', when: { at: 0, matches: '<\w' } }
+    - { kind: ssrf, at: 0.baseURL 0.prefixUrl, names: '$Http.{create,extend}' }
+    - { kind: ssrf, confidence: 0.8, names: '*.goto' }
+    - { kind: redirect, names: $HonoContext.redirect }
+    - { kind: redirect, at: 1, names: '@sveltejs/kit.redirect' }
+    - { kind: sql, confidence: 0.8, names: '*.unsafe' }
+    - { kind: code, confidence: 0.8, names: require import, when: { at: 0, is: remote } }
 
   flaws:
     - { kind: hash, names: 'crypto.{createHash,hash}', when: { at: 0, matches: '^(md[45]|sha-?1)$' } }
@@ -232,7 +305,7 @@ javascript:
     - safe: [xss, text]
       names: badge-maker.makeBadge escape-html xss sanitize-html {he,html-entities}.{encode,escape} {validator,$Lodash,html-escaper}.escape {dompurify,isomorphic-dompurify,DOMPurify}.sanitize
     - {
-        safe: [xss, header, log, redirect, ssrf, path, ldap, template, text],
+        safe: [xss, header, log, redirect, ssrf, path, template, text],
         names: 'encodeURIComponent querystring.{escape,stringify}',
       }
     - { safe: [xss, header, log, text], names: encodeURI }
@@ -243,9 +316,12 @@ javascript:
       }
     - { safe: nosql, names: 'mongo-sanitize mongoose.sanitizeFilter' }
     - { safe: command, names: 'shell-quote.quote shell-escape' }
-    - { safe: path, names: 'path.basename sanitize-filename' }
+    - { safe: path, names: 'path.{basename,extname} sanitize-filename' }
     - { safe: normalized, names: 'path.{resolve,normalize,join,relative}' }
     - { safe: text, names: 'decodeURI{,Component} unescape' }
+    # Multer chooses these itself.
+    - { safe: all, names: '$Request.file.{path,filename,destination,size}' }
+    - { safe: [ssrf, redirect], names: 'URL.{pathname,search,hash}=' }
 
   guards:
     - {
@@ -260,7 +336,7 @@ javascript:
       names: >-
         Number{,.parseInt,.parseFloat} parseInt parseFloat Boolean BigInt Date isNaN Array.isArray Math.{floor,ceil,round,abs,min,max,trunc}
         {mongodb,mongoose.Types}.ObjectId {bcrypt,bcryptjs}.{hash,compare}{,Sync} jsonwebtoken.sign Object.create $Response.{json,render}
-        *.{digest,endsWith,toFixed,findById*,findByPk,findUnique*,findFirst*,findMany,findAll,findOneBy,create,insertOne,count,upsert,hget,hgetall,mget}
+        *.{digest,toFixed,findById*,findByPk,findUnique*,findFirst*,findMany,findAll,findOneBy,create,insertOne,count,upsert,hget,hgetall,mget}
     - {
         does: same,
         names: 'Promise.{resolve,all} Object.{freeze,seal} util.promisify express-async-handler *.{trim,trimStart,trimEnd,toLowerCase,toUpperCase,finally}',
@@ -273,7 +349,7 @@ javascript:
     - { does: text, names: String *.toString }
     - {
         does: derive,
-        names: 'path.{join,resolve,normalize,dirname} Buffer.{from,concat} URL URLSearchParams url.parse $Lodash.{get,pick,omit,clone,cloneDeep,trim}',
+        names: 'path.{join,resolve,normalize} Buffer.{from,concat} URL URLSearchParams url.parse $Lodash.{get,pick,omit,clone,cloneDeep,trim}',
       }
     - { does: derive, at: 0, names: URL }
     - { does: decode, names: 'decodeURI{,Component} unescape JSON.parse {querystring,qs}.parse he.decode' }
@@ -298,7 +374,7 @@ javascript:
     - { does: keys, names: 'Object.{keys,getOwnPropertyNames} *.keys' }
     - { does: values, names: 'Object.values *.values' }
     - { does: entries, names: 'Object.entries *.entries' }
-    - { does: length, names: '*.{length,size}' }
+    - { does: length, names: '*.length' }
     - { does: transform, names: '*.{map,forEach}' }
     - { does: reduce, names: '*.{reduce,reduceRight}' }
     - { does: shape, names: 'zod.{,z.}{object,strictObject}' }
@@ -316,3 +392,20 @@ javascript:
     - { does: match, names: '$regex.{test,exec}' }
     - { does: match, at: 0 this, names: '*.match' }
     - { does: require, names: require import }
+    - { does: same, at: 1, names: path.relative }
+    - { does: folder, names: path.dirname }
+    - { does: every, names: '*.every' }
+    - { does: some, names: '*.some' }
+    - { does: sender, names: $Message.origin }
+    - { does: invoke, at: 0, names: 'react.{useMemo,useEffect,useLayoutEffect}' }
+    - { does: same, names: 'react.{useCallback,memo,forwardRef}' }
+    - { does: state, names: react.useState }
+    - { does: shape, names: 'zod.{,z.}array joi.object $Procedure.input' }
+    - { does: pattern, names: '$Text.{regex,pattern}' }
+    - { does: validate, names: '$List.parse{,Async} $Shape.validateAsync' }
+    - { does: validate-into-data, names: '$List.safeParse{,Async} $Shape.validate' }
+    - { does: validated, names: $ProcedureCall.input }
+    - { does: same, names: 'path.normalize $Fs.realpath{,Sync}' }
+    - { does: same, names: path.resolve, unless: { at: 1, is: given } }
+    - { does: ends-with, names: '*.endsWith' }
+    - { does: assume, at: 0, names: 'assert assert.ok tiny-invariant invariant $Context.assert' }

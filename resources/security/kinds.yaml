@@ -288,4 +288,6 @@ secrets:
 
 unpredictable: '(^|[_\[.])(tokens?|secret|passw(or)?d|nonce|salt|otp|pin|csrf|iv|sid|(api|secret|private|access|auth|encryption|reset)_?key|(reset|verification|auth|confirm\w*|invite|activation)_?code)($|[_\[\]])|session|cookie'
 
+escapingTags: '^(?!common-tags\.html$).*(sql|query|execute|postgres|neon|html|svg|execa|\$$)'
+
 harmlessTypes: '^((java\.lang\.|java\.util\.|java\.math\.|java\.time\.|uuid\.|time\.|datetime\.|decimal\.)?(u?int(8|16|32|64)?|integer|long|short|float(32|64)?|double|bool|boolean|number|bigint|uuid|(big)?decimal|biginteger|date|datetime|time|duration|localdate(time)?|instant|positiveint))$'

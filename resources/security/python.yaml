@@ -4,7 +4,7 @@ python:
     $flask.Request: request {flask,quart}.{request,Request} flask.{globals.request,wrappers.Request} werkzeug.{,wrappers.}Request
     $django.Request: django.http.{,request.}HttpRequest django.core.handlers.wsgi.WSGIRequest rest_framework.request.Request $django.View.request
     $django.View: >-
-      django.views.{,generic.,generic.base.}{View,TemplateView,ListView,DetailView,FormView,CreateView,UpdateView,DeleteView,RedirectView}
+      django.views.{,generic.,generic.{base,edit,list,detail}.}{View,TemplateView,ListView,DetailView,FormView,CreateView,UpdateView,DeleteView,RedirectView}
       rest_framework.{views.APIView,viewsets.{,Model,Generic,ReadOnlyModel}ViewSet,generics.{Generic,List,Create,Retrieve,ListCreate}APIView}
     $starlette.Request: '{fastapi,fastapi.requests,starlette.requests}.Request {fastapi,starlette.websockets}.WebSocket aiohttp.web.Request'
     $tornado.Handler: tornado.web.RequestHandler
@@ -28,10 +28,22 @@ python:
     $Jinja: jinja2.Environment flask.{Flask,current_app}.jinja_env
     $Arguments: argparse.ArgumentParser optparse.OptionParser
     $regex: re.Pattern
+    $Harmless: >-
+      {django.forms,rest_framework.serializers}.{Integer,Float,Decimal,Boolean,Date,DateTime,Time,Duration,UUID,Slug,Choice,TypedChoice,MultipleChoice,ModelChoice,GenericIPAddress,IPAddress,PrimaryKeyRelated}Field
+      marshmallow.fields.{Int,Integer,Float,Decimal,Bool,Boolean,UUID,Date,DateTime,Enum}
+    $Text: '{django.forms,rest_framework.serializers}.{Char,URL,Email}Field marshmallow.fields.{Str,String,Email,Url}'
+    $wtforms.Field: wtforms.{,fields.}{String,TextArea,Password,Hidden,Search,URL,Email,File}Field flask_wtf.file.FileField
+    $Upload: ${flask.Request.files,django.Request.FILES}.[] $Upload.{stream,file}
 
-  requestState: '{flask,quart}.g ${flask,django}.Request $starlette.Request.state'
+  requestState: '{flask,quart}.g ${flask,django}.Request $starlette.Request.state $Session'
 
   handlers:
+    - {
+        decoratedBy: '*.{get,post,put,delete,patch,api_route}',
+        when: { at: response_class, matches: HTMLResponse$ },
+        parameters: [input],
+        returns: xss,
+      }
     - {
         decoratedBy: '*.{route,get,post,put,delete,patch,api_route,websocket}',
         imports: '^(fastapi|starlette|ninja)',
@@ -66,6 +78,13 @@ python:
     - { signature: '\(request\b', imports: '^flask', parameters: [$flask.Request] }
     - { signature: '\(request\b', parameters: [$django.Request] }
     - { decoratedBy: 'click.{command,option,argument}', parameters: [arguments, arguments, arguments] }
+    - { decoratedBy: '*.{errorhandler,app_errorhandler,before_request,before_app_request}', returns: xss }
+    - { signature: '^(lambda_)?handler\(event,_?context\)', parameters: [input, trusted] }
+    - { signature: '^(resolve_\w+|mutate)\((\w+,)?info\b', parameters: [trusted, input] }
+    - { decoratedBy: 'strawberry.{field,mutation}', parameters: [input] }
+    - { decoratedBy: '*.{on,event}', imports: 'socketio', parameters: [input] }
+    - { decoratedBy: 'rest_framework.decorators.{api_view,action}', parameters: [$django.Request, input] }
+    - { signature: '^(form_valid\(form|perform_(create|update)\(serializer)\)', parameters: [input] }
 
   parameters:
     input: fastapi.{Query,Path,Body,Form,Header,Cookie,File}
@@ -85,6 +104,11 @@ python:
       names: input raw_input sys.{argv,stdin} os.{environ,getenv,environb} fileinput.input $Arguments.{parse_args,parse_known_args}
     - origin: random
       names: $Random.{random,randint,randrange,choice,choices,sample,uniform,getrandbits,randbytes,gauss,normalvariate,triangular,rand,bytes}
+    - safe: text
+      names: >-
+        $wtforms.Field.data {flask_restful,flask_restx}.reqparse.RequestParser.parse_args
+        bottle.request.{query,forms,params,cookies,headers,files,body,GET,POST} $starlette.Request.{url,receive_bytes,rel_url}
+    - names: bottle.request.json
 
   sinks:
     - kind: sql
@@ -98,8 +122,9 @@ python:
     - {
         kind: sql,
         confidence: 0.8,
+        at: 0 query,
         names: '*.{query,fetch,fetchrow,fetch_all,fetch_one}',
-        when: { at: 0, matches: '^\s*(select|insert|update|delete|with)\b' },
+        when: { at: 0 query, matches: '^\s*(select|insert|update|delete|with)\b' },
       }
     - kind: nosql
       look: query-object
@@ -151,7 +176,7 @@ python:
       names: >-
         flask.{make_response,Response} werkzeug.wrappers.Response django.http.HttpResponse{,BadRequest,NotFound,Forbidden}
         {fastapi.responses,starlette.responses}.HTMLResponse {flask,markupsafe,jinja2}.Markup django.utils.safestring.{mark_safe,SafeString}
-        django.utils.html.format_html $tornado.Handler.{write,finish} $http.Handler.wfile.write $Response.{write,set_data}
+        django.utils.html.format_html $http.Handler.wfile.write $Response.{write,set_data}
     - {
         kind: xss,
         at: 0 content text,
@@ -161,9 +186,9 @@ python:
     - kind: path
       at: 0 file path filename path_or_file
       names: >-
-        open {builtins,io,codecs,os,gzip,bz2,tarfile,aiofiles}.open zipfile.ZipFile shutil.rmtree {flask,quart}.{send_file,send_from_directory}
+        open {builtins,io,codecs,os,bz2,tarfile,aiofiles}.open shutil.rmtree {flask,quart}.{send_file,send_from_directory}
         os.{remove,unlink,rmdir,removedirs,mkdir,makedirs,listdir,scandir,walk,chmod,chown,stat} os.path.{exists,isfile,isdir,getsize}
-        {fastapi.responses,starlette.responses,aiohttp.web}.FileResponse pandas.read_{csv,json,excel}
+        {fastapi.responses,starlette.responses,aiohttp.web}.FileResponse
     - {
         kind: path,
         at: 0 1,
@@ -214,6 +239,16 @@ python:
         names: '$Headers.{[]=,add,set} $Response.[]=',
         when: { at: 0, matches: ^access-control-allow-origin$ },
       }
+    - { kind: sql, names: 'psycopg{,2}.sql.SQL' }
+    - { kind: ssrf, at: base_url, names: 'httpx.{,Async}Client aiohttp.ClientSession' }
+    - {
+        kind: path,
+        at: 0 file,
+        names: 'zipfile.ZipFile gzip.open pandas.read_{csv,json,excel}',
+        unless: { at: 0, matches: '^\$Upload$|UploadFile' },
+      }
+    - { kind: code, confidence: 0.8, names: importlib.import_module __import__, when: { at: 0, is: remote } }
+    - { kind: xss, names: '$tornado.Handler.{write,finish}', unless: { at: this, flag: not-html } }
 
   flaws:
     - { kind: hash, names: 'hashlib.{md5,sha1}', unless: { at: usedforsecurity, matches: ^false$ } }
@@ -275,13 +310,25 @@ python:
         names: lxml.etree.XMLParser,
         when: { at: resolve_entities, matches: ^true$ },
       }
+    # The task is given to its function as the first argument.
+    - {
+        sets: passes-itself,
+        on: result,
+        names: 'celery.shared_task *.task',
+        when: { at: bind, matches: ^true$ },
+      }
+    - {
+        sets: not-html,
+        names: $tornado.Handler.set_header,
+        when: { at: 1, matches: 'json|text/(plain|csv)' },
+      }
 
   sanitizers:
     - {
         safe: [xss, text],
-        names: '{html,cgi,markupsafe,flask,jinja2,xml.sax.saxutils,django.utils.html}.escape django.utils.html.{conditional_escape,strip_tags} {bleach,nh3}.clean',
+        names: '{html,cgi,markupsafe,flask,jinja2,xml.sax.saxutils,django.utils.html}.escape django.utils.html.{conditional_escape,strip_tags} {bleach,nh3}.clean jinja2.utils.htmlsafe_json_dumps',
       }
-    - { safe: [xss, log, header], names: json.dumps }
+    - { safe: [log, header], names: json.dumps }
     - { safe: [log, header], names: repr ascii }
     - { safe: all, names: ord }
     - { safe: command, names: '{shlex,pipes}.{quote,join}' }
@@ -289,7 +336,7 @@ python:
         safe: path,
         names: 'os.path.basename werkzeug.{,utils.}secure_filename {flask,werkzeug.utils,werkzeug.security,django.utils._os}.safe_join',
       }
-    - { safe: normalized, names: 'os.path.{realpath,abspath,normpath} *.resolve' }
+    - { safe: normalized, names: 'os.path.{realpath,abspath,normpath,relpath} {*,$Path}.resolve' }
     - {
         safe: [xss, header, log, redirect, ssrf, command, sql, xpath, ldap, template],
         names: 'urllib.parse.{quote,quote_plus,urlencode}',
@@ -300,6 +347,7 @@ python:
       }
     - { safe: sql, names: '*.escape_string psycopg{,2}.sql.{Identifier,Literal}' }
     - { safe: text, names: 'urllib.parse.unquote{,_plus} html.unescape' }
+    - { safe: path, names: '$Path.{name,stem,suffix}' }
 
   guards:
     - { safe: all, at: this, names: '*.{isdigit,isdecimal,isnumeric,isalnum,isalpha,isidentifier}' }
@@ -312,11 +360,11 @@ python:
   behaviours:
     - does: clean
       names: >-
-        int float bool hash id abs round range type isinstance hasattr callable print sum any all uuid.UUID decimal.Decimal ipaddress.ip_address
+        int float bool hash id abs round range type isinstance hasattr callable print sum uuid.UUID decimal.Decimal ipaddress.ip_address
         datetime.{datetime,date}.{strptime,fromisoformat} hashlib.{sha256,sha384,sha512,md5,sha1,new,pbkdf2_hmac} werkzeug.security.generate_password_hash
         {flask,quart}.{jsonify,render_template,url_for,flash} django.{shortcuts.{render,get_object_or_404},urls.reverse,http.JsonResponse,template.loader.render_to_string}
-        {fastapi.responses,starlette.responses}.JSONResponse $Path.name $Arguments.add_argument
-        *.{hexdigest,digest,count,render,TemplateResponse,filter,filter_by,exclude,get_or_create,get_or_404,create,where,paginate,startswith,endswith}
+        {fastapi.responses,starlette.responses}.JSONResponse $Arguments.add_argument
+        *.{hexdigest,digest,count,render,TemplateResponse,filter,filter_by,exclude,get_or_create,get_or_404,create,where,paginate,startswith}
     - {
         does: same,
         names: 'iter reversed sorted os.fspath asyncio.{run,create_task,ensure_future,wait_for} functools.wraps.()',
@@ -332,7 +380,7 @@ python:
     - { does: text, names: str *.getvalue }
     - {
         does: derive,
-        names: 'os.path.{join,dirname,realpath,abspath,normpath} $Path.joinpath pathlib.Path base64.{,urlsafe_}b64{en,de}code urllib.parse.{urlparse,urlsplit,urljoin}',
+        names: 'os.path.join $Path.joinpath pathlib.Path base64.{,urlsafe_}b64{en,de}code urllib.parse.{urlparse,urlsplit,urljoin}',
       }
     - {
         does: decode,
@@ -390,3 +438,16 @@ python:
     - { does: super, names: super }
     - { does: get-attribute, names: getattr }
     - { does: set-attribute, names: setattr }
+    - { does: clean, names: '*.{get,getlist}', when: { at: type, matches: '^(int|float|bool|uuid.UUID)$' } }
+    - { does: same, at: 0 path, names: os.path.relpath }
+    - { does: folder, names: 'os.path.{commonpath,commonprefix,dirname} *.{parent,parents}' }
+    - { does: every, names: all }
+    - { does: some, names: any }
+    - { does: validated, names: '*.{cleaned_data,validated_data}' }
+    - { does: invoke, names: '*.{delay,apply_async,__wrapped__}' }
+    - { does: validated, at: this 0, names: marshmallow.Schema.load }
+    - { does: same, names: 'os.path.{realpath,abspath,normpath} $Path.resolve' }
+    - { does: same, at: 1, names: urllib.parse.urljoin, when: { at: 1, is: untrusted } }
+    - { does: ends-with, names: '*.endswith' }
+    - { does: list-of, at: default, names: contextvars.ContextVar }
+    - { does: append, names: $list.set }

@@ -36,6 +36,7 @@ import {
   joinAll,
   listConstants,
   listValues,
+  MAX_ATOMS,
   NOTHING,
   UNKNOWN,
   unknownWith,
@@ -50,6 +51,15 @@ import {
 } from './values.ts';
 
 const MAX_TARGETS = 6;
+
+/** Untrusted data is followed into every function that a value can hold, and past that the gap is reported. */
+function limitTargets(machine: Machine, targets: Reference[], given: Arguments): Reference[] {
+  if (targets.length <= MAX_TARGETS) return targets;
+  if (findTaints(joinAll(listValues(given))).length === 0) return targets.slice(0, MAX_TARGETS);
+  if (targets.length >= MAX_ATOMS && targets.some((target) => !isObject(target) || target.class))
+    machine.noteLimit(`a call may lead to more than ${MAX_ATOMS} functions`);
+  return targets;
+}
 
 function fitsType({ type }: Parameter, value: Value | undefined): boolean {
   const name = type?.kind === 'named' ? type.name : '';
@@ -86,7 +96,17 @@ function storeArguments(machine: Machine, owner: ClassRef, instance: HeapObject,
     if (field) writeField(machine, instance, field.name, value);
     else addToRest(machine, instance, unknownWith(findTaints(value)));
   });
-  for (const [name, value] of given.named ?? []) writeField(machine, instance, name, value);
+  for (const [name, value] of given.named ?? []) {
+    writeField(machine, instance, name, value);
+    // A form or serialiser is given all its input as `data`, and shows it under other names.
+    if (
+      instance.type &&
+      name === 'data' &&
+      !fields.some((field) => field.name === name) &&
+      !findStatic(machine, owner, name)
+    )
+      addToRest(machine, instance, unknownWith(findTaints(value)));
+  }
   if (given.spread?.taints.length) addToRest(machine, instance, given.spread);
 }
 
@@ -157,7 +177,7 @@ function callReference(
 }
 
 export function callValue(machine: Machine, callee: Value, given: Arguments, at: Span, self?: Value): Value {
-  const targets = chooseOverloads(callee.atoms, given).filter(isReference).slice(0, MAX_TARGETS);
+  const targets = limitTargets(machine, chooseOverloads(callee.atoms, given).filter(isReference), given);
   const [only] = targets;
   if (!only) return callLibrary(machine, { receiver: callee, given, at });
   if (targets.length === 1) return callReference(machine, only, callee, given, at, self);
@@ -174,6 +194,8 @@ function callThroughFunction(
   given: Arguments,
   at: Span,
 ): Value {
+  if (languageIn(machine) === 'python')
+    return callLibrary(machine, { method: name, receiver: callee, given, at });
   if (languageIn(machine) !== 'javascript') return callValue(machine, callee, given, at);
   const [self, ...values] = given.values;
   const rebound = joinAll(
@@ -209,7 +231,8 @@ function callAccessor(
   at: Span,
 ): Value | undefined {
   const field = name.replace(/^(?:get|set|is)([A-Z])/, (_, first: string) => first.toLowerCase());
-  if (languageIn(machine) !== 'java' || !findField(machine, owner, field)) return undefined;
+  if (languageIn(machine) !== 'java') return undefined;
+  if (!findField(machine, owner, field)) return name === 'build' ? receiver : undefined;
   const [value] = given.values;
   if (!value) return machine.readMember(receiver, field, at);
   for (const object of receiver.atoms.filter(isObject)) writeField(machine, object, field, value);
@@ -290,6 +313,8 @@ function callOnReference(
   const [owner, self] = atom.kind === 'class' ? [atom, receiver] : [atom.class, atom.self];
   const found = readInherited(machine, owner, name, self, at, atom.kind === 'super' ? 1 : 0);
   if (found) return callValue(machine, found, given, at);
+  // Lombok's builder has a setter for each field, so the instance can stand for it.
+  if (name === 'builder' && languageIn(machine) === 'java') return valueOf(createInstance(machine, owner));
   if (name === '__init__') {
     for (const object of self.atoms.filter(isObject))
       addToRest(machine, object, unknownWith(findTaints(joinAll(listValues(given)))));
@@ -341,7 +366,11 @@ export function callMember(
   // Objects of which nothing is known all behave alike, so one call does for them all.
   if (references.every(isPlain))
     return callOnReference(machine, references[0] as Reference, receiver, name, given, at);
-  const targets = references.filter((atom) => !isPlain(atom)).slice(0, MAX_TARGETS);
+  const targets = limitTargets(
+    machine,
+    references.filter((atom) => !isPlain(atom)),
+    given,
+  );
   const arms = targets.map((atom) => () => {
     const alone = receiver.atoms.length === 1 ? receiver : valueOf(atom, receiver.taints);
     return callOnReference(machine, atom, alone, name, given, at);

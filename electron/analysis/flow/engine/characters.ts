@@ -16,6 +16,11 @@ function findSafetyWithout(catalog: Catalog, isExcluded: (character: string) => 
   return bits;
 }
 
+/** For a text that is harmless once `part` is taken out of it. */
+export function findSafetyBesideText(catalog: Catalog, part: string): number {
+  return findSafetyWithout(catalog, (character) => !part.includes(character));
+}
+
 /** For a text that is known not to contain `part`. */
 export function findSafetyWithoutText(catalog: Catalog, part: string): number {
   if (/^[/\\]?\.\.[/\\]?$/.test(part)) return BIT.path;

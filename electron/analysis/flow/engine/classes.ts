@@ -261,3 +261,12 @@ export function sampleOf(machine: Machine, owner: ClassRef, at: Span): Value {
   });
   return owner.sample;
 }
+
+/** A function in a field, as in `save = (req, res) => …`, exists only once an instance is made, so this makes one. */
+export function defineFieldFunctions(machine: Machine, owner: ClassRef): void {
+  const { ir, frame } = owner;
+  const isInField = ({ start, end }: Span): boolean =>
+    ir.fields.some((field) => !field.isStatic && field.start <= start && end <= field.end);
+  if (ir.fields.some(({ value }) => value) && frame.unit.ir.functions.some(isInField))
+    sampleOf(machine, owner, ir);
+}

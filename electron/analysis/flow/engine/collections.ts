@@ -4,7 +4,7 @@ import type { Operation } from '../models/schema.ts';
 import type { LibraryCall, Operate } from './conditions.ts';
 import { findTruth } from './constants.ts';
 import { readElement, readIndex } from './elements.ts';
-import { assume } from './guards.ts';
+import { assume, combineVerdicts } from './guards.ts';
 import {
   addToRest,
   appendItem,
@@ -38,6 +38,9 @@ import {
   type HeapObject,
   type Value,
 } from './values.ts';
+
+/** A check against a longer list than this is not understood. */
+export const MAX_VERDICTS = 16;
 
 const objectsOf = (value: Value | undefined): HeapObject[] => value?.atoms.filter(isObject) ?? [];
 
@@ -161,6 +164,25 @@ function selectElement(machine: Machine, operands: Value[], at: Span): Value {
   });
   return readAny(machine, kept);
 }
+
+/** `every` or `some`. Without a callback, as in Python, the elements are the verdicts. */
+const quantify =
+  (decisive: boolean): Operate =>
+  (machine, [target = UNKNOWN, callback], { at }) => {
+    const items = listItems(machine, target);
+    if (!callback) {
+      const verdicts = items ?? objectsOf(target).flatMap(({ rest }) => rest?.value ?? []);
+      return combineVerdicts(
+        verdicts.filter(({ implies }) => implies),
+        decisive,
+      );
+    }
+    const elements = items && items.length <= MAX_VERDICTS ? items : [readAny(machine, target)];
+    const verdicts = elements.map((element) =>
+      machine.store.fork([() => machine.call(callback, { values: [element] }, at), () => {}]),
+    );
+    return combineVerdicts(verdicts, decisive);
+  };
 
 const withCallback =
   (operate: Operate): Operate =>
@@ -288,5 +310,7 @@ export const COLLECTION_OPERATIONS: Partial<Record<Operation, Operate>> = {
     return step(step(initial ?? element));
   }),
   select: withCallback((machine, operands, { at }) => listOf(machine, selectElement(machine, operands, at))),
+  every: quantify(false),
+  some: quantify(true),
   find: withCallback((machine, operands, { at }) => selectElement(machine, operands, at)),
 };

@@ -53,7 +53,7 @@ export function select(machine: Machine, call: LibraryCall, places: Place[]): Va
 
 function listSpellings(value: Value): string[] {
   const spellings = value.atoms.flatMap((atom) =>
-    isReference(atom) ? (isObject(atom) && atom.type) || [] : String(atom),
+    isObject(atom) ? [atom.type ?? [], atom.spelling ?? []].flat() : isReference(atom) ? [] : String(atom),
   );
   return value.text ? [...spellings, `${value.text.head}…${value.text.tail}`] : spellings;
 }
@@ -62,6 +62,7 @@ function holdsFor(value: Value, { matches, flag, is }: Condition): boolean {
   if (flag !== undefined && !value.atoms.some((atom) => isObject(atom) && hasFlag(atom, flag))) return false;
   if (matches && !listSpellings(value).some((spelling) => matches.test(spelling))) return false;
   if (is === 'untrusted') return findTaints(value).length > 0;
+  if (is === 'remote') return findTaints(value).some(({ origin }) => origin.kind === 'remote');
   if (is === 'verified') return value.taints.some((taint) => findSafety(taint) & BIT.verified);
   if (is === 'unknown')
     return (

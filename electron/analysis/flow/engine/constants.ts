@@ -8,7 +8,7 @@ const MAX_COMBINATIONS = 12;
 
 /** Undefined when the value can be either. */
 export function findTruth(value: Value): boolean | undefined {
-  if (value.text?.head) return true;
+  if (value.text?.head || value.implies?.isError) return true;
   if (value.isOpen || value.atoms.length === 0) return undefined;
   let truth: boolean | undefined;
   for (const atom of value.atoms) {

@@ -1,15 +1,26 @@
 // Reading and writing by index or key, and iterating.
 import type { Span } from '../../ir/nodes.ts';
 import { BIT, HARMLESS } from '../models/kinds.ts';
+import { isClass, listLineage } from './classes.ts';
 import { createOpaque, readExternal } from './externals.ts';
 import { checksOn } from './guards.ts';
-import { addToRest, findOwnTaints, findTaints, readAny, readKey, writeField, writeKey } from './heap.ts';
+import {
+  addToRest,
+  findOwnTaints,
+  findTaints,
+  listFields,
+  readAny,
+  readKey,
+  writeField,
+  writeKey,
+} from './heap.ts';
 import { callIfDefined, readPosition } from './implicit.ts';
 import { languageIn, type Machine } from './machine.ts';
 import { checkAssignment, readMember } from './members.ts';
 import { reportTaints } from './sinks.ts';
 import { deriveTaints, findSafety, NO_TAINTS } from './taint.ts';
 import {
+  isCallable,
   isObject,
   join,
   joinAll,
@@ -71,6 +82,22 @@ function readConstantKey(machine: Machine, holder: Value, key: string | number, 
   return isKnown ? held : join(unknownWith(deriveTaints(holder.taints, String(key))), held);
 }
 
+/** The methods that a name which is only partly known may choose, as in `getattr(self, 'do_' + action)`. */
+export function readAnyMethod(machine: Machine, holder: Value, key: Value, at: Span): Value {
+  const { head = '', tail = '' } = key.text ?? {};
+  const owners = holder.atoms.flatMap((atom) =>
+    isClass(atom) ? atom : (isObject(atom) && atom.class) || [],
+  );
+  const names = owners
+    .flatMap((owner) => listLineage(machine, owner))
+    .flatMap(({ methods, statics }) => [
+      ...methods.keys(),
+      ...listFields(statics).flatMap(([name, value]) => (value.atoms.some(isCallable) ? [name] : [])),
+    ])
+    .filter((name) => name.startsWith(head) && name.endsWith(tail) && !/^(__|<|#)/.test(name));
+  return joinAll([...new Set(names)].map((name) => readMember(machine, holder, name, at)));
+}
+
 export function readIndex(machine: Machine, holder: Value, key: Value, at: Span): Value {
   const [first] = holder.atoms;
   const own = callIfDefined(machine, holder, ['__getitem__'], at, [key]);
@@ -86,6 +113,7 @@ export function readIndex(machine: Machine, holder: Value, key: Value, at: Span)
   if (isObject(first) && first.form === 'opaque')
     result = join(result, readExternal(machine, first, '[]', at, NO_TAINTS));
   if (key.taints.length === 0) return result;
+  if (languageIn(machine) === 'javascript') result = join(result, readAnyMethod(machine, holder, key, at));
   if (findTaints(holder).length === 0)
     result = { ...result, implies: { whenTrue: checksOn(key.taints, HARMLESS) } };
   return noteKey(machine, holder, key, result);
@@ -110,13 +138,22 @@ export function writeIndex(machine: Machine, holder: Value, key: Value, value: V
   writeKey(machine, holder, key, value);
 }
 
+function readItem(machine: Machine, iterable: Value): Value {
+  const item = readAny(machine, iterable);
+  if (languageIn(machine) !== 'python') return item;
+  // Python iterates over the keys of a dictionary, and to check those says nothing of its values.
+  for (const { datum, safe } of item.taints)
+    if (!(safe & BIT.text) || datum.parent?.isRequestPart) datum.isElement = false;
+  return item;
+}
+
 /** One element of what is iterated over. */
 export function readElement(machine: Machine, iterable: Value): Value {
   const maps =
     languageIn(machine) === 'python'
       ? iterable.atoms.filter((atom) => isObject(atom) && atom.form === 'map')
       : [];
-  if (maps.length === 0 || maps.length < iterable.atoms.length) return readAny(machine, iterable);
+  if (maps.length === 0 || maps.length < iterable.atoms.length) return readItem(machine, iterable);
   return joinAll([
     unknownWith(deriveTaints(findOwnTaints(iterable))),
     ...maps.map((map) => (map as HeapObject).keys?.value ?? NOTHING),

@@ -76,8 +76,9 @@ export function runEntry(machine: Machine, entry: Entry): void {
   const handler = entry.handler ?? inFrame(machine, frame, () => findHandler(machine, entry.closure));
   if (!handler && (entry.onlyAsHandler || isCovered(machine, entry.closure))) return;
   const closure = { ...entry.closure, self: inFrame(machine, frame, () => findSelf(machine, entry.closure)) };
-  const route = handler?.decoratedBy && findRoute(closure);
-  if (route !== undefined && !/[<{*:]/.test(route)) machine.task.routePath = route;
+  const written = handler?.decoratedBy && findRoute(closure);
+  if (written !== undefined && !/[<{*:]/.test(written)) machine.task.routePath = written;
+  const route = written ?? entry.route;
   if (handler && runThroughMiddleware(machine, entry, handler, route)) return;
   const bind = (): void => bindArguments(machine, closure, handler?.parameters ?? [], route);
   const run = (): Value => runBody(machine, closure, bind, handler?.returns);

@@ -10,10 +10,11 @@ import type {
 } from '../../ir/nodes.ts';
 import { evaluateCall, evaluateMember, findImplicitHolder, findOuterSelf } from './call-sites.ts';
 import { capture, defineClass, findField, listDeclaredFields } from './classes.ts';
+import { MAX_VERDICTS } from './collections.ts';
 import { findTruth } from './constants.ts';
 import { branchOn, runLabeled } from './control.ts';
 import { readElement, readIndex } from './elements.ts';
-import { createOpaque } from './externals.ts';
+import { createOpaque, sanitizeStored } from './externals.ts';
 import { assume } from './guards.ts';
 import {
   addToRest,
@@ -22,6 +23,8 @@ import {
   createList,
   createObject,
   findTaints,
+  hasFlag,
+  listItems,
   readAny,
   writeField,
   writeKey,
@@ -39,6 +42,7 @@ import { concatenate } from './text.ts';
 import { createZero, keepRandom } from './types.ts';
 import {
   findConstant,
+  findLikelyText,
   isCallable,
   isObject,
   isReference,
@@ -82,6 +86,13 @@ function defineFunction(machine: Machine, ir: FunctionIr): Value {
       ? machine.call(wrapper, { values: [value] }, decorator)
       : NOTHING;
     if (wrapped.atoms.some(isCallable)) value = wrapped;
+    if (wrapper.atoms.some((atom) => isObject(atom) && hasFlag(atom, 'passes-itself'))) {
+      const inner = value;
+      value = valueOf({
+        kind: 'native',
+        call: (given) => machine.call(inner, { ...given, values: [UNKNOWN, ...given.values] }, decorator),
+      });
+    }
     if (!value.atoms.includes(closure)) closure.wrapper = value;
   }
   return value;
@@ -120,7 +131,7 @@ function evaluateRecord(machine: Machine, record: RecordLiteral): Value {
       if (object.class && findField(machine, object.class, name)?.field.isEmbedded)
         copyEntries(machine, object, value);
       const isAccessor = given.kind === 'function' && given.function.role === 'setter';
-      return writeField(machine, object, name, value, isAccessor);
+      return writeField(machine, object, name, sanitizeStored(machine, object, name, value), isAccessor);
     }
     writeKey(machine, valueOf(object), key, value);
   });
@@ -134,15 +145,34 @@ function evaluateRecord(machine: Machine, record: RecordLiteral): Value {
   return valueOf(object);
 }
 
+/** The items of a short list, or the characters of a short text, that is written in the source. */
+function listConstantItems(machine: Machine, iterable: Value): Value[] | undefined {
+  const text = findLikelyText(iterable);
+  const items = text?.split('').map((character) => valueOf(character)) ?? listItems(machine, iterable);
+  return items?.length && items.length <= MAX_VERDICTS && items.every(findLikelyText) ? items : undefined;
+}
+
 function evaluateComprehension(machine: Machine, { clauses, key, element, form }: Comprehension): Value {
+  const [first] = clauses;
+  const iterable = first ? machine.evaluate(first.iterable) : UNKNOWN;
+  const isFiltered = clauses.length > 1 || first?.conditions.length !== 0;
+  const items = form === 'generator' && !isFiltered ? listConstantItems(machine, iterable) : undefined;
+  if (first && items) {
+    const results = items.map((item) => (assign(machine, first.target, item), machine.evaluate(element)));
+    return valueOf(createList(machine, results));
+  }
   const result = form === 'record' ? createObject(machine, 'map') : createList(machine, [], NOTHING);
   const produce = (): void => {
     for (const clause of clauses) {
-      assign(machine, clause.target, readElement(machine, machine.evaluate(clause.iterable)));
+      const source = clause === first ? iterable : machine.evaluate(clause.iterable);
+      assign(machine, clause.target, readElement(machine, source));
       for (const condition of clause.conditions) assume(machine, machine.evaluate(condition), true);
     }
-    if (key) writeKey(machine, valueOf(result), open(machine.evaluate(key)), machine.evaluate(element));
-    else addToRest(machine, result, machine.evaluate(element));
+    if (key)
+      return writeKey(machine, valueOf(result), open(machine.evaluate(key)), machine.evaluate(element));
+    const value = machine.evaluate(element);
+    // A verdict on some of the elements says nothing of the collection.
+    addToRest(machine, result, isFiltered ? { ...value, implies: undefined } : value);
   };
   machine.store.fork([produce, () => {}]);
   return valueOf(result);

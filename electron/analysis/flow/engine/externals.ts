@@ -4,7 +4,7 @@ import { HARMLESS } from '../models/kinds.ts';
 import { findRules, type Rules } from '../models/load.ts';
 import { createObject } from './heap.ts';
 import { siteAt, type Machine } from './machine.ts';
-import { partOf, type Origin, type Taint } from './taint.ts';
+import { deriveTaints, partOf, type Origin, type Taint } from './taint.ts';
 import { isObject, valueOf, withTaints, type HeapObject, type Value } from './values.ts';
 
 const MAX_NAME = 120;
@@ -89,11 +89,25 @@ export function readExternal(
     child.maker = object;
     (object.members ??= new Map()).set(member, child);
   }
-  const value = valueOf(child, taints);
   const rules = findRules(models, name);
-  const { routePath } = machine.task;
-  if (routePath !== undefined && rules?.behaviours[0]?.does === 'route-path') return valueOf(routePath);
-  return name === undefined ? value : applySources(machine, rules, name, value, at, name);
+  if (!rules || name === undefined) return valueOf(child, taints);
+  const { routePath, sources } = machine.task;
+  const does = rules.behaviours[0]?.does;
+  if (routePath !== undefined && does === 'route-path') return valueOf(routePath);
+  const safe = rules.sanitizers.reduce((bits, one) => ((one.when ?? one.unless) ? bits : bits | one.safe), 0);
+  const value = applySources(
+    machine,
+    rules,
+    name,
+    valueOf(child, safe ? deriveTaints(taints, undefined, safe) : taints),
+    at,
+    name,
+  );
+  for (const { datum } of rules.sources.length > 0 ? value.taints : []) datum.isRequestPart = true;
+  // To check who sent a message is to trust all of it.
+  if (does === 'sender')
+    for (const { datum } of value.taints) datum.vouchesFor = new Map([[sources, HARMLESS]]);
+  return value;
 }
 
 /** The library names that a value may have. */
@@ -105,4 +119,18 @@ export function createOpaque(machine: Machine, type?: string, taints?: readonly 
   const object = createObject(machine, 'opaque', type);
   object.isResult = true;
   return valueOf(object, taints);
+}
+
+/** A library's object may keep a field apart from the others, as a URL keeps its path from its host. */
+export function sanitizeStored(machine: Machine, { type }: HeapObject, name: string, value: Value): Value {
+  if (value.taints.length === 0 || type === undefined) return value;
+  const [sanitizer] = machine.frame.unit.models.rules.get(`${type}.${name}=`)?.sanitizers ?? [];
+  return sanitizer ? withTaints(value, deriveTaints(value.taints, undefined, sanitizer.safe)) : value;
+}
+
+/** Iterating over some objects reads input, as over a request in Node. The models name that `<each>`. */
+export function readStream(machine: Machine, iterable: Value, at: Span): Value {
+  const [type] = listTypes(iterable);
+  const rules = type === undefined ? undefined : machine.frame.unit.models.rules.get(`${type}.<each>`);
+  return applySources(machine, rules, type ?? '', iterable, at);
 }

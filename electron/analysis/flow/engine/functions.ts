@@ -10,6 +10,7 @@ import { createFrame, createLanding, inFrame, trace, type Activation, type Machi
 import { writeName } from './names.ts';
 import { assign } from './patterns.ts';
 import { callOrRecall } from './summaries.ts';
+import { deriveTaints } from './taint.ts';
 import { createUnknown } from './types.ts';
 import {
   isObject,
@@ -19,6 +20,7 @@ import {
   open,
   UNKNOWN,
   valueOf,
+  withTaints,
   type Arguments,
   type Closure,
   type Value,
@@ -67,7 +69,11 @@ function findArgument(machine: Machine, { parameters }: FunctionIr, index: numbe
     (target.kind === 'name' ? given.named?.get(target.name) : undefined);
   if (value) return type ? machine.conform(value, type) : value;
   if (!given.spread) return fallback ? machine.evaluate(fallback) : valueOf(undefined);
-  const unknown = given.spread === UNKNOWN ? createUnknown(machine, type) : open(given.spread);
+  // Each parameter gets other data, so a check of one says nothing of the next.
+  const unknown =
+    given.spread === UNKNOWN
+      ? createUnknown(machine, type)
+      : open(withTaints(given.spread, deriveTaints(given.spread.taints)));
   return fallback ? open(join(unknown, machine.evaluate(fallback))) : unknown;
 }
 

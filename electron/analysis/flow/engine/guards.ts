@@ -5,7 +5,7 @@ import { findSafetyWithoutText } from './characters.ts';
 import { findTruth, foldComparison } from './constants.ts';
 import { findOwnTaints, findTaints, listItems, readAny } from './heap.ts';
 import type { Landing, Machine } from './machine.ts';
-import type { Datum, Taint } from './taint.ts';
+import { findSafety, type Taint } from './taint.ts';
 import {
   findConstant,
   findLikelyText,
@@ -17,20 +17,42 @@ import {
   type Value,
 } from './values.ts';
 
-/** How far above the host of a URL its text can be: the parsed URL, and what was parsed. */
-const HOST_ANCESTORS = 2;
-
 export function checksOn(taints: readonly Taint[], bits: number): Checks | undefined {
   if (taints.length === 0 || bits === 0) return undefined;
-  const checks = new Map<Datum, number>();
+  const checks = new Map(taints.map(({ datum }) => [datum, bits]));
+  return bits === HARMLESS ? both(checks, findVouched(taints)) : checks;
+}
+
+function findVouched(taints: readonly Taint[]): Checks | undefined {
+  return taints.reduce<Checks | undefined>((all, { datum }) => both(all, datum.vouchesFor), undefined);
+}
+
+/** The same data in another form, such that to check it is to establish `bits` of the original. */
+export function deriveWitnesses(taints: readonly Taint[], bits: number, safe = 0): readonly Taint[] {
+  return taints.map((taint) => {
+    const vouchesFor = new Map([[taint.datum, bits]]);
+    for (const [earlier, known] of taint.datum.vouchesFor ?? []) vouchesFor.set(earlier, known & bits);
+    return {
+      ...taint,
+      safe: findSafety(taint) | safe,
+      datum: { checked: 0, parent: taint.datum, vouchesFor },
+    };
+  });
+}
+
+/** Makes a check of these hosts count for the parsed URL, and for the text that was parsed. */
+export function markAsHosts(taints: readonly Taint[]): void {
   for (const { datum } of taints) {
-    checks.set(datum, bits);
-    let above = datum.isHost && bits === HARMLESS ? datum.parent : undefined;
-    for (let depth = 0; above && depth < HOST_ANCESTORS; above = above.parent, depth++) {
-      checks.set(above, BIT.ssrf | BIT.redirect);
-    }
+    const urls = [datum.parent, datum.parent?.parent].flatMap((url) =>
+      url && !url.isRequestPart ? [url] : [],
+    );
+    datum.vouchesFor = new Map(urls.map((url) => [url, BIT.ssrf | BIT.redirect]));
   }
-  return checks;
+}
+
+/** A folder that holds a path. Only for a resolved path does it say where that leads. */
+export function deriveFolders(taints: readonly Taint[]): readonly Taint[] {
+  return taints.flatMap((taint) => deriveWitnesses([taint], taint.safe & BIT.normalized ? BIT.path : 0));
 }
 
 function both(left: Checks | undefined, right: Checks | undefined): Checks | undefined {
@@ -81,6 +103,19 @@ export function combine(left: Value, right: Value, decisive: boolean): Implicati
   return decisive ? { whenTrue: stopped, whenFalse: passed } : { whenTrue: passed, whenFalse: stopped };
 }
 
+/** What `every` implies from the verdicts on the elements, or with `decisive` true, what `some` does. */
+export function combineVerdicts(verdicts: Value[], decisive: boolean): Value {
+  const passed = verdicts.reduce<Checks | undefined>(
+    (all, verdict) => both(all, findChecks(verdict, !decisive)),
+    undefined,
+  );
+  const lifted = [...(passed ?? [])].flatMap(([{ isElement, parent }, bits]) =>
+    isElement && parent ? [[parent, bits] as const] : [],
+  );
+  const checks = passed && both(passed, new Map(lifted));
+  return conditionOf(decisive ? { whenFalse: checks } : { whenTrue: checks });
+}
+
 /** What a function's result implies, from the checks on each path that returns. */
 export function implyFromReturns({ paths, values }: Landing): Implication | undefined {
   if (!paths.some((path, index) => path.checks ?? values[index]?.implies)) return undefined;
@@ -129,7 +164,19 @@ export function testMembership(machine: Machine, container: Value, item: Value):
     return conditionOf({ whenTrue: checksOn(item.taints, HARMLESS), whenFalse });
   }
   const bits = findSafetyWithoutText(machine.catalog, findLikelyText(item) ?? '');
-  return conditionOf({ whenFalse: checksOn(findOwnTaints(container), bits) });
+  const taints = findOwnTaints(container);
+  const whenTrue = part === undefined ? findVouched(taints) : undefined;
+  return conditionOf({ whenTrue, whenFalse: checksOn(taints, bits) });
+}
+
+/** A host that ends in `.example.com` is one of that domain's. */
+export function testSuffix(text: Value, suffix: Value): Value {
+  const vouched = /^(\.[\w-]+){2,}$/.test(findLikelyText(suffix) ?? '')
+    ? findVouched(text.taints)
+    : undefined;
+  const whenTrue =
+    vouched && new Map([...vouched].map(([datum, bits]) => [datum, bits & (BIT.ssrf | BIT.redirect)]));
+  return conditionOf({ whenTrue });
 }
 
 export function testPrefix(text: Value, prefix: Value): Value {
@@ -138,12 +185,11 @@ export function testPrefix(text: Value, prefix: Value): Value {
   const normalized = text.taints.filter((taint) => taint.safe & BIT.normalized);
   if (constant === '..' || constant === '../')
     return conditionOf({ whenFalse: checksOn(normalized, BIT.path) });
-  // With a check that it starts with one slash, this leaves a path on the same site.
-  if (constant === '//') return conditionOf({ whenFalse: checksOn(text.taints, BIT.redirect) });
+  if (constant === '//') return conditionOf({ whenFalse: checksOn(text.taints, BIT.hostless) });
   const fixesHost = /^(\w+:\/\/[^/]+\/|\/\w)/.test(constant ?? '');
   const whenTrue = both(
-    checksOn(normalized, BIT.path),
-    checksOn(text.taints, fixesHost ? BIT.ssrf | BIT.redirect : 0),
+    checksOn(constant === '/' ? [] : normalized, BIT.path),
+    checksOn(text.taints, fixesHost ? BIT.ssrf | BIT.redirect : constant === '/' ? BIT.rooted : 0),
   );
   return conditionOf({ whenTrue });
 }

@@ -2,12 +2,13 @@
 import type { Expression, Parameter, Statement } from '../../ir/nodes.ts';
 import { spellPath } from '../../ir/walk.ts';
 import type { Handler } from '../models/load.ts';
-import type { LibraryCall } from './conditions.ts';
+import { applies, type LibraryCall } from './conditions.ts';
 import { listTypes } from './externals.ts';
 import { takesSelf } from './functions.ts';
 import { listItems } from './heap.ts';
 import { languageIn, type Machine } from './machine.ts';
-import { isObject, isReference, listValues, type Closure } from './values.ts';
+import { findSchema } from './validation.ts';
+import { findLikelyText, isObject, isReference, listValues, type Closure } from './values.ts';
 
 export const nameOf = ({ target }: Parameter): string => (target.kind === 'name' ? target.name : '{}');
 
@@ -24,6 +25,17 @@ export function nameDecorator(machine: Machine, decorator: Expression): string[]
   return [...listTypes(machine.evaluate(callee)), ...last];
 }
 
+function fitsKeywords(machine: Machine, decorator: Expression, handler: Handler): boolean {
+  if (!handler.when) return true;
+  const keywords = decorator.kind === 'call' ? decorator.arguments : [];
+  const named = new Map(
+    keywords.flatMap(({ name, value }) =>
+      name && spellPath(value) ? [[name, machine.evaluate(value)] as const] : [],
+    ),
+  );
+  return applies(machine, { given: { values: [], named }, at: decorator }, handler);
+}
+
 function isExportedUnder({ ir, frame: { unit } }: Closure, directive: string): boolean {
   const isDirective = (statement: Statement): boolean =>
     statement.kind === 'expression' &&
@@ -34,7 +46,7 @@ function isExportedUnder({ ir, frame: { unit } }: Closure, directive: string): b
 
 export function findHandler(machine: Machine, closure: Closure): Handler | undefined {
   const { ir, frame } = closure;
-  const decorators = ir.decorators.flatMap((decorator) => nameDecorator(machine, decorator));
+
   const signature = `${ir.name}(${listOwnParameters(closure).map(nameOf).join()})`;
   const fits = (handler: Handler): boolean =>
     (handler.signature?.test(signature) ?? true) &&
@@ -42,9 +54,14 @@ export function findHandler(machine: Machine, closure: Closure): Handler | undef
     (!handler.directive || isExportedUnder(closure, handler.directive)) &&
     (!handler.imports || frame.unit.facts.imports.some(({ module }) => handler.imports?.test(module)));
   const { handlers } = frame.unit.models;
-  for (const name of decorators) {
-    const decorated = handlers.find((handler) => handler.decoratedBy?.includes(name) && fits(handler));
-    if (decorated) return decorated;
+  for (const decorator of ir.decorators) {
+    for (const name of nameDecorator(machine, decorator)) {
+      const decorated = handlers.find(
+        (handler) =>
+          handler.decoratedBy?.includes(name) && fits(handler) && fitsKeywords(machine, decorator, handler),
+      );
+      if (decorated) return decorated;
+    }
   }
   return handlers.find((handler) => handler.signature && !handler.decoratedBy && fits(handler));
 }
@@ -60,9 +77,11 @@ export function findRoute({ ir }: Closure): string | undefined {
 }
 
 /** Returns whether the call hands functions to a framework, to be called for requests. */
-export function registerHandlers(machine: Machine, { name, method, given }: LibraryCall): boolean {
+export function registerHandlers(machine: Machine, call: LibraryCall): boolean {
+  const { name, method, given } = call;
   const { registrars } = machine.frame.unit.models;
-  const handler = registrars.get(name ?? '') ?? registrars.get(`*.${method}`);
+  const candidates = registrars.get(name ?? '') ?? registrars.get(`*.${method}`);
+  const handler = candidates?.find((one) => applies(machine, call, one));
   if (!handler) return false;
   const before: Closure[] = [];
   for (const value of listValues(given).flatMap((one) => listItems(machine, one) ?? [one])) {
@@ -71,7 +90,13 @@ export function registerHandlers(machine: Machine, { name, method, given }: Libr
       .flatMap((object) => object.fields?.get('handler')?.value?.atoms ?? []);
     for (const atom of [...value.atoms, ...inOptions]) {
       if (!isReference(atom) || atom.kind !== 'closure') continue;
-      machine.enqueue({ closure: atom, handler, before: [...before] });
+      machine.enqueue({
+        closure: atom,
+        handler,
+        before: [...before],
+        route: findLikelyText(given.values[0]),
+        schema: findSchema(call.receiver),
+      });
       const takesNext = languageIn(machine) === 'javascript' && atom.ir.parameters.length === 3;
       if (takesNext && value.atoms.length === 1) before.push(atom);
     }

@@ -180,6 +180,7 @@ function joinContents(machine: Machine, object: HeapObject): Value {
 /** Anything that the value holds. */
 export function readAny(machine: Machine, value: Value): Value {
   let all = unknownWith(deriveTaints(value.taints));
+  for (const { datum } of all.taints) datum.isElement = true;
   for (const atom of value.atoms) if (isObject(atom)) all = join(all, joinContents(machine, atom));
   return all;
 }

@@ -4,7 +4,7 @@ import type { ProjectView } from '../../index/project-view.ts';
 import type { Expression, FunctionIr, Span, Statement, Type } from '../../ir/nodes.ts';
 import { loadCatalog, type Handler, type ModelSet } from '../models/load.ts';
 import { callMember, callValue } from './calls.ts';
-import { initializeClass } from './classes.ts';
+import { defineFieldFunctions, initializeClass } from './classes.ts';
 import { runEntry } from './entries.ts';
 import { evaluateExpression } from './expressions.ts';
 import { createCell, createObject, findTaints, listFields } from './heap.ts';
@@ -22,7 +22,7 @@ import { readMember } from './members.ts';
 import { RequestState } from './request-state.ts';
 import { executeStatement } from './statements.ts';
 import { Store } from './store.ts';
-import { conform } from './types.ts';
+import { conform, defineAliases } from './types.ts';
 import { lowerFile } from './units.ts';
 import {
   isReference,
@@ -101,7 +101,10 @@ export class Interpreter implements Machine {
     const unit = this.load(file);
     if (!unit) return false;
     this.#scanned.add(file);
-    for (const owner of unit.classes) initializeClass(this, owner);
+    for (const owner of unit.classes) {
+      initializeClass(this, owner);
+      defineFieldFunctions(this, owner);
+    }
     this.#drain(file);
     return true;
   }
@@ -232,6 +235,7 @@ export class Interpreter implements Machine {
         this.task.stepLimit = this.steps + STEP_LIMIT;
         this.execute([statement]);
       }
+      defineAliases(this);
     });
     return unit;
   }

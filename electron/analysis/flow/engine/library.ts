@@ -176,8 +176,9 @@ export function callLibrary(machine: Machine, call: LibraryCall): Value {
   const { models } = machine.frame.unit;
   const since = machine.store.tick();
   const rules = findRules(models, call.name, call.method);
-  // The tag of a template, such as `sql` or `html`, is there to escape the values.
-  const escapes = call.given.form === 'tagged' && call.name !== 'String.raw';
+  // A tag of which not even the name is known is most often a database's, handed in from outside.
+  const tag = call.given.form === 'tagged' ? (call.name ?? call.method ?? 'sql') : undefined;
+  const escapes = tag !== undefined && machine.catalog.escapingTags.test(tag);
   const shown =
     !rules || !call.method || models.rules.has(call.name ?? '') ? call : { ...call, name: undefined };
   const consumes = rules !== undefined && !escapes && checkCall(machine, shown, rules);

@@ -72,6 +72,10 @@ export interface Entry {
   onlyAsHandler?: boolean;
   /** The middleware that was registered together with it, in order. */
   before?: Closure[];
+  /** The pattern of the paths for which it was registered. */
+  route?: string;
+  /** What the framework validates its input with. */
+  schema?: Value;
 }
 
 /** What lasts for one run of an entry point, or the loading of one module. */

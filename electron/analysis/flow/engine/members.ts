@@ -1,5 +1,6 @@
 // Reading and writing `object.name`.
 import type { Span } from '../../ir/nodes.ts';
+import type { Operation } from '../models/schema.ts';
 import {
   findField,
   findLibraryBase,
@@ -10,13 +11,15 @@ import {
   sampleOf,
 } from './classes.ts';
 import type { LibraryCall } from './conditions.ts';
-import { nameExternal, readExternal } from './externals.ts';
+import { listTypes, nameExternal, readExternal, sanitizeStored } from './externals.ts';
+import { deriveFolders, markAsHosts } from './guards.ts';
 import { createCell, createObject, findLength, readField, writeField } from './heap.ts';
 import { inFrame, languageIn, type Machine } from './machine.ts';
 import { findJavaClass, readModuleMember, writeModuleMember } from './names.ts';
 import { checkCall } from './sinks.ts';
 import { deriveTaints, NO_TAINTS, uniteTaints, type Taint } from './taint.ts';
-import { conform, createUnknown, isHarmlessType } from './types.ts';
+import { conform, createUnknown, isHarmlessOnceConverted, isHarmlessType } from './types.ts';
+import { readValidated, validate } from './validation.ts';
 import {
   isObject,
   isReference,
@@ -33,6 +36,10 @@ import {
   type Reference,
   type Value,
 } from './values.ts';
+
+function findOperation(machine: Machine, name: string): Operation | undefined {
+  return machine.frame.unit.models.rules.get(name)?.behaviours[0]?.does;
+}
 
 /** Ties the methods among the values to the object that they were read from, and runs getters. */
 function bindMethods(machine: Machine, found: Value, self: Value, at: Span): Value {
@@ -76,7 +83,9 @@ function readDeclared(
   const found = findField(machine, owner, name);
   const type = found?.field.type;
   if (!found || !type) return undefined;
-  if (languageIn(machine) !== 'javascript' && isHarmlessType(machine, type)) return UNKNOWN;
+  const isHarmless = (): boolean =>
+    taints.length > 0 ? isHarmlessOnceConverted(machine, type) : isHarmlessType(machine, type);
+  if (languageIn(machine) !== 'javascript' && inFrame(machine, found.owner.frame, isHarmless)) return UNKNOWN;
   const value = inFrame(machine, found.owner.frame, () => createUnknown(machine, type));
   for (const atom of value.atoms)
     if (isObject(atom)) Object.assign(atom, { born: holder.born, era: holder.era });
@@ -102,6 +111,8 @@ function readOfInstance(
   taints: readonly Taint[],
   at: Span,
 ): Value | undefined {
+  if (taints.length > 0 && findOperation(machine, `*.${name}`) === 'validated')
+    return readValidated(machine, owner, taints);
   const inherited = readInherited(machine, owner, name, self, at);
   // A reference to the method of an interface is resolved when it is called.
   if (
@@ -190,6 +201,17 @@ function prototypeOf(machine: Machine, closure: Closure): HeapObject {
   }));
 }
 
+/** The few operations that the models can give to a property, which is read and not called. */
+function applyMemberModel(machine: Machine, holder: Value, name: string, result: Value): Value {
+  const does = findOperation(machine, `*.${name}`);
+
+  // In `query.host` or `body.length`, the name is only a key that the sender chose.
+  if (!does || holder.taints.some(({ datum }) => datum.isRequestPart)) return result;
+  if (does === 'host') markAsHosts(result.taints);
+  if (does === 'folder') return withTaints(result, deriveFolders(holder.taints));
+  return does === 'length' ? withTaints(result, NO_TAINTS) : result;
+}
+
 export function readMember(machine: Machine, holder: Value, name: string, at: Span): Value {
   let result = NOTHING;
   let hasObject = false;
@@ -201,11 +223,12 @@ export function readMember(machine: Machine, holder: Value, name: string, at: Sp
       result = join(result, name === 'length' ? valueOf(atom.length) : UNKNOWN);
   }
   if (holder.isOpen || result === NOTHING) result = open(result === NOTHING ? UNKNOWN : result);
+  const schema = machine.task.entry?.schema;
+  if (schema && listTypes(holder).some((type) => findOperation(machine, `${type}.${name}`) === 'validated'))
+    return validate(machine, schema, result, at);
   if (holder.taints.length === 0) return result;
   if (!hasObject) result = withTaints(result, deriveTaints(holder.taints, name));
-  const does = machine.frame.unit.models.rules.get(`*.${name}`)?.behaviours[0]?.does;
-  if (does === 'host') for (const { datum } of result.taints) datum.isHost = true;
-  return does === 'length' ? withTaints(result, NO_TAINTS) : result;
+  return applyMemberModel(machine, holder, name, result);
 }
 
 export function checkAssignment(
@@ -252,6 +275,7 @@ export function writeMember(machine: Machine, holder: Value, name: string, value
     else if (owner && isStatic) {
       initializeClass(machine, field?.owner ?? owner);
       writeField(machine, (field?.owner ?? owner).statics, name, value);
-    } else if (atom.kind === 'object') writeField(machine, atom, name, value, references.length > 1);
+    } else if (atom.kind === 'object')
+      writeField(machine, atom, name, sanitizeStored(machine, atom, name, value), references.length > 1);
   }
 }

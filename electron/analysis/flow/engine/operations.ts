@@ -4,10 +4,20 @@ import type { Operation } from '../models/schema.ts';
 import { COLLECTION_OPERATIONS } from './collections.ts';
 import type { Operate } from './conditions.ts';
 import { jumpTo } from './control.ts';
-import { readIndex } from './elements.ts';
+import { readAnyMethod, readIndex } from './elements.ts';
 import { createOpaque, nameExternal } from './externals.ts';
-import { conditionOf, testEquality, testMembership, testPrefix } from './guards.ts';
-import { addToRest, createObject, findTaints, listItems, readAny, writeField } from './heap.ts';
+import {
+  assume,
+  combine,
+  conditionOf,
+  deriveFolders,
+  markAsHosts,
+  testEquality,
+  testMembership,
+  testPrefix,
+  testSuffix,
+} from './guards.ts';
+import { addToRest, createList, createObject, findTaints, listItems, readAny, writeField } from './heap.ts';
 import { copyValue, stringify } from './implicit.ts';
 import { languageIn, type Machine } from './machine.ts';
 import { writeMember } from './members.ts';
@@ -31,17 +41,29 @@ import {
   UNKNOWN,
   unknownWith,
   valueOf,
+  type HeapObject,
   type Value,
 } from './values.ts';
 
+/** A function that adds its argument to what the object holds. */
+function createCollector(machine: Machine, object: HeapObject): Value {
+  return valueOf({
+    kind: 'native',
+    call: ({ values }) => (addToRest(machine, object, values[0] ?? UNKNOWN), UNKNOWN),
+  });
+}
+
 const createPromise: Operate = (machine, [executor = UNKNOWN], { at }) => {
   const results = createObject(machine, 'opaque');
-  const resolve = valueOf({
-    kind: 'native',
-    call: ({ values }) => (addToRest(machine, results, values[0] ?? UNKNOWN), UNKNOWN),
-  });
+  const resolve = createCollector(machine, results);
   machine.store.fork([() => machine.call(executor, { values: [resolve, UNKNOWN] }, at), () => {}]);
   return open(results.rest?.value ?? UNKNOWN);
+};
+
+/** A value and its setter. Code that read the value runs again once it is set, so it sees what is set later. */
+const createState: Operate = (machine, [initial = UNKNOWN]) => {
+  const later = createObject(machine, 'opaque');
+  return valueOf(createList(machine, [open(join(initial, valueOf(later))), createCollector(machine, later)]));
 };
 
 function listProperties(machine: Machine): Map<string, string[]> {
@@ -132,9 +154,11 @@ const OTHER_OPERATIONS: Partial<Record<Operation, Operate>> = {
     ),
   host: (_, [url = UNKNOWN]) => {
     const taints = deriveTaints(url.taints, 'host');
-    for (const { datum } of taints) datum.isHost = true;
+    markAsHosts(taints);
     return unknownWith(taints);
   },
+  folder: (machine, operands) =>
+    createOpaque(machine, undefined, deriveFolders(findTaints(joinAll(operands)))),
   format: (machine, [template = UNKNOWN, ...values], { given }) => {
     const isArray = languageIn(machine) === 'java' && values.length === 1;
     return format(machine, template, {
@@ -161,12 +185,15 @@ const OTHER_OPERATIONS: Partial<Record<Operation, Operate>> = {
   },
   invoke: (machine, [callee = UNKNOWN, ...values], { given, at }) => {
     const packed = given.named?.get('args');
-    const passed = packed
-      ? {
-          values: listItems(machine, packed) ?? [],
-          spread: listItems(machine, packed) ? undefined : readAny(machine, packed),
-        }
-      : { ...given, values };
+    const keywords = given.named?.get('kwargs');
+    const items = packed ? listItems(machine, packed) : [];
+    const unplaced = [items ? undefined : packed, keywords].flatMap((one) =>
+      one ? [readAny(machine, one)] : [],
+    );
+    const passed =
+      (packed ?? keywords)
+        ? { values: items ?? [], spread: unplaced.length > 0 ? joinAll(unplaced) : undefined }
+        : { ...given, values };
     return callee.atoms.some(isReference)
       ? open(machine.store.fork([() => machine.call(callee, { ...passed, form: undefined }, at), () => {}]))
       : undefined;
@@ -189,18 +216,28 @@ const OTHER_OPERATIONS: Partial<Record<Operation, Operate>> = {
   'index-of': (machine, [container = UNKNOWN, item = UNKNOWN]) =>
     conditionOf({ ...testMembership(machine, container, item).implies, isPosition: true }),
   equals: (_, [left = UNKNOWN, right = UNKNOWN]) => testEquality(left, right),
-  'starts-with': (_, [text = UNKNOWN, prefix = UNKNOWN]) => testPrefix(text, prefix),
+  'starts-with': (machine, [text = UNKNOWN, prefix = UNKNOWN]) =>
+    (listItems(machine, prefix) ?? [prefix])
+      .map((option) => testPrefix(text, option))
+      .reduce(
+        (left, right, index) => (index === 0 ? right : conditionOf(combine(left, right, true) ?? {})),
+        UNKNOWN,
+      ),
+  'ends-with': (_, [text = UNKNOWN, suffix = UNKNOWN]) => testSuffix(text, suffix),
+  assume: (machine, [condition = UNKNOWN]) => (assume(machine, condition, true), UNKNOWN),
   require: (machine, [spelling]) => {
     const text = findLikelyText(spelling);
     return text === undefined ? UNKNOWN : requireModule(machine, text);
   },
   super: ({ frame }) =>
     frame.class ? valueOf({ kind: 'super', class: frame.class, self: frame.self ?? UNKNOWN }) : UNKNOWN,
-  'get-attribute': (machine, [holder = UNKNOWN, name, fallback], { at }) => {
+  'get-attribute': (machine, [holder = UNKNOWN, name = UNKNOWN, fallback], { at }) => {
     const text = findLikelyText(name);
     return open(
       join(
-        text === undefined ? readAny(machine, holder) : machine.readMember(holder, text, at),
+        text === undefined
+          ? join(readAny(machine, holder), readAnyMethod(machine, holder, name, at))
+          : machine.readMember(holder, text, at),
         fallback ?? NOTHING,
       ),
     );
@@ -211,6 +248,7 @@ const OTHER_OPERATIONS: Partial<Record<Operation, Operate>> = {
     else for (const object of holder.atoms.filter(isObject)) addToRest(machine, object, value);
     return UNKNOWN;
   },
+  state: createState,
   property: readProperty,
   'put-in-context': (machine, [key = UNKNOWN, value = UNKNOWN], { at }) => {
     writeMember(machine, nameExternal(machine, '$context'), nameContextKey(key), value, at);

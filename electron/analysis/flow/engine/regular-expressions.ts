@@ -1,10 +1,16 @@
 // The operations that match and replace, and what they establish about untrusted text.
 import { BIT } from '../models/kinds.ts';
 import type { Operation } from '../models/schema.ts';
-import { findSafetyOfMatch, findSafetyOfNoMatch, findSafetyWithoutText, type Regex } from './characters.ts';
+import {
+  findSafetyBesideText,
+  findSafetyOfMatch,
+  findSafetyOfNoMatch,
+  findSafetyWithoutText,
+  type Regex,
+} from './characters.ts';
 import type { Operate } from './conditions.ts';
 import { createOpaque } from './externals.ts';
-import { checksOn } from './guards.ts';
+import { checksOn, deriveWitnesses } from './guards.ts';
 import { addToRest, createList, createObject, findOwnTaints, findTaints } from './heap.ts';
 import type { Machine } from './machine.ts';
 import { deriveTaints } from './taint.ts';
@@ -50,6 +56,21 @@ const matchWith =
     };
   };
 
+/** What is known of a text once every match of the expression, or every `part`, has been replaced. */
+function findSafetyOfRemoval(
+  machine: Machine,
+  regex: Regex | undefined,
+  part: string | undefined,
+  isEverywhere: boolean,
+): number {
+  if (regex)
+    return isEverywhere || regex.flags.includes('g') ? findSafetyOfNoMatch(machine.catalog, regex) : 0;
+  // Taking out `../` once can leave another behind.
+  return part !== undefined && isEverywhere && !part.includes('./')
+    ? findSafetyWithoutText(machine.catalog, part)
+    : 0;
+}
+
 function replace(
   machine: Machine,
   [text = UNKNOWN, pattern, replacement = UNKNOWN]: Value[],
@@ -58,23 +79,19 @@ function replace(
 ): Value {
   const [part, inserted] = [findLikelyText(pattern), findLikelyText(replacement)];
   const regex = isRegex || part === undefined ? findRegex(pattern) : undefined;
-  let bits = 0;
-  if (regex && (isEverywhere || regex.flags.includes('g')))
-    bits = findSafetyOfNoMatch(machine.catalog, regex);
-  // Taking out `../` once can leave another behind.
-  else if (part !== undefined && isEverywhere && !part.includes('./'))
-    bits = findSafetyWithoutText(machine.catalog, part);
+  let bits = findSafetyOfRemoval(machine, regex, part, isEverywhere);
   if (inserted !== undefined && /[<"]|\$[&\d]/.test(inserted)) bits &= BIT.header | BIT.log;
-  const [callback] = replacement.atoms.filter(isCallable);
-  const added = callback ? UNKNOWN : replacement;
-  const kept = unknownWith(deriveTaints(findOwnTaints(text), undefined, bits));
-  const template = findLikelyText(text);
-  const pieces = template !== undefined && part ? template.split(part, 2) : [];
+  const own = findOwnTaints(text);
+  // As in `name.replace('-', '').isalnum()`, which is a check of `name`.
+  if (own.length > 0 && !regex && part !== undefined && inserted === '')
+    return unknownWith(deriveWitnesses(own, findSafetyBesideText(machine.catalog, part), bits | BIT.text));
+  const added = replacement.atoms.some(isCallable) ? UNKNOWN : replacement;
+  const [head, tail] = part ? (findLikelyText(text)?.split(part, 2) ?? []) : [];
   return open(
     concatenate(
-      pieces.length === 2
-        ? [valueOf(pieces[0]), added, valueOf(pieces[1]), UNKNOWN]
-        : [kept, unknownWith(findTaints(added))],
+      tail === undefined
+        ? [unknownWith(deriveTaints(own, undefined, bits)), unknownWith(findTaints(added))]
+        : [valueOf(head), added, valueOf(tail), UNKNOWN],
     ),
   );
 }

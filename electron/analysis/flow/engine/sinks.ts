@@ -100,15 +100,17 @@ export function checkCall(machine: Machine, call: LibraryCall, rules: Rules): bo
     if (taints.length > 0 && applies(machine, call, sink))
       reportTaints(machine, sink.kind, taints, name, call.at, sink.confidence);
   }
+  if (call.name !== undefined) return rules.sinks.some((sink) => applies(machine, call, sink));
   // A method that is known only by its name may as well be one of the input's own.
-  return (
-    rules.sinks.length > 0 &&
-    (call.name !== undefined || !call.receiver || findTaints(call.receiver).length === 0)
-  );
+  return rules.sinks.length > 0 && (!call.receiver || findTaints(call.receiver).length === 0);
 }
 
-/** A handler's result is sent as it is if it is a text, or the first item of a tuple. */
+/** A handler's result is sent as it is if it is a text, or the first item of a tuple, unless `<return>` has a model. */
 export function checkResult(machine: Machine, kind: Kind, value: Value, at: Span): void {
+  const call: LibraryCall = { name: 'the response', given: { values: [value] }, at };
+  const special = machine.frame.unit.models.rules.get('<return>');
+  if (special?.sinks.some((sink) => applies(machine, call, sink)))
+    return void checkCall(machine, call, special);
   const body = listItems(machine, value)?.[0] ?? value;
   // What a function with no model returns is more likely a response than a text.
   const texts = findOwnTaints(body).filter(

@@ -1,8 +1,9 @@
 import type { Declare, Each, Expression, Loop, Statement, Switch, Try } from '../../ir/nodes.ts';
 import { branchOn, jumpTo, repeat, runLabeled } from './control.ts';
 import { readElement } from './elements.ts';
-import { createOpaque } from './externals.ts';
+import { createOpaque, listTypes, readStream } from './externals.ts';
 import { assume } from './guards.ts';
+import { registerHandlers } from './handlers.ts';
 import { createList, listItems, readAny, readField, readKeys, writeField } from './heap.ts';
 import { callIfDefined, copyIfStruct } from './implicit.ts';
 import { createLanding, languageIn, trace, type Landing, type Machine } from './machine.ts';
@@ -10,6 +11,7 @@ import { assign, testPattern } from './patterns.ts';
 import { checkPredictable, checkSecret } from './secrets.ts';
 import { checkResult } from './sinks.ts';
 import type { Path } from './store.ts';
+import type { Datum } from './taint.ts';
 import { createUnknown, createZero } from './types.ts';
 import { isObject, joinAll, NOTHING, UNKNOWN, valueOf, type Value } from './values.ts';
 
@@ -49,7 +51,8 @@ export function createResults(machine: Machine, items: Value[]): Value {
 function runEach(machine: Machine, each: Each): void {
   const written = machine.evaluate(each.iterable);
   const iterable =
-    callIfDefined(machine, written, ['__iter__', 'iterator', '[Symbol.iterator]'], each) ?? written;
+    callIfDefined(machine, written, ['__iter__', 'iterator', '[Symbol.iterator]'], each) ??
+    readStream(machine, written, each);
   const body = (element: Value): void => {
     assign(machine, each.target, element);
     runLabeled(machine, -each.label, () => machine.execute(each.body));
@@ -59,10 +62,18 @@ function runEach(machine: Machine, each: Each): void {
     if (items && items.length > 0 && items.length <= MAX_UNROLLED) {
       for (const item of items) if (machine.store.isAlive) body(item);
     } else {
-      repeat(
-        machine,
-        (exit) => void machine.store.fork([() => body(findElement(machine, each, iterable)), exit]),
-      );
+      // What holds of an element at the end of every round holds of the collection, unless the loop is left early.
+      const passed = new Map<Datum, number>();
+      const round = (): void => {
+        const element = findElement(machine, each, iterable);
+        body(element);
+        for (const {
+          datum: { isElement, parent, checked },
+        } of machine.store.isAlive ? element.taints : [])
+          if (isElement && parent) passed.set(parent, checked & (passed.get(parent) ?? checked));
+      };
+      repeat(machine, (exit) => void machine.store.fork([round, exit]));
+      machine.store.establish(passed);
     }
     machine.execute(each.otherwise ?? []);
   });
@@ -141,7 +152,25 @@ function runDeclaration(machine: Machine, { target, type, value }: Declare): voi
   }
   const result = copyIfStruct(machine, machine.evaluate(value));
   if (target.kind === 'name') checkSecret(machine, target.name, value);
+  if (type?.kind === 'named' && value.kind === 'function') {
+    const [name] = listTypes(machine.evaluate(type.path));
+    registerHandlers(machine, { name, given: { values: [result] }, at: value });
+  }
   assign(machine, target, type ? machine.conform(result, type) : result);
+}
+
+/** Whether a Go function returns an error of its own or a library's constant, and not one that may be nil. */
+function isMadeError(machine: Machine, value: Value): boolean {
+  const { returnType } = machine.frame.ir;
+  const [object, other] = value.atoms;
+  const isError = languageIn(machine) === 'go' && returnType?.kind === 'named' && returnType.name === 'error';
+  return (
+    isError &&
+    isObject(object) &&
+    other === undefined &&
+    !object.isResult &&
+    (object.class !== undefined || /\.Err[A-Z]\w*$/.test(object.spelling ?? ''))
+  );
 }
 
 function runReturn(machine: Machine, statement: Statement, expression: Expression | undefined): void {
@@ -152,7 +181,8 @@ function runReturn(machine: Machine, statement: Statement, expression: Expressio
   if (activation?.resultSink) checkResult(machine, activation.resultSink, value, statement);
   const { name } = machine.frame.ir;
   if (value.taints.length > 0) checkPredictable(machine, name, value, statement);
-  jumpTo(machine, activation?.returns, trace(machine, value, statement, `Returned by ${name}`));
+  const returned = isMadeError(machine, value) ? { ...value, implies: { isError: true } } : value;
+  jumpTo(machine, activation?.returns, trace(machine, returned, statement, `Returned by ${name}`));
 }
 
 function runWith(machine: Machine, statement: Extract<Statement, { kind: 'with' }>): void {

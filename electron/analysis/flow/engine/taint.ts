@@ -31,8 +31,12 @@ export interface Datum {
   parent?: Datum;
   /** By key, so that reading `query.id` twice gives the same datum. */
   parts?: Map<string, Datum>;
-  /** Set on the host of a URL: to check it is to check where the URL leads. */
-  isHost?: boolean;
+  /** What else is known once this is found to be an expected value: to check a URL's host is to check where it leads. */
+  vouchesFor?: ReadonlyMap<Datum, number>;
+  /** It stands for any element of its parent, so what holds for all such holds for the parent. */
+  isElement?: boolean;
+  /** A whole part of the input, such as the query or the body, whose keys the sender chooses. */
+  isRequestPart?: boolean;
 }
 
 export interface Taint {
@@ -66,6 +70,7 @@ export function findSafety(taint: Taint, path?: ReadonlyMap<Datum, number>): num
     // Text can be parsed into an object, so being text is not inherited.
     bits |= depth === 0 ? checked : checked & ~BIT.text;
   }
+  if (bits & BIT.rooted && bits & BIT.hostless) bits |= BIT.redirect;
   return bits & BIT.quoted && bits & BIT.quoteless ? bits | BIT.sql | BIT.xpath : bits;
 }
 

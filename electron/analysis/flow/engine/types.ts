@@ -1,9 +1,10 @@
 // What declared types add to what is known of values.
 import type { Expression, Type } from '../../ir/nodes.ts';
-import { createInstance, isClass } from './classes.ts';
+import { createInstance, isClass, listLineage } from './classes.ts';
 import { createOpaque, listTypes } from './externals.ts';
 import { createCell, createList, createObject, findTaints } from './heap.ts';
-import type { Machine } from './machine.ts';
+import { inFrame, type Machine } from './machine.ts';
+import { writeName } from './names.ts';
 import { isObject, isReference, UNKNOWN, unknownWith, valueOf, withTaints, type Value } from './values.ts';
 
 const WRAPPERS = /^(typing\.)?(Annotated|Final|Promise|Awaited|Readonly|Optional)$/;
@@ -23,6 +24,22 @@ export function isHarmlessType(machine: Machine, written: Type): boolean {
   if (type.kind === 'union')
     return type.options.every((option) => option.kind === 'constant' || isHarmlessType(machine, option));
   return type.kind === 'constant' || (type.kind === 'named' && machine.catalog.harmlessTypes.test(type.name));
+}
+
+/** Gives the file's names for marked types their meaning, as `Database = Annotated[Session, Depends(connect)]`. */
+export function defineAliases(machine: Machine): void {
+  const { frame } = machine;
+  for (const { name, type } of frame.unit.ir.aliases) {
+    if (listMarkers(type).length === 0) continue;
+    const alias = Object.assign(createObject(machine, 'opaque'), { alias: { type, frame } });
+    writeName(machine, name, valueOf(alias));
+  }
+}
+
+/** The expression that names the type, under whatever wraps it. */
+export function findTypePath(written: Type | undefined): Expression | undefined {
+  const type = written && unwrap(written);
+  return type?.kind === 'named' ? type.path : undefined;
 }
 
 export function keepRandom(value: Value): Value {
@@ -51,6 +68,8 @@ export function conform(machine: Machine, value: Value, written: Type): Value {
   const isEnforced = language === 'java' || language === 'go';
   if (isEnforced && value.taints.length > 0 && isHarmlessType(machine, type))
     return { ...keepRandom(value), implies: value.implies };
+  if (type.kind === 'array' && type.isChannel && isVague(machine, value))
+    return createOpaque(machine, '$channel', value.taints);
   if (type.kind !== 'named' || value.text || value.implies || !isVague(machine, value)) return value;
   if (
     /^([sS]tring|str|Object|any|Any)$/.test(type.name) ||
@@ -62,6 +81,8 @@ export function conform(machine: Machine, value: Value, written: Type): Value {
 }
 
 function retype(machine: Machine, value: Value, meaning: Value, isEnforced: boolean): Value {
+  const alias = meaning.atoms.find(isObject)?.alias;
+  if (alias) return inFrame(machine, alias.frame, () => conform(machine, value, alias.type));
   const [owner] = meaning.atoms.filter(isClass);
   if (owner?.ir.form === 'enum') return isEnforced ? UNKNOWN : value;
   const [name] = listTypes(meaning);
@@ -106,4 +127,25 @@ export function createArray(machine: Machine): Value {
   const list = createList(machine, []);
   list.length = createCell(list, UNKNOWN);
   return valueOf(list);
+}
+
+function isEnumeration(machine: Machine, name: Expression): boolean {
+  const lineage = machine
+    .evaluate(name)
+    .atoms.filter(isClass)
+    .flatMap((owner) => listLineage(machine, owner));
+  return lineage.some(
+    ({ ir, bases = [] }) =>
+      ir.form === 'enum' || bases.flatMap(listTypes).some((base) => base.startsWith('enum.')),
+  );
+}
+
+/** Whether input that a framework has converted to the type is harmless: also an enumeration, or a list of such. */
+export function isHarmlessOnceConverted(machine: Machine, written: Type): boolean {
+  const type = unwrap(written);
+  if (isHarmlessType(machine, type)) return true;
+  if (type.kind === 'array') return !type.isChannel && isHarmlessOnceConverted(machine, type.element);
+  if (type.kind !== 'named') return false;
+  const [element] = LISTS.test(type.name) ? type.arguments : [];
+  return element ? isHarmlessOnceConverted(machine, element) : isEnumeration(machine, type.path);
 }

@@ -1,5 +1,5 @@
 // What the engine knows of a value at one point of one path through the program.
-import type { Call, ClassIr, FunctionIr, ModuleIr } from '../../ir/nodes.ts';
+import type { Call, ClassIr, FunctionIr, ModuleIr, Type } from '../../ir/nodes.ts';
 import type { Facts, Import } from '../../languages/facts.ts';
 import type { Models } from '../models/load.ts';
 import { findSafety, NO_TAINTS, uniteTaints, type Datum, type Taint } from './taint.ts';
@@ -49,6 +49,8 @@ export interface HeapObject extends Owner {
   /** Untrusted keys by which it was reached: it may be a prototype. */
   reachedBy?: readonly Taint[];
   regex?: { source: string; flags: string };
+  /** It is a name for a type, which was written in that frame. */
+  alias?: { type: Type; frame: Frame };
 }
 
 export interface Closure {
@@ -103,6 +105,8 @@ export interface Implication {
   whenFalse?: Checks;
   /** The value is a position, and -1 counts as false. */
   isPosition?: boolean;
+  /** The value is an error that Go code has made or named, so it is not nil. */
+  isError?: boolean;
 }
 
 export interface Value {
@@ -152,7 +156,7 @@ export interface Frame extends Owner {
   given?: Arguments;
 }
 
-const MAX_ATOMS = 12;
+export const MAX_ATOMS = 12;
 const NO_ATOMS: readonly Atom[] = [];
 
 function createValue(atoms: readonly Atom[], isOpen: boolean, taints: readonly Taint[]): Value {

@@ -27,8 +27,12 @@ export const KINDS = [...FLOW_KINDS, ...FLAW_KINDS] as const;
 export type FlowKind = (typeof FLOW_KINDS)[number];
 export type Kind = (typeof KINDS)[number];
 
-/** What else can be known of untrusted data, beside the kinds of sink for which it is safe. */
-export const MARKS = ['text', 'normalized', 'quoted', 'quoteless', 'verified'] as const;
+/**
+ * What else can be known of untrusted data, beside the kinds of sink for which it is safe: it is `text` and no object,
+ * a `normalized` path, `quoted` in a query, `quoteless`, a `verified` token, starts with a slash (`rooted`) or does
+ * not start with two (`hostless`).
+ */
+export const MARKS = ['text', 'normalized', 'quoted', 'quoteless', 'verified', 'rooted', 'hostless'] as const;
 type Mark = (typeof MARKS)[number];
 
 export const BIT = Object.fromEntries(

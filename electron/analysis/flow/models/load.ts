@@ -21,7 +21,8 @@ export interface Models {
   types: Map<string, string>;
   parameters: Map<string, string>;
   handlers: Handler[];
-  registrars: Map<string, Handler>;
+  /** By the call that registers them; a project's own come first. */
+  registrars: Map<string, Handler[]>;
   /** Every name that a model mentions, and each of its leading parts. */
   known: Set<string>;
   /** The types from which a request's data can be read. */
@@ -112,7 +113,8 @@ function addPart(part: LanguageModels, models: Models): void {
   }
   for (const handler of part.handlers) {
     models.handlers.push(handler);
-    for (const name of handler.registeredBy ?? []) models.registrars.set(name, handler);
+    for (const name of handler.registeredBy ?? [])
+      models.registrars.set(name, [handler, ...(models.registrars.get(name) ?? [])]);
     for (const name of [handler.registeredBy ?? [], handler.decoratedBy ?? []].flat())
       addLeadingParts(name, models.known);
   }

@@ -49,7 +49,7 @@ const condition = z.strictObject({
   /** A constant, the known start of a text, or the name of a library's object. */
   matches: pattern.optional(),
   flag: z.string().optional(),
-  is: z.enum(['given', 'constant', 'unknown', 'untrusted', 'verified']).optional(),
+  is: z.enum(['given', 'constant', 'unknown', 'untrusted', 'remote', 'verified']).optional(),
 });
 export type Condition = z.output<typeof condition>;
 
@@ -99,6 +99,7 @@ const OPERATIONS = [
   ...(['require', 'super', 'get-attribute', 'set-attribute'] as const),
   ...(['copy', 'shallow-copy', 'map-with-default', 'find', 'emit'] as const),
   ...(['property', 'route-path', 'reduce', 'put-in-context', 'get-from-context'] as const),
+  ...(['every', 'some', 'folder', 'sender', 'validated', 'state', 'pattern', 'assume', 'ends-with'] as const),
   ...(['shape', 'validate', 'validate-into-data'] as const),
 ] as const;
 export type Operation = (typeof OPERATIONS)[number];
@@ -119,6 +120,8 @@ const flag = z.strictObject({
 const handler = z.strictObject({
   /** Calls that are given the handler as an argument. */
   registeredBy: names.optional(),
+  /** What must hold of such a call, or of the decorator's keywords that are given a name. */
+  when: oneOrMany(condition).optional(),
   decoratedBy: names.optional(),
   /** Matches `name(first,second)`: the function's name and those of its parameters, without `self`. */
   signature: pattern.optional(),
@@ -146,7 +149,7 @@ const languageModels = z.strictObject({
   handlers: z.array(handler).default([]),
   /** The types of the objects on which middleware leaves data for later handlers. */
   requestState: names.default([]),
-  /** Annotations, decorators and default values that say what a parameter is: `input`, `trusted`, `dependency` or a type. */
+  /** Annotations, decorators and default values that say what a parameter is: `input`, `text`, `trusted`, `dependency` or a type. */
   parameters: z.record(z.string(), names).default({}),
 });
 export type LanguageModels = z.output<typeof languageModels>;
@@ -189,6 +192,8 @@ export const kindsFile = z.strictObject({
   }),
   /** Names of variables and functions whose values must not be predictable. */
   unpredictable: pattern,
+  /** The tags of JavaScript templates that escape the values in them. */
+  escapingTags: pattern,
   /** Types whose values cannot carry an injection. */
   harmlessTypes: pattern,
 });

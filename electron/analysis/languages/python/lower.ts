@@ -22,10 +22,18 @@ function lowerClause(node: SyntaxNode, type: string, lower: Lowering): Statement
   return clause ? lower.block(clause.childOfType('block')) : undefined;
 }
 
+/** Of the plain assignments that name a type, only one of `Annotated[…]` can be told by its form. */
+function isAnnotated(assignment: SyntaxNode): boolean {
+  const value = assignment.childForFieldName('right');
+  return value?.type === 'subscript' && /\bAnnotated$/.test(value.firstNamedChild?.text ?? '');
+}
+
 function lowerExpressionStatement(node: SyntaxNode, lower: Lowering): Statement {
   if (node.childOfType(',')) return evaluate(tupleAt(node, lower.expressions(node)));
   const inner = node.firstNamedChild;
   const annotation = inner?.type === 'assignment' ? inner.childForFieldName('type') : null;
+  if (inner?.type === 'assignment' && lower.function.role === 'module' && isAnnotated(inner))
+    lowerTypeAlias(inner, lower);
   if (!inner || !annotation) return evaluate(lower.expression(inner));
   return {
     kind: 'declare',
