@@ -33,14 +33,19 @@ export function withoutKeys(env: Environment, keyVariables: readonly string[] = 
   return omitVariables(env, [...PROVIDER_KEYS, ...keyVariables]);
 }
 
-export function findLoginShell(env: Environment): string {
-  if (env.SHELL) return env.SHELL;
+function readAccountShell(): string | null {
   try {
-    return os.userInfo().shell ?? '/bin/sh';
+    return os.userInfo().shell;
   } catch {
     // A container's user may have no entry in the password file.
-    return '/bin/sh';
+    return null;
   }
+}
+
+export function findLoginShell(env: Environment): string {
+  const shell = env.SHELL || readAccountShell();
+  // A service account's "shell" runs nothing, so a hook that is meant to block would not.
+  return shell && !/\/(nologin|false)$/.test(shell) ? shell : '/bin/sh';
 }
 
 /** A desktop session may pass on `linux` or `dumb` from the console that started it. */

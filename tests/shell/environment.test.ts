@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { createShellEnvironment } from '../../electron/shell/environment.ts';
+import { createShellEnvironment, findLoginShell } from '../../electron/shell/environment.ts';
 import { makeFolder } from '../support/folders.ts';
 
 function launchedFromDock(profile: string) {
@@ -30,4 +30,9 @@ test('a profile that hangs, or a shell that is missing, leaves the inherited var
   expect(await createShellEnvironment(env, 200)()).toEqual(env);
   const broken = { ...env, SHELL: path.join(env.HOME, 'gone') };
   expect(await createShellEnvironment(broken)()).toEqual(broken);
+});
+
+test('an account that may not log in still gets a shell that runs commands', () => {
+  const shells = ['/usr/sbin/nologin', '/bin/false', '/bin/zsh'].map((SHELL) => findLoginShell({ SHELL }));
+  expect(shells).toEqual(['/bin/sh', '/bin/sh', '/bin/zsh']);
 });
