@@ -10,7 +10,7 @@ import { decodeText, isBinary } from '../../files/text.ts';
 import { isInside } from '../../files/workspace.ts';
 import { openRepository, requireCommit } from '../../git/repository.ts';
 import { readChanges, type Version } from '../../git/trees.ts';
-import { scanEdits } from '../../tools/security/review.ts';
+import { scanEdits, takeGateScan } from '../../tools/security/review.ts';
 import { callerFor } from '../analysis-caller.ts';
 import type { HostServices } from '../services.ts';
 import { projectOf } from '../worktrees/checkouts.ts';
@@ -65,7 +65,7 @@ export function answerSecurityCalls({ project, events }: HostServices): Handlers
       const holder = projectOf(project(), files);
       const { analysis, workspace } = holder;
       const texts = files.map((file) => ({ ...file, path: workspace.resolve(file.path) }));
-      return scanEdits(analysis, texts, await callerFor(holder, signal));
+      return takeGateScan(analysis, texts) ?? scanEdits(analysis, texts, await callerFor(holder, signal));
     },
   };
 }

@@ -58,3 +58,22 @@ it('applies an edit that cannot be scanned, and says so', async () => {
     [expect.stringMatching(/not scanned.*security\.yaml: python\.sinks/)],
   ]);
 });
+
+it('gives the window the scan that the gate has just made, and scans any other text afresh', async () => {
+  const { callTool, client } = await openProject(SHOP);
+  const asked = new Promise((resolve) => client.on('approvals/requested', resolve));
+  const called = callTool('append_file', { file_path: 'app.py', content: PING });
+  const { id, subject } = await asked;
+  const scan = (files) => client.call('security/review', { files });
+  const shown = await scan(subject.files);
+  expect(shown.findings).toMatchObject([{ file: 'app.py', line: 16 }]);
+  await client.call('approvals/decide', { id, decision: { verdict: 'reject' } });
+  await called;
+
+  client.on('approvals/requested', (request) =>
+    client.call('approvals/decide', { id: request.id, decision: { verdict: 'reject' } }),
+  );
+  await callTool('append_file', { file_path: 'app.py', content: PING });
+  const harmless = subject.files.map((file) => ({ ...file, after: `${file.before}x = 1\n` }));
+  expect((await scan(harmless)).findings).toEqual([]);
+});
