@@ -6,7 +6,7 @@ const PACKAGES = {
   build: ['git', 'procps', 'python3', 'make', 'g++', 'pkg-config', 'libsecret-1-dev'],
   sandbox: ['bubblewrap'],
   desktop: ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libxss1'],
-  test: ['xvfb', 'xauth', 'gnome-keyring', 'dbus-x11', 'python3-pytest'],
+  test: ['xvfb', 'xauth', 'gnome-keyring', 'dbus-x11', 'python3-pytest', 'openssl'],
 };
 
 /** The tests use these compilers as oracles. One that is already on the PATH is left alone, wherever it came from. */
