@@ -20,22 +20,27 @@ export interface McpFlags {
   token?: boolean;
   foreground?: boolean;
   http?: boolean;
+  user?: boolean;
   json?: boolean;
 }
 
 const home = (): string => resolveHome(process.env);
 
-function toOptions(servers: string[], flags: McpFlags): ServingOptions {
+function toOptions(servers: string[], flags: McpFlags, commands?: string[]): ServingOptions {
   return {
-    servers: parseServerNames(servers),
+    servers: parseServerNames(servers, commands),
     readOnly: flags.readOnly ?? false,
     needsToken: flags.token ?? true,
     folders: (flags.allow ?? []).map((folder) => realpathSync.native(folder)),
   };
 }
 
-export async function serveOverStdio(servers: string[], flags: McpFlags): Promise<void> {
-  const options = toOptions(servers, flags);
+export async function serveOverStdio(servers: string[], flags: McpFlags, commands: string[]): Promise<void> {
+  const options = toOptions(servers, flags, commands);
+  if (process.stdin.isTTY)
+    report(
+      'Serving MCP on standard input, for a client to start. `lathe mcp --help` lists the other commands.',
+    );
   const { serveStdio } = await import('../mcp/stdio.ts');
   await withHost({ attended: false, extraFolders: options.folders }, flags.project, ({ tools }, signal) =>
     serveStdio(tools, options, signal),
@@ -140,10 +145,14 @@ export function printToken(): void {
   print(readToken(home()));
 }
 
-export async function install(client: ClientName, { http, readOnly = false }: McpFlags): Promise<void> {
+export async function install(client: ClientName, { http, user, readOnly = false }: McpFlags): Promise<void> {
   if (http && readOnly) throw new LatheError('For the HTTP servers, give --read-only to `lathe mcp start`.');
   const written = await withHost({ attended: false }, undefined, async ({ tools }) =>
-    installInClient(client, { root: process.cwd(), http: http ? tools.settings() : undefined, readOnly }),
+    installInClient(client, {
+      root: user ? undefined : process.cwd(),
+      http: http ? tools.settings() : undefined,
+      readOnly,
+    }),
   );
   for (const file of written) print(`Wrote ${file}`);
   if (http) report('Start the client with LATHE_MCP_TOKEN set to what `lathe mcp token` prints.');

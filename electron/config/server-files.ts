@@ -2,6 +2,8 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { describeError } from '../../shared/errors.ts';
+import { SERVER_NAMES } from '../../shared/protocol/serving.ts';
+import { installPath } from './install.ts';
 import { readJsonFile } from './json-file.ts';
 import { isTrusted, TRUSTED_PATHS } from './trust.ts';
 
@@ -25,6 +27,24 @@ const fileSchema = z.object({
 export function readServerFile(root: string, file: string): ServerEntry[] {
   const { mcpServers, servers } = readJsonFile([path.join(root, file)], fileSchema)?.value ?? {};
   return Object.entries({ ...servers, ...mcpServers }).map(([name, config]) => ({ name, file, config }));
+}
+
+const targetSchema = z.object({
+  url: z.string().optional(),
+  command: z.string().default(''),
+  args: z.array(z.coerce.string()).default([]),
+});
+
+/** `lathe mcp install` writes such entries for other agents. Lathe would only call itself, and never starts one. */
+export function isLatheItself({ name, config }: ServerEntry): boolean {
+  const { url, command = '', args = [] } = targetSchema.safeParse(config).data ?? {};
+  if (url) return SERVER_NAMES.some((server) => name === `lathe-${server}`) && url.endsWith('/mcp');
+  const program = [command, ...args][args.indexOf('mcp')] ?? '';
+  return (
+    /(^|[\\/])lathe(@[^\\/]*|\.cmd|\.exe)?$/.test(program) ||
+    program === installPath('dist', 'cli.js') ||
+    (/[\\/]dist[\\/]cli\.js$/.test(program) && (name === 'lathe' || /[\\/]lathe[\\/]/i.test(program)))
+  );
 }
 
 /** The server's part of its tools' names. It never holds `__`, which ends it. */

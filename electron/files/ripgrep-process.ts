@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import path from 'node:path';
 import { describeError, LatheError } from '../../shared/errors.ts';
 
 const MAX_ERROR_LENGTH = 2000;
@@ -14,10 +15,10 @@ export interface RipgrepRun {
   onRecord(this: void, record: string): boolean;
 }
 
-async function findRipgrep(): Promise<string> {
-  const { rgPath } = await import('@vscode/ripgrep');
-  // A program cannot be run from inside the packaged app's archive.
-  return rgPath.replace(/\.asar(?=[\\/])/, '.asar.unpacked');
+/** `AG_PATH` names the program that searches. Only a ripgrep takes Lathe's arguments, so any other is passed over. */
+export function findChosenRipgrep(): string | undefined {
+  const chosen = process.env.AG_PATH;
+  return chosen && /^rg(\.exe)?$/i.test(path.basename(chosen)) ? chosen : undefined;
 }
 
 /** Streams ripgrep's output. Files that it cannot open are passed over; a bad pattern is an error. */
@@ -29,7 +30,7 @@ export async function runRipgrep({
   separator,
   onRecord,
 }: RipgrepRun): Promise<void> {
-  const program = await findRipgrep();
+  const program = findChosenRipgrep() ?? (await import('@vscode/ripgrep')).rgPath;
   signal?.throwIfAborted();
   const child = spawn(program, ['--no-config', '--no-messages', ...args], { cwd, signal, windowsHide: true });
   let errors = '';

@@ -4,6 +4,7 @@ import { describeError } from '../../shared/errors.ts';
 import type { Finding } from '../../shared/protocol/app.ts';
 import type { Client } from '../../shared/protocol/index.ts';
 import { installPath } from '../config/install.ts';
+import { findChosenRipgrep } from '../files/ripgrep-process.ts';
 import { listFiles } from '../files/ripgrep.ts';
 import { readGit, requireOutput } from '../git/run.ts';
 import { noteSuspicion } from '../store/damage.ts';
@@ -71,10 +72,13 @@ const CHECKS: Check[] = [
   },
   {
     name: 'Search',
-    remedy: REINSTALL,
+    remedy: `Point AG_PATH at a ripgrep that runs, or unset it. Otherwise: ${REINSTALL}`,
     async run(_host, _call, signal) {
       await listFiles(installPath('resources'), { limit: 1, signal });
-      return ok('ripgrep runs');
+      const chosen = findChosenRipgrep();
+      if (chosen || !process.env.AG_PATH) return ok(`${chosen ?? 'ripgrep'} runs`);
+      const detail = "AG_PATH does not name a ripgrep, so Lathe's own is used.";
+      return { state: 'warning', detail, remedy: 'Unset it, or point it at `rg`.' };
     },
   },
   {

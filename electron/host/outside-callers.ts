@@ -1,8 +1,8 @@
 /** What passes between the host and a face with no session, such as an MCP server. */
-import type { Envelope } from '../../shared/envelope.ts';
 import type { ServingStatus } from '../../shared/protocol/serving.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Tool } from '../contracts/tool.ts';
+import type { AnsweredCall } from '../safety/gate/envelope.ts';
 import type { RegisteredTool } from '../tools/registry.ts';
 
 export interface OutsideCall {
@@ -20,8 +20,8 @@ export interface ToolAccess {
   root(this: void): string | undefined;
   settings(this: void): Settings;
   list(this: void): Promise<RegisteredTool[]>;
-  /** For a caller that confirms changes with its own user. `text` is what a model should read. */
-  callConfirmed(this: void, call: OutsideCall): Promise<{ envelope: Envelope; text: string }>;
+  /** For a caller that confirms changes with its own user. */
+  callConfirmed(this: void, call: OutsideCall): Promise<AnsweredCall>;
 }
 
 /** Starts and stops the MCP servers, which lie in a layer above the host. */

@@ -18,7 +18,7 @@ function holdsCode(input: unknown): boolean {
 }
 
 /** The cache sits inside the tool, so that a hit still passes the rules, the hooks and the audit log. */
-export function createResultCache(getSeconds: () => number): (tool: Tool) => Tool {
+export function createResultCache(seconds: number): (tool: Tool) => Tool {
   const entries = new Map<string, Entry>();
   return (tool) => {
     if (!('run' in tool)) return tool;
@@ -32,7 +32,7 @@ export function createResultCache(getSeconds: () => number): (tool: Tool) => Too
           .update(JSON.stringify([workspace.root, tool.name, input]))
           .digest('hex');
         const known = entries.get(key);
-        if (known && Date.now() - known.storedAt < getSeconds() * 1000) {
+        if (known && Date.now() - known.storedAt < seconds * 1000) {
           known.warnings.forEach((warning) => warn(warning));
           return { ...known.result, cached: true };
         }

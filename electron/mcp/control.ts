@@ -1,6 +1,7 @@
 /** Finding, asking and stopping the HTTP servers from another process. They are never stopped by process id. */
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { isIPv6 } from 'node:net';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
@@ -29,6 +30,12 @@ const runningRecord = z.object({
 export type ServingOptions = z.output<typeof servingOptions>;
 
 const recordFile = (home: string): string => path.join(home, 'mcp-running.json');
+
+/** A server that listens on every address is reached at loopback. */
+export function toEndpoint(host: string, port: number): string {
+  const reached = { '0.0.0.0': '127.0.0.1', '::': '::1' }[host] ?? host;
+  return `http://${isIPv6(reached) ? `[${reached}]` : reached}:${port}/mcp`;
+}
 
 /** Made once and kept, so that a client which was given it goes on working. */
 export function readToken(home: string): string {

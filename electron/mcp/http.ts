@@ -1,7 +1,7 @@
 /** The streamable HTTP servers: a port for each, all in one process. */
 import { once } from 'node:events';
 import { createServer as createHttpServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import { type AddressInfo, isIPv6 } from 'node:net';
+import type { AddressInfo } from 'node:net';
 import { describeError, errorCode, LatheError } from '../../shared/errors.ts';
 import {
   SERVER_PORTS,
@@ -11,7 +11,14 @@ import {
 } from '../../shared/protocol/serving.ts';
 import { findForeignHeader, isLoopback, isSameToken } from '../host/local-request.ts';
 import type { ToolAccess } from '../host/outside-callers.ts';
-import { forgetRunning, readStatus, readToken, recordRunning, type ServingOptions } from './control.ts';
+import {
+  forgetRunning,
+  readStatus,
+  readToken,
+  recordRunning,
+  toEndpoint,
+  type ServingOptions,
+} from './control.ts';
 import { createDispatcher, type Dispatcher } from './dispatcher.ts';
 import { createSessions, refuse, sendJson, type Sessions } from './http-sessions.ts';
 import { createServer } from './server.ts';
@@ -94,7 +101,7 @@ async function listen(name: ServerName, port: number, site: Site): Promise<Liste
         : `cannot be used (${describeError(error)})`;
     throw new LatheError(`Port ${port}, for ${name}, ${cause}. Choose another with the setting mcpPorts.`);
   }
-  const url = `http://${isIPv6(site.host) ? `[${site.host}]` : site.host}:${(server.address() as AddressInfo).port}/mcp`;
+  const url = toEndpoint(site.host, (server.address() as AddressInfo).port);
   return {
     status: () => ({ name, url, ...counts, clients: sessions.count() }),
     async close() {

@@ -4,6 +4,7 @@ import {
   CallToolRequestSchema,
   type CallToolResult,
   ErrorCode,
+  type ImageContent,
   ListToolsRequestSchema,
   McpError,
   type Tool as McpTool,
@@ -12,11 +13,11 @@ import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv
 import manifest from '../../package.json' with { type: 'json' };
 import type { Envelope } from '../../shared/envelope.ts';
 import { suggestNames } from '../../shared/near-matches.ts';
-import type { Tool } from '../contracts/tool.ts';
+import type { Attached, Tool } from '../contracts/tool.ts';
 import { toSchema } from '../tools/registry.ts';
-import type { Dispatcher } from './dispatcher.ts';
+import { runsCommands, type Dispatcher } from './dispatcher.ts';
 import { offerGuide } from './guide.ts';
-import { selectTools, type View } from './views.ts';
+import { changesNothing, selectTools, type View } from './views.ts';
 
 /** Keeps a client that extends its time limit on progress waiting through a silent command. */
 const HEARTBEAT_MILLISECONDS = 10_000;
@@ -37,8 +38,8 @@ const jsonSchemaValidator = new AjvJsonSchemaValidator();
 
 function describeTool(tool: Tool): McpTool {
   const { name, description, inputSchema } = toSchema(tool);
-  const isReader = 'run' in tool;
-  const reachesNetwork = (tool.twinOf ?? name) === 'execute_command' || name === 'scan_dependencies';
+  const isReader = changesNothing(tool);
+  const reachesNetwork = runsCommands(tool) || name === 'scan_dependencies';
   return {
     name,
     description,
@@ -51,6 +52,13 @@ function describeTool(tool: Tool): McpTool {
       openWorldHint: reachesNetwork,
     },
   };
+}
+
+/** MCP has no block for a PDF, whose text is in the result already. */
+function toImage({ mediaType, bytes }: Attached): ImageContent | [] {
+  return mediaType.startsWith('image/')
+    ? { type: 'image', mimeType: mediaType, data: bytes.toString('base64') }
+    : [];
 }
 
 function refuseName(name: string, offered: Tool[], { readOnly }: View): McpError {
@@ -94,14 +102,18 @@ export function createServer(
       }
       const heartbeat = setInterval(onProgress, HEARTBEAT_MILLISECONDS, 'Still working');
       try {
-        const { envelope, text } = await dispatcher.call(tool, {
+        const {
+          envelope,
+          text,
+          attachments = [],
+        } = await dispatcher.call(tool, {
           input: params.arguments ?? {},
           signal,
           onProgress,
         });
         onAnswer?.(envelope);
         return {
-          content: [{ type: 'text', text }],
+          content: [{ type: 'text', text }, ...attachments.flatMap(toImage)],
           structuredContent: { ...envelope },
           isError: !envelope.success,
         };

@@ -21,21 +21,24 @@ export interface View {
   readOnly: boolean;
 }
 
-/** All of them when none is named. */
-export function parseServerNames(names: readonly string[]): ServerName[] {
+/** All of them when none is named. A wrong name may be a slip for one of `commands`. */
+export function parseServerNames(names: readonly string[], commands: readonly string[] = []): ServerName[] {
   const servers = [...new Set(names)].map((name) => {
     const known = SERVER_NAMES.find((candidate) => candidate === name);
     if (known) return known;
-    const hint = suggestNames(name, [...SERVER_NAMES, 'start', 'stop', 'restart', 'status', 'install']);
+    const hint = suggestNames(name, [...SERVER_NAMES, ...commands]);
     throw new LatheError(`There is no MCP server "${name}".${hint} The servers: ${SERVER_NAMES.join(', ')}.`);
   });
   return servers.length > 0 ? servers : SERVER_NAMES;
 }
 
+/** The gate lets a caller stop its own command as freely as it reads, but a client should not take that for reading. */
+export const changesNothing = (tool: Tool): boolean => 'run' in tool && tool.name !== 'stop_command';
+
 /** Tools that a program has registered are offered by every server. */
 export function selectTools(registered: readonly RegisteredTool[], { servers, readOnly }: View): Tool[] {
   const families = ['custom', ...servers.flatMap((server) => FAMILIES[server])];
   return registered
-    .filter(({ tool, family }) => families.includes(family) && (!readOnly || 'run' in tool))
+    .filter(({ tool, family }) => families.includes(family) && (!readOnly || changesNothing(tool)))
     .map(({ tool }) => tool);
 }

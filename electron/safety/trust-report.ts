@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { describeError, LatheError } from '../../shared/errors.ts';
 import type { TrustItem, TrustReport } from '../../shared/protocol/safety.ts';
 import { describeRuns, listProjectPluginFolders, readPlugin } from '../config/plugins.ts';
-import { readServerFile } from '../config/server-files.ts';
+import { isLatheItself, readServerFile } from '../config/server-files.ts';
 import { readSensitiveSettings, type SettingsSources } from '../config/settings.ts';
 import {
   listDifferences,
@@ -50,6 +50,7 @@ const DESCRIPTIONS: Record<TrustKind, Description> = {
     listEffects: (_sources, root, files) =>
       files
         .flatMap((file) => readServerFile(root, file))
+        .filter((entry) => !isLatheItself(entry))
         .map(({ name, config }) => `${name}: ${JSON.stringify(config)}`),
   },
   skills: { title: 'Skills' },

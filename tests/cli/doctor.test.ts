@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { expect, it } from 'vitest';
 import { startAnthropic } from '../support/anthropic.ts';
 import { makeCli } from '../support/cli.ts';
@@ -41,4 +42,12 @@ it('still runs when the settings are broken, and names the line', async () => {
     code: 1,
     Settings: { state: 'fault', detail: expect.stringContaining('config.json:2') },
   });
+});
+
+it('searches with the ripgrep that AG_PATH names, and says when it names another program', async () => {
+  const [missing, other] = await Promise.all(
+    ['rg', 'ag'].map((name) => examine({ AG_PATH: path.join(makeFolder(), name) })),
+  );
+  expect(missing.Search).toMatchObject({ state: 'fault', remedy: expect.stringContaining('AG_PATH') });
+  expect(other.Search).toMatchObject({ state: 'warning', detail: expect.stringContaining("Lathe's own") });
 });

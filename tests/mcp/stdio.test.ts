@@ -4,6 +4,7 @@ import { expect, it } from 'vitest';
 import { makeCli } from '../support/cli.ts';
 import { makeFolder, makeRepository } from '../support/folders.ts';
 import { connectStdio, makeServingCli } from '../support/mcp.ts';
+import { makePng } from '../support/media.ts';
 
 it('edits without asking, and the edit can be undone from the command line', async () => {
   const root = makeRepository({ 'a.txt': 'one' });
@@ -51,11 +52,22 @@ it('stays within the folders that it was started with', async () => {
   expect((await call('workspace_add', { project_path: path.join(allowed, 'lib') })).result.alias).toBe('lib');
 });
 
+it('gives an image as an image', async () => {
+  const png = makePng(3, 2);
+  const root = makeFolder({ 'a.png': png });
+  const { client } = await connectStdio(makeCli(root), root);
+  expect((await client.callTool({ name: 'read_file', arguments: { path: 'a.png' } })).content).toEqual([
+    { type: 'text', text: expect.stringContaining('3×2') },
+    { type: 'image', mimeType: 'image/png', data: png.toString('base64') },
+  ]);
+});
+
 it('offers no writer with --read-only', async () => {
   const root = makeFolder();
   const { client } = await connectStdio(makeCli(root), root, '--read-only');
   const { tools } = await client.listTools();
   expect(tools.map((tool) => tool.name)).toContain('git_log');
+  expect(tools.map((tool) => tool.name)).not.toContain('stop_command');
   expect(tools.filter((tool) => !tool.annotations.readOnlyHint)).toEqual([]);
   await expect(
     client.callTool({ name: 'write_file', arguments: { path: 'a', content: '' } }),

@@ -4,7 +4,7 @@ import path from 'node:path';
 
 /** What would lead a test to the user's keys, endpoints, settings, keychain or repository. */
 const PERSONAL_VARIABLE =
-  /_API_KEY$|^(ANTHROPIC|OPENAI|LLM|OLLAMA|LATHE|CODEAGENT|GIT|GNOME_KEYRING)_|^XDG_(CONFIG_HOME|DATA_HOME|STATE_HOME|RUNTIME_DIR)$|^(ZDOTDIR|SSH_AUTH_SOCK|ELECTRON_RUN_AS_NODE)$/i;
+  /_API_KEY$|^(ANTHROPIC|OPENAI|LLM|OLLAMA|LATHE|CODEAGENT|GIT|GNOME_KEYRING)_|^XDG_(CONFIG_HOME|DATA_HOME|STATE_HOME|RUNTIME_DIR)$|^(AG_PATH|CLAUDE_CONFIG_DIR|ZDOTDIR|SSH_AUTH_SOCK|ELECTRON_RUN_AS_NODE)$/i;
 
 /** Compilers serve as oracles, and look for their toolchains and caches in the home folder. */
 const TOOLCHAIN_FOLDERS = { RUSTUP_HOME: '.rustup', CARGO_HOME: '.cargo', XDG_CACHE_HOME: '.cache' };

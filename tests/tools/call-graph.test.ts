@@ -60,6 +60,27 @@ test('get_call_graph gives calls, cycles and paths, narrowed as asked', async ()
   expect(focused.edges).toMatchObject([{ callee: 'shop/tax.py:apply' }]);
 });
 
+test('get_graph_neighborhood keeps the centre and what its query returns', async () => {
+  const call = await open();
+  async function ask(query: string) {
+    const input = { center_node_id: 'Cart.total', query, max_nodes: 3 };
+    const { result, metadata } = await call('get_graph_neighborhood', input);
+    return metadata.warnings[0] ?? result.nodes.slice(1).map(({ name }) => name);
+  }
+  expect(await ask("MATCH (n)-[:calls]->(m:function) WHERE m.name CONTAINS 'total' RETURN n, m")).toEqual([
+    'main',
+  ]);
+  expect(await ask('match (a)<-[:CALLS]-(b) where b.depth = 0 return a')).toEqual(['apply']);
+  expect(
+    await ask(
+      "WHERE name = 'main' OR file STARTS WITH 'shop' AND depth > 1 AND name != 'x or y' ORDER BY name DESC",
+    ),
+  ).toEqual(['rate', 'main']);
+  expect(await ask('ORDER BY name LIMIT 1')).toEqual(['<module>']);
+  expect(await ask('MATCH (n) WHERE n.size > 3')).toContain('no effect. There is no field "size"');
+  expect(await ask("WHERE name MATCHES '('")).toContain('no effect. Invalid regular expression');
+});
+
 test('get_graph_neighborhood takes either form of id, and says when it is cut short or a name is wrong', async () => {
   const call = await open();
   const around = (input: object) => call('get_graph_neighborhood', input);

@@ -10,6 +10,7 @@ import { buildImportGraph } from '../index/import-graph.ts';
 import type { ProjectView } from '../index/project-view.ts';
 import type { JobContext } from '../jobs/job.ts';
 import { findFunction, findFunctions } from './find-function.ts';
+import { runNodeQuery, type NodeQuery } from './node-query.ts';
 import { buildCallGraph } from './project-graph.ts';
 import { drawCalls, findPaths, findRecursion, rankByDegree } from './queries.ts';
 
@@ -106,6 +107,8 @@ interface NeighborhoodQuery {
   maxNodes: number;
   direction: Direction;
   minConfidence: number;
+  /** Keeps, beside the centre, only the neighbours that it returns. */
+  filter?: NodeQuery;
 }
 
 export interface NeighborhoodAnswer extends Findings {
@@ -123,15 +126,19 @@ export function queryNeighborhood(query: NeighborhoodQuery, job: JobContext): Ne
     .filter(({ confidence }) => confidence >= query.minConfidence)
     .sort((a, b) => b.confidence - a.confidence);
   const distances = measureDistances(allowed, [center.id], query.direction, query.steps);
-  const kept = new Map([...distances].slice(0, query.maxNodes));
   const byId = new Map(graph.nodes.map((node) => [node.id, node]));
-  const nodes = [...kept].map(([id, depth]) => ({ ...(byId.get(id) as CallNode), depth }));
+  const near = [...distances].map(([id, depth]) => ({ ...(byId.get(id) as CallNode), depth }));
+  const wanted = query.filter
+    ? [...new Set([...near.slice(0, 1), ...runNodeQuery(query.filter, near, allowed)])]
+    : near;
+  const nodes = wanted.slice(0, query.maxNodes);
+  const kept = new Set(nodes.map(({ id }) => id));
   const edges = allowed.filter(({ caller, callee }) => kept.has(caller) && kept.has(callee));
   const { limits, unresolvedCalls } = graph;
   return {
     nodes,
     edges,
-    truncated: kept.size < distances.size,
+    truncated: nodes.length < wanted.length,
     mermaid: drawCalls(nodes, edges),
     unresolved_calls: unresolvedCalls,
     skipped,

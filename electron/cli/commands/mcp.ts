@@ -19,7 +19,13 @@ export function addMcp(program: Command): void {
   const mcp = addServingFlags(program.command('mcp'))
     .description("serve Lathe's tools to another agent over stdio, or manage outside servers")
     .enablePositionalOptions()
-    .action(async (servers: string[], flags: McpFlags) => (await load()).serveOverStdio(servers, flags));
+    .action(async (servers: string[], flags: McpFlags, { commands }: Command) =>
+      (await load()).serveOverStdio(
+        servers,
+        flags,
+        commands.map((command) => command.name()),
+      ),
+    );
 
   for (const [name, description] of [
     ['start', 'start the HTTP servers in the background'],
@@ -52,6 +58,7 @@ export function addMcp(program: Command): void {
     .command('install')
     .description("add Lathe to a client's settings for this project")
     .addArgument(new Argument('<client>').choices(['vscode', 'claude', 'cursor']))
+    .option('--user', "in the client's own settings instead, for every project")
     .option('--http', 'register the HTTP servers instead of one over stdio')
     .option('--read-only', 'offer no tool that changes anything')
     .action(async (client: ClientName, flags: McpFlags) => (await load()).install(client, flags));

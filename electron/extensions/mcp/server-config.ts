@@ -2,10 +2,7 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { LatheError } from '../../../shared/errors.ts';
-import { SERVER_NAMES } from '../../../shared/protocol/serving.ts';
-import { installPath } from '../../config/install.ts';
 import type { Environment } from '../../shell/environment.ts';
-import type { ServerEntry } from '../../config/server-files.ts';
 
 const word = z.union([z.string(), z.number(), z.boolean()], 'expected text').transform(String);
 const table = z.record(z.string(), word).default({});
@@ -52,17 +49,6 @@ export function parseServer(config: unknown): WrittenServer {
 
 export function describeTarget({ url, command, args }: WrittenServer): string {
   return url ?? [command, ...args].join(' ');
-}
-
-/** `lathe mcp install` writes such entries for other agents. Through one, Lathe would call itself. */
-export function isLatheItself({ name }: ServerEntry, { url, command = '', args }: WrittenServer): boolean {
-  if (url) return SERVER_NAMES.some((server) => name === `lathe-${server}`) && url.endsWith('/mcp');
-  const program = [command, ...args][args.indexOf('mcp')] ?? '';
-  return (
-    /(^|[\\/])lathe(@[^\\/]*|\.cmd|\.exe)?$/.test(program) ||
-    program === installPath('dist', 'cli.js') ||
-    (/[\\/]dist[\\/]cli\.js$/.test(program) && (name === 'lathe' || /[\\/]lathe[\\/]/i.test(program)))
-  );
 }
 
 /** Fills in `${NAME}`, `${NAME:-default}`, `${env:NAME}` and `${workspaceFolder}`. */

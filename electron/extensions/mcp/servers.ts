@@ -3,14 +3,14 @@ import { describeError, LatheError } from '../../../shared/errors.ts';
 import { suggestNames } from '../../../shared/near-matches.ts';
 import type { Connection } from '../../../shared/protocol/connections.ts';
 import { untilAborted, waitAtMost } from '../../../shared/waiting.ts';
+import { isLatheItself, toServerId, type ServerEntry } from '../../config/server-files.ts';
 import { OUTSIDE_PREFIX, type Tool, type ToolContext } from '../../contracts/tool.ts';
 import { withoutKeys, type Environment } from '../../shell/environment.ts';
 import type { RegisteredTool } from '../../tools/registry.ts';
 import type { Catalogue } from './catalogue.ts';
 import { openGrantStore } from './grants.ts';
-import { describeTarget, isLatheItself, parseServer, resolveServer } from './server-config.ts';
+import { describeTarget, parseServer, resolveServer } from './server-config.ts';
 import type { HttpServer, ServerConfig } from './server-config.ts';
-import { toServerId, type ServerEntry } from '../../config/server-files.ts';
 import { createServer, type OutsideServer } from './server.ts';
 import { signIn } from './sign-in.ts';
 import { defineOutsideTools } from './tools.ts';
@@ -49,7 +49,7 @@ function judge(entry: ServerEntry, root: string, env: Environment): Judged {
     const written = parseServer(entry.config);
     found.target = describeTarget(written);
     if (written.disabled) return { ...found, state: 'skipped', problem: 'It is turned off.' };
-    if (isLatheItself(entry, written)) return { ...found, state: 'skipped', problem: 'It is Lathe itself.' };
+    if (isLatheItself(entry)) return { ...found, state: 'skipped', problem: 'It is Lathe itself.' };
     if (entry.isUntrusted)
       return { ...found, state: 'untrusted', problem: 'Trust the project first, as with `lathe trust`.' };
     return { ...found, state: 'idle', config: resolveServer(written, root, env) };

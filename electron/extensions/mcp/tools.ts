@@ -3,6 +3,7 @@ import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/sdk/typ
 import { z } from 'zod';
 import { describeError } from '../../../shared/errors.ts';
 import { abbreviate, plural, takeStart } from '../../../shared/text.ts';
+import { toServerId } from '../../config/server-files.ts';
 import {
   defineTool,
   OUTSIDE_PREFIX,
@@ -13,7 +14,6 @@ import {
 } from '../../contracts/tool.ts';
 import { prepareMedia } from '../../tools/media/prepare.ts';
 import type { Catalogue } from './catalogue.ts';
-import { toServerId } from '../../config/server-files.ts';
 import type { OutsideServer } from './server.ts';
 
 const MAX_DESCRIPTION_LENGTH = 2000;

@@ -1,7 +1,15 @@
 import type { Envelope } from '../../../shared/envelope.ts';
 import { addAttachedText } from '../../../shared/transcript.ts';
+import type { Attached } from '../../contracts/tool.ts';
 import type { Caller, GateDependencies } from './types.ts';
 import { runCalls } from './gate.ts';
+
+export interface AnsweredCall {
+  envelope: Envelope;
+  /** What a model should read, and see. */
+  text: string;
+  attachments?: Attached[];
+}
 
 /** One call from outside a session, answered in the envelope that scripts and MCP clients read. */
 export async function answerCall(
@@ -9,7 +17,7 @@ export async function answerCall(
   input: Record<string, unknown>,
   caller: Caller,
   dependencies: GateDependencies,
-): Promise<{ envelope: Envelope; text: string }> {
+): Promise<AnsweredCall> {
   const startedAt = performance.now();
   const [outcome] = await runCalls([{ id: name, name, input }], caller, dependencies);
   if (!outcome) throw new Error('The gate answers every call.');
@@ -26,7 +34,11 @@ export async function answerCall(
       ...(outcome.changeId && { change_id: outcome.changeId }),
     },
   };
-  return { envelope, text: addAttachedText(outcome.text, outcome.attachments) };
+  return {
+    envelope,
+    text: addAttachedText(outcome.text, outcome.attachments),
+    attachments: outcome.attachments,
+  };
 }
 
 export async function callTool(...call: Parameters<typeof answerCall>): Promise<Envelope> {

@@ -73,7 +73,7 @@ export function describeCallGraph(answer: CallGraphAnswer, askedForPaths: boolea
   ].join('\n');
 }
 
-export function describeNeighborhood(answer: NeighborhoodAnswer): string {
+export function describeNeighborhood(answer: NeighborhoodAnswer, isFiltered: boolean): string {
   const { nodes, edges, truncated } = answer;
   const center = nodes[0]?.id;
   const callers = edges
@@ -82,6 +82,8 @@ export function describeNeighborhood(answer: NeighborhoodAnswer): string {
   const shown = takeRows(callers, MAX_ROWS / 2, MAX_LENGTH / 2);
   return [
     `Around ${center}: ${describeTotals(answer)}`,
+    // What a query keeps need not be joined by calls.
+    ...(isFiltered ? [`The query kept: ${joinSome(nodes.slice(1).map(({ id }) => id)) || 'no other'}`] : []),
     ...(callers.length > 0 ? [`Called by ${callers.length}:`, ...shown] : []),
     ...describeCalls(
       nodes,

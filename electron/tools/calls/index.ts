@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { LatheError } from '../../../shared/errors.ts';
+import { describeError, LatheError } from '../../../shared/errors.ts';
 import { plural } from '../../../shared/text.ts';
 import type { CallGraphAnswer } from '../../analysis/calls/graph-jobs.ts';
+import { parseNodeQuery, type NodeQuery } from '../../analysis/calls/node-query.ts';
 import type { Analysis } from '../../analysis/jobs/analysis.ts';
 import { defineTool, type Tool, type ToolContext } from '../../contracts/tool.ts';
 import { describeCallGraph, describeNeighborhood } from './describe.ts';
@@ -63,6 +64,15 @@ function defineCallGraph(analysis: Analysis): Tool {
   });
 }
 
+function readFilter(query: string | null | undefined, { warn }: ToolContext): NodeQuery | undefined {
+  try {
+    return query?.trim() ? parseNodeQuery(query) : undefined;
+  } catch (error) {
+    warn(`This query has no effect. ${describeError(error)}`);
+    return undefined;
+  }
+}
+
 function defineNeighborhood(analysis: Analysis): Tool {
   return defineTool({
     name: 'get_graph_neighborhood',
@@ -76,11 +86,13 @@ function defineNeighborhood(analysis: Analysis): Tool {
       direction: z.enum(['both', 'incoming', 'outgoing']).default('both'),
       min_confidence: z.number().min(0).max(1).default(0),
       project_root: z.string().nullish(),
-      query: z.string().nullish().describe('Has no effect'),
+      query: z
+        .string()
+        .nullish()
+        .describe("Keeps some neighbours: MATCH (n)-[:calls]->(m) WHERE m.name CONTAINS 'db' RETURN n, m"),
     }),
     touches: (input) => ({ reads: [input.project_root ?? '.'], subject: input.center_node_id }),
     async run(input, context) {
-      if (input.query) context.warn('query has no effect. Use direction, k and min_confidence.');
       const folder = folderOf(input.project_root, context);
       const query = {
         folder,
@@ -89,6 +101,7 @@ function defineNeighborhood(analysis: Analysis): Tool {
         maxNodes: input.max_nodes,
         direction: input.direction,
         minConfidence: input.min_confidence,
+        filter: readFilter(input.query, context),
       };
       const answer = await analysis.run('queryNeighborhood', query, context, { folder });
       warnOfGaps(answer, context);
@@ -99,7 +112,7 @@ function defineNeighborhood(analysis: Analysis): Tool {
         ...rest,
       }));
       return {
-        text: describeNeighborhood(answer),
+        text: describeNeighborhood(answer, query.filter !== undefined),
         data: { ...answer, center_node_id: answer.nodes[0]?.id, edges },
         outcome: plural(answer.nodes.length, 'function'),
       };
