@@ -2,7 +2,6 @@ import { Check, CircleHelp, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
 import { describeError } from '../../shared/errors.ts';
-
 import type {
   BehaviourVerdict,
   EditedFunction,
@@ -16,7 +15,7 @@ import { host } from '../host/client.ts';
 import type { ReviewSubject } from '../registry/types.ts';
 import { verify } from '../structural/verify.ts';
 import { Chip, Spinner } from '../ui/index.ts';
-import { BehaviourNote } from './behaviour-note.tsx';
+import { BehaviourNotes } from './behaviour-note.tsx';
 import './behaviour.css';
 
 const MAX_FUNCTIONS = 40;
@@ -79,12 +78,9 @@ function BehaviourChip({ store }: { store: Checks }): ReactNode {
   );
 }
 
-function BehaviourNotes({ store, path }: { store: Checks; path: string }): ReactNode {
-  const checks = useStore(store, (state) => state.checks);
-  return checks.map(
-    ({ pair, result }) =>
-      pair.after.path === path && result && <BehaviourNote key={pair.after.name} behaviour={result} />,
-  );
+function FileNotes({ store, path }: { store: Checks; path: string }): ReactNode {
+  const checks = useStore(store, (state) => state.checks).filter(({ pair }) => pair.after.path === path);
+  return <BehaviourNotes results={checks.flatMap(({ result }) => result ?? [])} />;
 }
 
 /** Where the verification found changed functions, paired across moves and renames. */
@@ -131,6 +127,6 @@ export async function reviewBehaviour(subject: ReviewSubject, signal: AbortSigna
   void compareAll();
   return {
     chips: <BehaviourChip store={store} />,
-    renderNotes: ({ path }) => <BehaviourNotes store={store} path={path} />,
+    renderNotes: ({ path }) => <FileNotes store={store} path={path} />,
   };
 }

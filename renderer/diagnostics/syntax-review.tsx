@@ -1,5 +1,6 @@
-import './diagnostics.css';
+import { CircleX } from 'lucide-react';
 import { plural } from '../../shared/text.ts';
+import { Note } from '../diff/note.tsx';
 import type { DiffSlots } from '../diff/types.ts';
 import { host } from '../host/client.ts';
 import type { ReviewSubject } from '../registry/types.ts';
@@ -16,9 +17,11 @@ export async function reviewSyntax(subject: ReviewSubject, signal: AbortSignal):
     chips: <Chip tone="danger">{plural(count, 'new syntax error')}</Chip>,
     renderNotes: (file) =>
       found[files.findIndex(({ path }) => path === file.path)]?.slice(0, MAX_SHOWN).map((error, index) => (
-        <p key={index} className="syntax-note tone-danger">
-          Syntax error at line {error.line}: {error.message}
-        </p>
+        <Note key={index} icon={CircleX} tone="danger">
+          <span className="tone-danger">
+            Syntax error at line {error.line}: {error.message}
+          </span>
+        </Note>
       )),
   };
 }

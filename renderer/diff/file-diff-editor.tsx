@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
 import type { Hunk } from '../../shared/hunks.ts';
 import type { FileDiff } from '../../shared/protocol/approvals.ts';
-import { mountDiff, type DiffEditor } from './mount-diff.ts';
+import { mountDiff, type DiffEditor, type MountedDiff } from './mount-diff.ts';
 import { ReviewZones } from './review-zones.tsx';
 import { amend } from './review.ts';
 import type { Review } from './types.ts';
@@ -9,12 +9,14 @@ import type { Review } from './types.ts';
 interface FileDiffEditorProps {
   file: FileDiff;
   hunks: readonly Hunk[];
+  splitWidth: number;
   /** Lets the new text be amended, commented on and skipped by the hunk. */
   review?: Review;
 }
 
-export default function FileDiffEditor({ file, hunks, review }: FileDiffEditorProps): ReactNode {
+export default function FileDiffEditor({ file, hunks, splitWidth, review }: FileDiffEditorProps): ReactNode {
   const element = useRef<HTMLDivElement>(null);
+  const diff = useRef<MountedDiff>(null);
   const [editor, setEditor] = useState<DiffEditor>();
   const text = review?.get(file.path).amended ?? file.after ?? '';
   const mount = useEffectEvent((target: HTMLElement) => mountDiff(target, file, text, review !== undefined));
@@ -24,12 +26,14 @@ export default function FileDiffEditor({ file, hunks, review }: FileDiffEditorPr
 
   useEffect(() => {
     if (!element.current) return undefined;
-    const { editor: mounted, unmount } = mount(element.current);
+    diff.current = mount(element.current);
+    const { editor: mounted, unmount } = diff.current;
     const side = mounted.getModifiedEditor();
     side.onDidChangeModelContent(() => onEdit(side.getValue()));
     mounted.onDidChangeModel(() => setEditor(mounted.getModel() ? mounted : undefined));
     return unmount;
   }, [file.path, file.before, file.after]);
+  useEffect(() => diff.current?.setSplitWidth(splitWidth), [splitWidth, file.path, file.before, file.after]);
 
   // Only a discarded amendment changes the text from outside.
   const isAmended = text !== file.after;

@@ -1,10 +1,11 @@
-import { ChevronDown, ChevronRight, SquareArrowOutUpRight } from 'lucide-react';
+import { SquareArrowOutUpRight } from 'lucide-react';
 import { lazy, useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { countChangedLines, type Hunk } from '../../shared/hunks.ts';
 import type { FileDiff } from '../../shared/protocol/approvals.ts';
 import { openFile } from '../editor/files.ts';
 import { Button, Chip, IconButton } from '../ui/index.ts';
 import { Boundary } from '../ui/states.tsx';
+import { Fold } from './fold.tsx';
 import { amend, listHunks, UNTOUCHED } from './review.ts';
 import type { DiffSlots, FileReview, Review } from './types.ts';
 
@@ -24,41 +25,6 @@ export function LineCounts({ hunks }: { hunks: readonly Hunk[] }): ReactNode {
       {added > 0 && <span className="tone-success">+{added}</span>}
       {removed > 0 && <span className="tone-danger">−{removed}</span>}
     </span>
-  );
-}
-
-interface FoldProps {
-  title: string;
-  icon?: ReactNode;
-  detail?: ReactNode;
-  aside?: ReactNode;
-  /** Until the user says otherwise. */
-  open: boolean;
-  children: ReactNode;
-}
-
-export function Fold({ title, icon, detail, aside, open, children }: FoldProps): ReactNode {
-  const [chosen, setChosen] = useState<boolean>();
-  const isOpen = chosen ?? open;
-  return (
-    <section className="fold" aria-label={title}>
-      <header className="row">
-        <button
-          type="button"
-          className="row fold-title"
-          aria-expanded={isOpen}
-          title={title}
-          onClick={() => setChosen(!isOpen)}
-        >
-          {isOpen ? <ChevronDown className="muted" /> : <ChevronRight className="muted" />}
-          {icon}
-          <strong className="truncate">{title}</strong>
-        </button>
-        <span className="muted grow truncate">{detail}</span>
-        {aside}
-      </header>
-      {isOpen && children}
-    </section>
   );
 }
 
@@ -103,10 +69,12 @@ function FileControls({ file, review }: { file: FileDiff; review: Review }): Rea
 function FileBody({
   file,
   hunks,
+  splitWidth,
   review,
 }: {
   file: FileDiff;
   hunks: readonly Hunk[];
+  splitWidth: number;
   review?: Review;
 }): ReactNode {
   if (file.opaque) return <p className="fold-note">{OPAQUE_WORDS[file.opaque]}</p>;
@@ -121,7 +89,12 @@ function FileBody({
   }
   return (
     <WhenNear>
-      <FileDiffEditor file={file} hunks={hunks} review={file.after === null ? undefined : review} />
+      <FileDiffEditor
+        file={file}
+        hunks={hunks}
+        splitWidth={splitWidth}
+        review={file.after === null ? undefined : review}
+      />
     </WhenNear>
   );
 }
@@ -139,10 +112,12 @@ function chooseBase(
 export function FileSection({
   file,
   slots,
+  splitWidth,
   review: given,
 }: {
   file: FileDiff;
   slots: DiffSlots;
+  splitWidth: number;
   review?: Review;
 }): ReactNode {
   const state = given?.get(file.path) ?? UNTOUCHED;
@@ -171,8 +146,8 @@ export function FileSection({
   );
   return (
     <Fold title={file.label} detail={slots.describeFile?.(file)} aside={aside} open={!slots.isFolded?.(file)}>
-      {!skipped && <FileBody file={shown} hunks={hunks} review={review} />}
-      {!skipped && slots.renderNotes?.(file)}
+      {!skipped && <FileBody file={shown} hunks={hunks} splitWidth={splitWidth} review={review} />}
+      {!skipped && <div className="diff-notes">{slots.renderNotes?.(file)}</div>}
     </Fold>
   );
 }

@@ -1,7 +1,7 @@
 /** Puts one file's Monaco diff in an element that grows with it. */
-import { diffLineLists } from '../../shared/hunks.ts';
+
 import type { FileDiff } from '../../shared/protocol/approvals.ts';
-import { splitLines } from '../../shared/text.ts';
+
 import { EDITOR_OPTIONS, findLanguage, loadGrammar, monaco } from '../editor/monaco.ts';
 import { showReturns } from '../editor/returns.ts';
 
@@ -10,9 +10,6 @@ export type DiffEditor = monaco.editor.IStandaloneDiffEditor;
 /** A taller diff gets a box that fits the screen and scrolls, so that Monaco draws only what is in view. */
 const MAX_HEIGHT = 4000;
 const MAX_LINES_COLOURED_AHEAD = 3000;
-const SPLIT_WIDTH = { least: 700, most: 1400 };
-const CHARACTER_WIDTH = 7.2;
-const GUTTER_WIDTH = 70;
 
 const DIFF_OPTIONS: monaco.editor.IDiffEditorConstructionOptions = {
   ...EDITOR_OPTIONS,
@@ -40,26 +37,12 @@ const DIFF_OPTIONS: monaco.editor.IDiffEditorConstructionOptions = {
   guides: { indentation: false },
   quickSuggestions: false,
   occurrencesHighlight: 'off',
-  lineDecorationsWidth: 16,
+  lineDecorationsWidth: 22,
+  experimental: { showEmptyDecorations: false },
 };
 
-/** Two columns are used once the changed lines fit in them, and always from the greater of these widths. */
-function findSplitWidth(before: string, after: string): number {
-  const [oldLines, newLines] = [splitLines(before), splitLines(after)];
-  const longest = diffLineLists(oldLines, newLines)
-    .flatMap(({ oldStart, oldCount, newStart, newCount }) => [
-      ...oldLines.slice(oldStart - 1, oldStart - 1 + oldCount),
-      ...newLines.slice(newStart - 1, newStart - 1 + newCount),
-    ])
-    .reduce((length, line) => Math.max(length, line.length), 0);
-  return Math.max(
-    SPLIT_WIDTH.least,
-    Math.min(SPLIT_WIDTH.most, 2 * (longest * CHARACTER_WIDTH + GUTTER_WIDTH)),
-  );
-}
-
 /** The sides differ in width. Were they to wrap a shared line differently, a hunk's bar would cover text. */
-function wrapAlike(editor: DiffEditor, options: monaco.editor.IDiffEditorOptions): void {
+function wrapAlike(editor: DiffEditor, update: (options: monaco.editor.IDiffEditorOptions) => void): void {
   const sides = [editor.getOriginalEditor(), editor.getModifiedEditor()];
   let applied = 0;
   function rewrap(): void {
@@ -68,7 +51,7 @@ function wrapAlike(editor: DiffEditor, options: monaco.editor.IDiffEditorOptions
     const wordWrapColumn = Math.min(...columns);
     if (columns.length === 0 || wordWrapColumn === applied) return;
     applied = wordWrapColumn;
-    editor.updateOptions({ ...options, wordWrapColumn });
+    update({ wordWrapColumn });
   }
   for (const side of sides) side.onDidLayoutChange(() => queueMicrotask(rewrap));
   rewrap();
@@ -83,12 +66,19 @@ async function colourAhead(model: monaco.editor.ITextModel): Promise<void> {
 
 let lastId = 0;
 
+export interface MountedDiff {
+  editor: DiffEditor;
+  /** From this width on it has two columns. */
+  setSplitWidth(this: void, width: number): void;
+  unmount(this: void): void;
+}
+
 export function mountDiff(
   element: HTMLElement,
   file: FileDiff,
   text: string,
   isEditable: boolean,
-): { editor: DiffEditor; unmount(this: void): void } {
+): MountedDiff {
   const id = ++lastId;
   const createModel = (scheme: string, value: string): monaco.editor.ITextModel =>
     monaco.editor.createModel(
@@ -101,12 +91,15 @@ export function mountDiff(
     ...DIFF_OPTIONS,
     readOnly: !isEditable || text.includes('\r'),
     renderSideBySide: file.before !== null && file.after !== null,
-    renderSideBySideInlineBreakpoint: findSplitWidth(file.before ?? '', text),
+
     originalAriaLabel: `${file.label} before`,
     modifiedAriaLabel: `${file.label} after`,
   };
   const editor = monaco.editor.createDiffEditor(element, options);
-  wrapAlike(editor, options);
+  // The two sides forget the options that an update leaves out.
+  const update = (changed: monaco.editor.IDiffEditorOptions): void =>
+    editor.updateOptions({ ...Object.assign(options, changed) });
+  wrapAlike(editor, update);
   const viewModel = editor.createViewModel(models);
   let isMounted = true;
   // Shown once it is computed and its grammar has loaded, so that it never flashes by unfolded or uncoloured.
@@ -121,6 +114,7 @@ export function mountDiff(
   });
   return {
     editor,
+    setSplitWidth: (width) => update({ renderSideBySideInlineBreakpoint: width }),
     unmount() {
       isMounted = false;
       editor.setModel(null);

@@ -1,22 +1,29 @@
 /** The reviewer's controls inside one file's diff. */
 import { MessageSquare, MessageSquarePlus, X } from 'lucide-react';
-import { useEffect, useEffectEvent, type ReactNode } from 'react';
+import { useCallback, useEffect, useEffectEvent, useSyncExternalStore, type ReactNode } from 'react';
 import type { Hunk } from '../../shared/hunks.ts';
 import { monaco } from '../editor/monaco.ts';
-import { Button, IconButton, Segmented } from '../ui/index.ts';
+import { Button, IconButton } from '../ui/index.ts';
 import type { DiffEditor } from './mount-diff.ts';
 import { keyOfHunk } from './review.ts';
+import { countColumns } from './split-width.ts';
 import type { FileReview, LineComment, Review } from './types.ts';
-import { Zone } from './zone.tsx';
+import { Zone, type ZonePlace } from './zone.tsx';
 
-const CHOICES = [
-  { value: 'skip', label: 'Skip hunk' },
-  { value: 'keep', label: 'Keep hunk' },
-] as const;
+/** What a hunk's buttons cover of a line. */
+const CONTROL_COLUMNS = 17;
 
-function describeLines({ newStart, newCount, oldCount }: Hunk): string {
-  if (newCount === 0) return `${oldCount} removed`;
-  return newCount === 1 ? `line ${newStart}` : `lines ${newStart}–${newStart + newCount - 1}`;
+/** How many characters a line of the new text holds. */
+function useColumns(editor: DiffEditor): number {
+  const side = editor.getModifiedEditor();
+  const subscribe = useCallback(
+    (notify: () => void) => {
+      const listener = side.onDidLayoutChange(notify);
+      return () => listener.dispose();
+    },
+    [side],
+  );
+  return useSyncExternalStore(subscribe, () => side.getLayoutInfo().viewportColumn);
 }
 
 function strikeOut(editor: DiffEditor, hunks: readonly Hunk[]): () => void {
@@ -65,6 +72,23 @@ interface ReviewZonesProps {
 export function ReviewZones({ editor, path, hunks, review }: ReviewZonesProps): ReactNode {
   const { skippedHunks, comments } = review.get(path);
   const update = (change: (current: FileReview) => Partial<FileReview>): void => review.update(path, change);
+
+  const columns = useColumns(editor);
+
+  /** A hunk's buttons lie at the end of its first line or of the one above. With room on neither, they get a row. */
+  function placeControls({ newStart, newCount, oldStart }: Hunk): ZonePlace {
+    const model = editor.getModifiedEditor().getModel();
+    const free = [...(newCount > 0 ? [newStart] : []), newStart - 1].find(
+      (line) =>
+        model &&
+        line >= 1 &&
+        line <= model.getLineCount() &&
+        countColumns(model.getLineContent(line)) + CONTROL_COLUMNS <= columns,
+    );
+    return free
+      ? { afterLine: free, isFloating: true }
+      : { afterLine: newStart - 1, afterOldLine: oldStart - 1 };
+  }
 
   function addComment(line: number): void {
     update((current) => ({
@@ -115,32 +139,26 @@ export function ReviewZones({ editor, path, hunks, review }: ReviewZonesProps): 
     <>
       {hunks.map((hunk, index) => {
         const isSkipped = skippedHunks.includes(keyOfHunk(hunk));
-        const name = `Hunk ${index + 1} of ${hunks.length}`;
+
         return (
-          <Zone
-            key={keyOfHunk(hunk)}
-            editor={editor}
-            afterLine={hunk.newStart - 1}
-            afterOldLine={hunk.oldStart - 1}
-          >
-            <div className="hunk-bar row">
-              <span className="muted grow truncate">
-                {name} · {isSkipped ? <span className="tone-warning">skipped</span> : describeLines(hunk)}
-              </span>
+          <Zone key={keyOfHunk(hunk)} editor={editor} {...placeControls(hunk)}>
+            <div
+              className="hunk-controls row"
+              role="group"
+              aria-label={`Hunk ${index + 1} of ${hunks.length}`}
+            >
+              <IconButton
+                icon={MessageSquarePlus}
+                label="Comment"
+                onClick={() => addComment(Math.max(1, hunk.newStart + hunk.newCount - 1))}
+              />
               <Button
                 small
-                variant="ghost"
-                icon={MessageSquarePlus}
-                onClick={() => addComment(Math.max(1, hunk.newStart + hunk.newCount - 1))}
+                className={isSkipped ? 'skipped' : ''}
+                onClick={() => setSkipped(hunk, !isSkipped)}
               >
-                Comment
+                {isSkipped ? 'Keep hunk' : 'Skip hunk'}
               </Button>
-              <Segmented
-                label={name}
-                options={CHOICES}
-                value={isSkipped ? 'skip' : 'keep'}
-                onChange={(value) => setSkipped(hunk, value === 'skip')}
-              />
             </div>
           </Zone>
         );

@@ -3,8 +3,10 @@ import { useMemo, useState, type ReactNode } from 'react';
 import type { FileDiff } from '../../shared/protocol/approvals.ts';
 import { plural } from '../../shared/text.ts';
 import { Segmented } from '../ui/index.ts';
-import { FileSection, Fold, LineCounts } from './file-section.tsx';
+import { FileSection, LineCounts } from './file-section.tsx';
+import { Fold } from './fold.tsx';
 import { listHunks } from './review.ts';
+import { findSplitWidth } from './split-width.ts';
 import type { DiffSlots, Review } from './types.ts';
 
 const MODES = [
@@ -16,16 +18,42 @@ interface StackedDiffProps extends DiffSlots {
   files: readonly FileDiff[];
   /** Buttons at the end of the headline. */
   actions?: ReactNode;
+  /** Under the last file. */
+  hint?: string;
   /** Without it the diff is only read. */
   review?: Review;
 }
 
+/** `shown` is a new list on every keystroke of an amendment, so what it holds is compared. */
+function useSplitWidth(
+  files: readonly FileDiff[],
+  shown: readonly FileDiff[],
+  findBase: DiffSlots['findBase'],
+): number {
+  const places = files.map((file) => Number(shown.includes(file))).join('');
+  return useMemo(
+    () =>
+      findSplitWidth(
+        files
+          .filter((_file, index) => places[index] === '1')
+          .map((file) => ({ ...file, before: findBase?.(file) ?? file.before })),
+      ),
+    [files, places, findBase],
+  );
+}
+
 /** The diffs of many files, one under another, beneath a headline. */
-export function StackedDiff({ files, actions, review, ...slots }: StackedDiffProps): ReactNode {
-  const { headline, detail, meter, chips, isHidden, sections = [] } = slots;
+export function StackedDiff({ files, actions, hint, review, ...slots }: StackedDiffProps): ReactNode {
+  const { headline, detail, meter, chips, sections = [] } = slots;
   const [mode, setMode] = useState<'structural' | 'text'>('structural');
   const hunks = useMemo(() => files.flatMap((file) => listHunks(file)), [files]);
   const isStructural = mode === 'structural';
+  const fileSlots = isStructural
+    ? slots
+    : { ...slots, isHidden: undefined, isFolded: undefined, findBase: undefined };
+  const { findBase, isHidden, rankFile = () => 0 } = fileSlots;
+  const shown = files.filter((file) => !isHidden?.(file)).sort((a, b) => rankFile(a) - rankFile(b));
+  const splitWidth = useSplitWidth(files, shown, findBase);
   return (
     <div className="column grow">
       <div className="diff-head">
@@ -39,17 +67,19 @@ export function StackedDiff({ files, actions, review, ...slots }: StackedDiffPro
         {meter}
         <div className="diff-chips">
           {chips}
-          {isHidden && <Segmented label="Kind of diff" options={MODES} value={mode} onChange={setMode} />}
+          {slots.isHidden && (
+            <Segmented label="Kind of diff" options={MODES} value={mode} onChange={setMode} />
+          )}
         </div>
       </div>
       <div className="grow scroll">
-        {files
-          .filter((file) => !isStructural || !isHidden?.(file))
-          .map((file) => (
+        {!slots.isArranging &&
+          shown.map((file) => (
             <FileSection
               key={file.path}
               file={file}
-              slots={isStructural ? slots : { ...slots, isFolded: undefined, findBase: undefined }}
+              slots={fileSlots}
+              splitWidth={splitWidth}
               review={review}
             />
           ))}
@@ -59,6 +89,7 @@ export function StackedDiff({ files, actions, review, ...slots }: StackedDiffPro
               {content}
             </Fold>
           ))}
+        {hint && !slots.isArranging && shown.length > 0 && <p className="diff-hint muted">{hint}</p>}
       </div>
     </div>
   );

@@ -26,6 +26,10 @@ export interface DiffSlots {
   describeFile?: (file: FileDiff) => ReactNode;
   /** Under a file's diff. */
   renderNotes?: (file: FileDiff) => ReactNode;
+  /** Files of a lower rank come first. */
+  rankFile?: (file: FileDiff) => number;
+  /** The files are held back for a moment, since most may be about to be hidden. */
+  isArranging?: boolean;
   /** The file is folded until the user opens it. */
   isFolded?: (file: FileDiff) => boolean;
   /** The file is accounted for in `sections`, and is listed only when the user asks for the text diff. */

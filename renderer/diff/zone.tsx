@@ -1,12 +1,17 @@
 import { useLayoutEffect, useRef, type ReactNode } from 'react';
 import type { DiffEditor } from './mount-diff.ts';
 
-interface ZoneProps {
-  editor: DiffEditor;
+export interface ZonePlace {
   /** In the new text. */
   afterLine: number;
   /** Makes the same room in the old text, where Monaco would not line the two up by itself. */
   afterOldLine?: number;
+  /** It makes no room, and lies over the end of the line instead. */
+  isFloating?: boolean;
+}
+
+interface ZoneProps extends ZonePlace {
+  editor: DiffEditor;
   children: ReactNode;
 }
 
@@ -14,7 +19,7 @@ interface ZoneProps {
  * Content between two lines, across both sides. Monaco hides its own zones from screen readers and the
  * keyboard, so a zone only makes the room, and the content lies over it.
  */
-export function Zone({ editor, afterLine, afterOldLine, children }: ZoneProps): ReactNode {
+export function Zone({ editor, afterLine, afterOldLine, isFloating, children }: ZoneProps): ReactNode {
   const ref = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const element = ref.current;
@@ -27,7 +32,8 @@ export function Zone({ editor, afterLine, afterOldLine, children }: ZoneProps): 
         : [{ side: editor.getOriginalEditor(), afterLineNumber: afterOldLine }]),
     ];
     const zones = sides.map(({ side, ...place }) => {
-      const ordinal = afterOldLine === undefined ? 0 : 1;
+      // After one line come what lies over it, its comments, and then the buttons of the next hunk.
+      const ordinal = isFloating ? 0 : afterOldLine === undefined ? 1 : 2;
       const zone = {
         ...place,
         ordinal,
@@ -50,11 +56,11 @@ export function Zone({ editor, afterLine, afterOldLine, children }: ZoneProps): 
       observer.disconnect();
       for (const { side, id } of zones) side.changeViewZones((accessor) => accessor.removeZone(id));
     };
-  }, [editor, afterLine, afterOldLine]);
+  }, [editor, afterLine, afterOldLine, isFloating]);
   return (
     <div
       ref={ref}
-      className="diff-zone"
+      className={`diff-zone ${isFloating ? 'floating' : ''}`}
       onFocus={() => editor.getModifiedEditor().revealLineInCenterIfOutsideViewport(afterLine + 1)}
     >
       {children}

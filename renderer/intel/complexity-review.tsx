@@ -1,5 +1,7 @@
+import { GitFork } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { FunctionChange } from '../../shared/health.ts';
+import { Note } from '../diff/note.tsx';
 import type { DiffSlots } from '../diff/types.ts';
 import { host } from '../host/client.ts';
 import type { ReviewSubject } from '../registry/types.ts';
@@ -27,16 +29,18 @@ const growthOf = (change: FunctionChange): number => sum([change], 'after') - su
 function Notes({ changes }: { changes: FunctionChange[] }): ReactNode {
   const shown = changes.toSorted((a, b) => growthOf(b) - growthOf(a)).slice(0, MAX_NOTED_FUNCTIONS);
   return (
-    <div className="complexity-notes muted" role="group" aria-label="Complexity of each changed function">
-      Complexity
-      {shown.map((change, position) => (
-        <span key={position}>
-          <code>{change.name}</code>{' '}
-          <span className={toneOf(change) && `tone-${toneOf(change)}`}>{describe(change)}</span>
-        </span>
-      ))}
-      {changes.length > shown.length && <span>and {changes.length - shown.length} more</span>}
-    </div>
+    <Note icon={GitFork} label="Complexity of each changed function">
+      <div className="complexity-notes">
+        Complexity
+        {shown.map((change, position) => (
+          <span key={position}>
+            <code>{change.name}</code>{' '}
+            <span className={toneOf(change) && `tone-${toneOf(change)}`}>{describe(change)}</span>
+          </span>
+        ))}
+        {changes.length > shown.length && <span>and {changes.length - shown.length} more</span>}{' '}
+      </div>
+    </Note>
   );
 }
 
@@ -56,12 +60,13 @@ export async function reviewComplexity(subject: ReviewSubject, signal: AbortSign
         tone={(['danger', 'warning'] as const).find((tone) => tones.includes(tone))}
         title="Cyclomatic complexity of the changed functions together"
       >
-        complexity {sum(all, 'before')} → {sum(all, 'after')}
+        {all.some(growthOf) ? `complexity ${sum(all, 'before')} → ${sum(all, 'after')}` : 'same complexity'}
       </Chip>
     ),
     renderNotes(file) {
-      const changes = compared.find(({ path }) => path === file.path)?.functions ?? [];
-      return changes.length > 0 && <Notes changes={changes} />;
+      const changes = compared.find(({ path }) => path === file.path)?.functions.filter(growthOf) ?? [];
+      // Of a single function, the chip has said it all.
+      return all.length > 1 && changes.length > 0 && <Notes changes={changes} />;
     },
   };
 }

@@ -5,9 +5,10 @@ import { describeCommandPlace } from '../../shared/modes.ts';
 import type { ApprovalRequest } from '../../shared/protocol/approvals.ts';
 import { plural } from '../../shared/text.ts';
 import { QuestionCard } from '../agent/question.tsx';
-import { Reason } from '../safety/reason.tsx';
+
 import { openView } from '../shell/tabs.ts';
 import { useLineCounts } from '../structural/line-counts.ts';
+import { Reason } from '../ui/reason.tsx';
 import { nameOf, toLabel } from '../workspace/paths.ts';
 import { DecisionButtons } from './decision-buttons.tsx';
 import { Verbatim } from './verbatim.tsx';

@@ -91,6 +91,11 @@ export function startApprovals(): void {
   useApprovals.setState({ reviews: recall('reviews', keptReviews, sessionStorage) ?? {} });
   addEventListener('pagehide', () => remember('reviews', useApprovals.getState().reviews, sessionStorage));
   host.on('approvals/requested', receive);
+  // The diff editor is large, so it loads while the model works on its first reply.
+  const stopWaiting = host.on('sessions/activity', () => {
+    stopWaiting();
+    attempt(import('../diff/file-diff-editor.tsx'));
+  });
   host.on('approvals/settled', ({ id }) =>
     useApprovals.setState(({ requests, reviews: { [id]: _settled, ...reviews } }) => ({
       requests: requests.filter((request) => request.id !== id),

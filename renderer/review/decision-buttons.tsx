@@ -1,6 +1,7 @@
 import { useEffect, useRef, type ReactNode } from 'react';
 import type { ApprovalRequest } from '../../shared/protocol/approvals.ts';
 import { APPROVAL_CONTROLS } from '../registry/review.ts';
+import { focusPart } from '../shell/layout.ts';
 import { askText, attempt, Button } from '../ui/index.ts';
 import { matchesShortcut } from '../ui/keys.ts';
 import { hasOpenLayer } from '../ui/layers.tsx';
@@ -11,15 +12,17 @@ const APPLY_SHORTCUT = 'CmdOrCtrl+Enter';
 /** Keys pressed this soon after a request appears were meant for the one before it. */
 const UNSEEN_MS = 400;
 
-/** In these places the keys have a meaning of their own, and must not approve anything. */
+/** In a field outside the review the keys may mean something else, such as Commit, and must not approve anything. */
 function isTypingElsewhere({ target }: KeyboardEvent): boolean {
-  if (!(target instanceof HTMLElement)) return false;
-  const isUnsent =
-    target instanceof HTMLTextAreaElement && target.dataset.focus === 'composer' && target.value !== '';
-  return isUnsent || target.closest('.file-editor, .xterm') !== null;
+  if (!(target instanceof HTMLElement) || target.closest('.diff-editor')) return false;
+  if (target instanceof HTMLTextAreaElement && target.dataset.focus === 'composer')
+    return target.value !== '';
+  return target.closest('input, textarea, .monaco-editor, .xterm') !== null;
 }
 
 async function reject(request: ApprovalRequest): Promise<void> {
+  // What the user began in the window has no agent to be given a reason.
+  if (!request.sessionId) return decide(request, { verdict: 'reject' });
   const reason = await askText({
     title: 'Reject this?',
     label: 'What should the agent do instead? (optional)',
@@ -53,7 +56,11 @@ export function DecisionButtons({
       if (event.timeStamp - shownAt > UNSEEN_MS) apply.current.click();
     }
     addEventListener('keydown', onKeyDown, { capture: true });
-    return () => removeEventListener('keydown', onKeyDown, { capture: true });
+    return () => {
+      removeEventListener('keydown', onKeyDown, { capture: true });
+      // The focus has gone with the buttons or the diff.
+      if (document.activeElement === document.body) focusPart('composer');
+    };
   }, []);
   return (
     <div className="decision row">
@@ -62,7 +69,7 @@ export function DecisionButtons({
           <Control request={request} decide={(answer) => decide(request, answer)} />
         </Boundary>
       ))}
-      <Button onClick={() => attempt(reject(request))}>Reject…</Button>
+      <Button onClick={() => attempt(reject(request))}>{request.sessionId ? 'Reject…' : 'Reject'}</Button>
       <Button
         ref={apply}
         variant="primary"

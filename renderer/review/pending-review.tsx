@@ -14,12 +14,13 @@ export function PendingReview({
   request,
   files,
   actions = <DecisionButtons request={request} />,
-  hint = 'Type in the diff to amend it',
+  notice,
 }: {
   request: ApprovalRequest;
   files: FileDiff[];
   actions?: ReactNode;
-  hint?: string;
+  /** Beside the chips, until the reviewer has done something. */
+  notice?: string;
 }): ReactNode {
   const reviews = useApprovals((state) => state.reviews[request.id]);
   const decision = useMemo(() => toDecision(files, reviews ?? {}), [files, reviews]);
@@ -47,6 +48,7 @@ export function PendingReview({
       isHidden={slots.isHidden && ((file) => !isTouched(file) && slots.isHidden?.(file) === true)}
       headline={slots.headline ?? `${plural(files.length, 'file')} to review`}
       actions={actions}
+      hint="Type in the diff to amend it. Click a line number to comment."
       chips={
         <>
           {request.cautions.map((caution) => (
@@ -55,7 +57,7 @@ export function PendingReview({
             </Chip>
           ))}
           {slots.chips}
-          <span className="review-remarks muted">{remarks.join(' · ') || hint}</span>
+          <span className="review-remarks muted">{remarks.join(' · ') || notice}</span>
         </>
       }
     />

@@ -39,7 +39,7 @@ function Files({ changeIds, files }: { changeIds: string[]; files: FileDiff[] })
       request={request}
       files={files}
       actions={actions}
-      hint="Already applied. A hunk that you skip is reverted."
+      notice="Already applied. A hunk that you skip is reverted."
     />
   );
 }

@@ -10,6 +10,8 @@ import { Chip, Spinner } from '../ui/index.ts';
 
 /** Lets the reviewer finish a word before the analyses run again. */
 const SETTLE_MS = 400;
+/** How long the files wait to be arranged, before they are shown as they are. */
+const ARRANGE_MS = 700;
 
 interface Finding {
   /** The decisions that it was made for. */
@@ -43,6 +45,7 @@ function merge(all: readonly DiffSlots[], isChecking: boolean): DiffSlots {
       ? (file) => all.some((slots) => slots.isHidden?.(file))
       : undefined,
     findBase: all.find((slots) => slots.findBase)?.findBase,
+    rankFile: all.find((slots) => slots.rankFile)?.rankFile,
     sections: all.flatMap((slots) => slots.sections ?? []),
   };
 }
@@ -63,6 +66,7 @@ export function useAddons(
   decisions: readonly FileDecision[] = [],
 ): DiffSlots {
   const [findings, setFindings] = useState<Record<number, Finding>>({});
+  const [hasWaited, setWaited] = useState(false);
   const basis = JSON.stringify(
     decisions.filter(
       ({ amended, skipped, skippedHunks }) => amended !== undefined || skipped || skippedHunks.length > 0,
@@ -78,7 +82,13 @@ export function useAddons(
         void addon({ request, files, verified }, signal)
           .catch(describeFailure)
           .then(
-            (slots) => signal.aborted || setFindings((known) => ({ ...known, [index]: { basis, slots } })),
+            (found) =>
+              signal.aborted ||
+              setFindings((known) => {
+                // Files keep their first order, so that none moves from under the reviewer.
+                const slots = { ...found, rankFile: known[index]?.slots.rankFile ?? found.rankFile };
+                return { ...known, [index]: { basis, slots } };
+              }),
           );
       });
     }
@@ -89,10 +99,23 @@ export function useAddons(
     };
   }, [request, proposed, verified, basis]);
 
+  useEffect(() => {
+    const timer = setTimeout(() => setWaited(true), ARRANGE_MS);
+    return () => clearTimeout(timer);
+  }, []);
+
   // A verdict on an earlier text is withdrawn at once. Only the arrangement of the files stays, so that nothing jumps.
   const known = Object.values(findings);
   const all = known.map(({ basis: seen, slots }) =>
-    seen === basis ? slots : { isFolded: slots.isFolded, isHidden: slots.isHidden, findBase: slots.findBase },
+    seen === basis
+      ? slots
+      : {
+          isFolded: slots.isFolded,
+          isHidden: slots.isHidden,
+          findBase: slots.findBase,
+          rankFile: slots.rankFile,
+        },
   );
-  return merge(all, known.filter((finding) => finding.basis === basis).length < REVIEW_ADDONS.length);
+  const merged = merge(all, known.filter((finding) => finding.basis === basis).length < REVIEW_ADDONS.length);
+  return { ...merged, isArranging: !hasWaited && !merged.isHidden };
 }

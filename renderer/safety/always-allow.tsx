@@ -7,7 +7,7 @@ import { Button } from '../ui/index.ts';
 export function AlwaysAllow({ request, decide }: ComponentProps<ApprovalControl['component']>): ReactNode {
   const { suggestions = [], subject } = request;
   // For edits, "Review after" is the better answer than a rule for each folder.
-  if (suggestions.length === 0 || subject.kind === 'edits') return null;
+  if (suggestions.length === 0 || subject.kind === 'edits' || !request.sessionId) return null;
   const names = suggestions.map(({ tool, pattern }) => (pattern === '*' ? tool : pattern));
   const title = [
     ...suggestions.map(({ tool, pattern }) => `${tool}: ${pattern}`),

@@ -9,7 +9,7 @@ import { useCall } from '../host/use-call.ts';
 import { Verbatim } from '../review/verbatim.tsx';
 import { openView } from '../shell/tabs.ts';
 import { attempt, Button, EmptyState, Loaded, Segmented } from '../ui/index.ts';
-import { Reason } from './reason.tsx';
+import { Reason } from '../ui/reason.tsx';
 
 const PAGE = 500;
 const MAX_SHOWN = 10_000;

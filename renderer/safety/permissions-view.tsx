@@ -7,8 +7,9 @@ import { host } from '../host/client.ts';
 import { useCall } from '../host/use-call.ts';
 import { openView } from '../shell/tabs.ts';
 import { attempt, Button, Chip, IconButton, Loaded, type Tone } from '../ui/index.ts';
+import { Reason } from '../ui/reason.tsx';
 import { toLabel } from '../workspace/paths.ts';
-import { Reason } from './reason.tsx';
+
 import { useSandbox } from './sandbox-status.tsx';
 import { listWaiting, showTrustDialog, TrustItems, useTrust } from './trust.tsx';
 

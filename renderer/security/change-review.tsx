@@ -10,19 +10,26 @@ import { openFile } from '../editor/files.ts';
 import { host } from '../host/client.ts';
 import { showGaps } from '../intel/gaps.tsx';
 import type { ReviewAddon } from '../registry/types.ts';
-import { attempt, Button, Chip } from '../ui/index.ts';
+import { decide, useApprovals } from '../review/approvals.ts';
+import { Button, Chip } from '../ui/index.ts';
 import { FlowSteps, requestFix, SeverityLabel } from './finding-parts.tsx';
 
-function NewFinding({ finding, approvalId: id }: { finding: Finding; approvalId?: string }): ReactNode {
+function NewFinding({ finding, requestId }: { finding: Finding; requestId?: string }): ReactNode {
+  // A turn that is reviewed after the fact has nothing waiting to be turned down.
+  const request = useApprovals(({ requests }) => requests.find(({ id }) => id === requestId));
   const reason = requestFix(finding);
   const { title, cwe, severity, description, fix, flow } = finding;
   return (
-    <div className={`security-note ${severity}`} role="group" aria-label={`New finding: ${title}`}>
+    <div
+      className={`diff-callout security-note ${isAtLeast(severity, 'high') ? 'danger' : ''}`}
+      role="group"
+      aria-label={`New finding: ${title}`}
+    >
       <div className="row">
         <SeverityLabel severity={severity} />
         <strong>{title}</strong>
         <span className="muted grow">{cwe}</span>
-        {id === undefined ? (
+        {request?.sessionId === undefined ? (
           <Button small onClick={() => sendToAgent(reason)}>
             Send to agent
           </Button>
@@ -30,9 +37,7 @@ function NewFinding({ finding, approvalId: id }: { finding: Finding; approvalId?
           <Button
             small
             title="Turns the change down, and gives the agent this finding as the reason"
-            onClick={() =>
-              attempt(host.call('approvals/decide', { id, decision: { verdict: 'reject', reason } }))
-            }
+            onClick={() => decide(request, { verdict: 'reject', reason })}
           >
             Send back to agent
           </Button>
@@ -103,12 +108,12 @@ export const reviewSecurity: ReviewAddon = async (
         {scan.findings
           .filter((finding) => homeOf(finding) === label)
           .map((finding, index) => (
-            <NewFinding key={index} finding={finding} approvalId={request?.id} />
+            <NewFinding key={index} finding={finding} requestId={request?.id} />
           ))}
         {scan.suppressions
           .filter(({ file }) => file === label)
           .map(({ line, text }) => (
-            <div key={line} className="security-note row" role="group" aria-label="New suppression">
+            <div key={line} className="diff-callout row" role="group" aria-label="New suppression">
               <EyeOff className="tone-warning" />
               Line {line} hides security findings: <code className="truncate">{text}</code>
             </div>

@@ -1,9 +1,11 @@
 /** Leads a review with the lines that are logic, and folds away what is verified mechanical. */
 import './structural.css';
-import { Check, CircleHelp, Info } from 'lucide-react';
+import { Check, CircleHelp, Ellipsis, Info } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { MECHANICAL_TAG, type Residual, type Review, type ReviewFile } from '../../shared/protocol/review.ts';
+import { isTestFile } from '../../shared/test-files.ts';
 import { plural } from '../../shared/text.ts';
+import { Note } from '../diff/note.tsx';
 import type { DiffSection, DiffSlots } from '../diff/types.ts';
 import { openFile } from '../editor/files.ts';
 import type { ReviewAddon } from '../registry/types.ts';
@@ -37,26 +39,24 @@ function Reasons({ residual, withFile }: { residual: Residual[]; withFile?: bool
   const distinct = [
     ...new Map(residual.toReversed().map((each) => [each.file + each.reason, each])).values(),
   ].reverse();
-  if (distinct.length === 0) return null;
   return (
-    <ul className="structural-rows">
+    <>
       {distinct.slice(0, MAX_SHOWN_REASONS).map(({ file, line, reason }) => (
-        <li key={file + reason}>
-          <CircleHelp className="tone-warning" />
+        <Note key={file + reason} icon={CircleHelp} tone="warning">
           {withFile ? (
             <button type="button" className="link mono" onClick={() => openFile(file, line)}>
               {file}:{line}
             </button>
           ) : (
-            <span className="muted">Line {line}</span>
+            `Not verified at line ${line}`
           )}
-          <span className="grow">{reason}</span>
-        </li>
+          : <span className="structural-reason">{reason}</span>
+        </Note>
       ))}
       {distinct.length > MAX_SHOWN_REASONS && (
-        <li className="muted">and {distinct.length - MAX_SHOWN_REASONS} more</li>
+        <Note icon={Ellipsis}>and {distinct.length - MAX_SHOWN_REASONS} more</Note>
       )}
-    </ul>
+    </>
   );
 }
 
@@ -67,7 +67,11 @@ function listSections({ operations, lines, notes, residual, files }: Review): Di
     id: 'affected',
     title: 'Affects files that did not change',
     open: true,
-    content: <Reasons withFile residual={elsewhere} />,
+    content: (
+      <div className="diff-notes">
+        <Reasons withFile residual={elsewhere} />
+      </div>
+    ),
   };
   const verified: DiffSection = {
     id: 'mechanical',
@@ -90,9 +94,8 @@ function listSections({ operations, lines, notes, residual, files }: Review): Di
           <li className="muted">and {operations.length - MAX_SHOWN_OPERATIONS} more</li>
         )}
         {notes.map((note) => (
-          <li key={note} className="muted">
-            <Info />
-            <span className="grow">{note}</span>
+          <li key={note}>
+            <Note icon={Info}>{note}</Note>
           </li>
         ))}
       </ul>
@@ -101,9 +104,21 @@ function listSections({ operations, lines, notes, residual, files }: Review): Di
   return [...(elsewhere.length > 0 ? [affected] : []), ...(operations.length > 0 ? [verified] : [])];
 }
 
+/** Logic comes first, then its tests, then other text, and last what could only not be verified. */
+function rankFiles({ files, residual }: Review): Map<string, number> {
+  const withLogic = new Set(residual.filter(({ kind }) => kind === 'logic').map(({ file }) => file));
+  return new Map(
+    files.map(({ path, label, fallback }) => [
+      path,
+      fallback ? 2 : withLogic.has(label) ? Number(isTestFile(label)) : 3,
+    ]),
+  );
+}
+
 function toSlots(review: Review): DiffSlots {
   const { logic, mechanical } = review.lines;
   const files = new Map(review.files.map((file) => [file.path, file]));
+  const ranks = rankFiles(review);
   const isUnexplained = (file: ReviewFile, { kind }: Residual): boolean =>
     kind === 'unknown' || file.base === file.after;
   return {
@@ -116,6 +131,7 @@ function toSlots(review: Review): DiffSlots {
         )}
       </div>
     ),
+    rankFile: ({ path }) => ranks.get(path) ?? 0,
     isHidden: ({ path }) => files.get(path)?.needsReview === false,
     findBase({ path }) {
       const file = files.get(path);

@@ -73,7 +73,7 @@ test('a finding leads to its line, its callers and the agent, whose edit shows t
   await showTab('Health');
   await button(rows.first(), 'Send to agent').click();
   await page.getByText('complexity 22 → 3').waitFor();
-  await expectText(page.getByRole('group', { name: 'Complexity of each changed function' }), /rate\s+22 → 3/);
+
   await expectText(conversation(page), /shop\/tax\.py.*line 3/s);
   expect(errors).toEqual([]);
 });

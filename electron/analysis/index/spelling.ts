@@ -13,7 +13,4 @@ export const lastPartOf = (name: string): string => normaliseName(name).split('.
 export const matchesName = (qualified: string, wanted: string): boolean =>
   `.${qualified}`.endsWith(`.${normaliseName(wanted)}`);
 
-export const isTestFile = (label: string): boolean =>
-  /(^|\/)(tests?|__tests__|spec)\/|(^|\/)(test_[^/]*|conftest\.py)$|[._](test|spec)\.\w+$|Tests?\.java$/.test(
-    label,
-  );
+export { isTestFile } from '../../../shared/test-files.ts';

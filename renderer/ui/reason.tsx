@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 
-/** The gate quotes commands in backticks. */
+/** The gate and the analyses quote commands and code in backticks. */
 export function Reason({ text }: { text: string }): ReactNode {
   return text.split(/(?<=^|\s)`(.+?)`(?=$|[\s;])/).map((part, index) =>
     index % 2 === 0 ? (
