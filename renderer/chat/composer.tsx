@@ -84,18 +84,11 @@ export function Composer({ sessionId }: { sessionId?: string }): ReactNode {
 
   return (
     <div className="composer">
-      {choices.length > 0 && (
-        <ChoiceList
-          id="completions"
-          choices={choices}
-          selected={selected}
-          onChoose={(choice) => choice.run()}
-        />
-      )}
       <UnsentAttachments />
       <textarea
         ref={field}
         aria-label="Message"
+        aria-controls={choices.length > 0 ? 'completions' : undefined}
         aria-activedescendant={choices.length > 0 ? 'completions-selected' : undefined}
         data-focus="composer"
         autoFocus
@@ -113,6 +106,15 @@ export function Composer({ sessionId }: { sessionId?: string }): ReactNode {
           setSelected(0);
         }}
       />
+      {choices.length > 0 && (
+        <ChoiceList
+          tabIndex={0}
+          id="completions"
+          choices={choices}
+          selected={selected}
+          onChoose={(choice) => choice.run()}
+        />
+      )}
       <div className="composer-bar">
         <div className="row grow">
           {COMPOSER_CONTROLS.map(({ id, component: Control }) => (
@@ -123,8 +125,14 @@ export function Composer({ sessionId }: { sessionId?: string }): ReactNode {
         </div>
         <AttachButton />
         {isBusy && (
-          <Button icon={Square} onClick={() => attempt(stopAgent())}>
-            Stop
+          <Button
+            className="stop"
+            icon={Square}
+            aria-label="Stop"
+            title="Stop (Esc)"
+            onClick={() => attempt(stopAgent())}
+          >
+            <span>Stop</span>
           </Button>
         )}
         {(!isBusy || canSend) && (

@@ -46,7 +46,7 @@ function RowText({ row: { verb, subject, outcome, confinement } }: { row: ToolRo
 
 function Arguments({ input }: { input: ToolCall['input'] }): ReactNode {
   return (
-    <dl className="tool-output mono">
+    <dl className="tool-output mono" tabIndex={0}>
       {Object.entries(input).map(([name, value]) => (
         <div key={name} data-argument={name}>
           <dt className="muted">{name}</dt>
@@ -76,7 +76,9 @@ export function FinishedRow({ message, call }: { message: ToolMessage; call?: To
       >
         {call && Object.keys(call.input).length > 0 && <Arguments input={call.input} />}
         {message.steps && <SubagentSteps steps={message.steps} />}
-        <pre className="tool-output">{text}</pre>
+        <pre className="tool-output" tabIndex={0}>
+          {text}
+        </pre>
       </Disclosure>
       {Card && <Card message={message} call={call} />}
     </>

@@ -1,8 +1,8 @@
 import { useState, type ReactNode } from 'react';
-import { describeError } from '../../shared/errors.ts';
+
 import { describeServer, isAddress } from '../../shared/server-entry.ts';
 import { host } from '../host/client.ts';
-import { attempt, Button, Dialog, showDialog } from '../ui/index.ts';
+import { attempt, Field, FormDialog, showDialog } from '../ui/index.ts';
 
 /** Quotes keep spaces. A backslash is left alone, as paths on Windows are full of them. */
 function splitWords(line: string): string[] {
@@ -14,70 +14,42 @@ function AddDialog({ close }: { close: () => void }): ReactNode {
   const [name, setName] = useState('');
   const [target, setTarget] = useState('');
   const [pairs, setPairs] = useState('');
-  const [error, setError] = useState<string>();
   const isRemote = isAddress(target.trim());
 
   async function add(): Promise<void> {
-    try {
-      const server = describeServer(
-        splitWords(target),
-        pairs.split('\n').filter((line) => line.trim()),
-      );
-      await host.call('connections/add', { name, server });
-      close();
-      attempt(host.call('connections/restart', { name }));
-    } catch (cause) {
-      setError(describeError(cause));
-    }
+    const server = describeServer(
+      splitWords(target),
+      pairs.split('\n').filter((line) => line.trim()),
+    );
+    await host.call('connections/add', { name, server });
+    attempt(host.call('connections/restart', { name }));
   }
 
   return (
-    <Dialog
+    <FormDialog
       title="Add an MCP server"
+      action="Add and start"
+      isValid={name.trim() !== '' && target.trim() !== ''}
+      submit={add}
       onClose={close}
-      footer={
-        <>
-          <Button onClick={close}>Cancel</Button>
-          <Button variant="primary" disabled={!name.trim() || !target.trim()} onClick={() => attempt(add())}>
-            Add and start
-          </Button>
-        </>
-      }
     >
-      <label className="column server-field">
-        Name
-        <input
-          className="field"
-          data-autofocus
-          value={name}
-          onChange={(event) => setName(event.target.value)}
-        />
-      </label>
-      <label className="column server-field">
-        Command or address
-        <input
-          className="field mono"
-          placeholder="npx -y some-server, or https://…"
-          value={target}
-          onChange={(event) => setTarget(event.target.value)}
-        />
-      </label>
-      <label className="column server-field">
-        {isRemote ? 'Headers' : 'Variables'}, one a line
-        <textarea
-          className="field mono"
-          rows={3}
-          placeholder={isRemote ? 'Authorization: Bearer ${MY_TOKEN}' : 'API_TOKEN=${MY_TOKEN}'}
-          value={pairs}
-          onChange={(event) => setPairs(event.target.value)}
-        />
-      </label>
-      {error && (
-        <p className="tone-danger" role="alert">
-          {error}
-        </p>
-      )}
-    </Dialog>
+      <Field label="Name" value={name} onChange={setName} />
+      <Field
+        mono
+        label="Command or address"
+        placeholder="npx -y some-server, or https://…"
+        value={target}
+        onChange={setTarget}
+      />
+      <Field
+        mono
+        label={`${isRemote ? 'Headers' : 'Variables'}, one a line`}
+        rows={3}
+        placeholder={isRemote ? 'Authorization: Bearer ${MY_TOKEN}' : 'API_TOKEN=${MY_TOKEN}'}
+        value={pairs}
+        onChange={setPairs}
+      />
+    </FormDialog>
   );
 }
 

@@ -1,16 +1,16 @@
 import { Plus } from 'lucide-react';
-import { useState, type ComponentProps, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { STATE_LABELS, type Connection, type ConnectionState } from '../../shared/protocol/connections.ts';
 import { plural } from '../../shared/text.ts';
 import { bridge } from '../host/bridge.ts';
 import { host } from '../host/client.ts';
 import { useCall } from '../host/use-call.ts';
 import { showTrustDialog } from '../safety/trust.tsx';
-import { attempt, Button, Chip, confirm, Loaded } from '../ui/index.ts';
+import { attempt, Button, Chip, confirm, Loaded, type Tone } from '../ui/index.ts';
 import { showAddDialog } from './add-dialog.tsx';
 import './connections.css';
 
-const TONES: Partial<Record<ConnectionState, ComponentProps<typeof Chip>['tone']>> = {
+const TONES: Partial<Record<ConnectionState, Tone>> = {
   running: 'success',
   starting: 'accent',
   failed: 'danger',
@@ -93,7 +93,8 @@ function ConnectionRow({ connection }: { connection: Connection }): ReactNode {
           <summary className="muted">{plural(tools.length, 'tool')}</summary>
           {tools.map((tool) => (
             <p key={tool.name} className="truncate" title={tool.description}>
-              <span className="mono">{tool.name}</span> <span className="muted">{tool.description}</span>
+              <span className="mono">{tool.name.replace(/^mcp__.+?__/, '')}</span>{' '}
+              <span className="muted">{tool.description}</span>
             </p>
           ))}
         </details>

@@ -1,7 +1,9 @@
+import { Split } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { describeError } from '../../shared/errors.ts';
 import type { RepositoryState } from '../../shared/protocol/repositories.ts';
 import { plural } from '../../shared/text.ts';
+import { showRevision, WORK_TREE } from '../history/store.ts';
 import { host } from '../host/client.ts';
 import { Button, Spinner, toast } from '../ui/index.ts';
 
@@ -57,6 +59,11 @@ export function CommitBox({ repositories }: { repositories: RepositoryState[] })
           {roots.length === 0
             ? 'Nothing to commit'
             : `Commit ${files}${roots.length > 1 ? ` in ${roots.length} repositories` : ''}`}
+        </Button>
+      )}
+      {roots.length === 1 && (
+        <Button small variant="ghost" icon={Split} onClick={() => showRevision(roots[0], WORK_TREE)}>
+          Review, or commit in two phases
         </Button>
       )}
       {failure && (

@@ -1,17 +1,17 @@
 import { GitBranch, Minus, Plus, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { VList } from 'virtua';
+
 import type { ChangedFile, RepositoryState } from '../../shared/protocol/repositories.ts';
+import { showCommits } from '../history/store.ts';
 import { host } from '../host/client.ts';
-import { attempt, Chip, confirm, IconButton } from '../ui/index.ts';
-import { MARKS } from '../workspace/marks.ts';
-import { nameOf } from '../workspace/paths.ts';
+import { attempt, Chip, confirm, IconButton, RowList } from '../ui/index.ts';
+import { Mark } from '../workspace/mark.tsx';
+import { nameOf, parentOf } from '../workspace/paths.ts';
 import { chooseBranch } from './branches.ts';
 
 export interface Selection {
   root: string;
-  /** Absent when the repository itself is chosen. */
-  path?: string;
+  file: ChangedFile;
   staged: boolean;
 }
 
@@ -60,18 +60,18 @@ function FileRow({
 }: Omit<ListProps, 'repositories'> & { row: Row & { kind: 'file' } }): ReactNode {
   const { file, staged, repository } = row;
   const root = repository.path;
-  const name = nameOf(file.label);
+
   return (
     <div
-      className={`list-row ${selection?.path === file.path && selection.staged === staged ? 'selected' : ''}`}
+      className={`list-row ${selection?.file.path === file.path && selection.staged === staged ? 'selected' : ''}`}
     >
       <button
         type="button"
         className="grow truncate"
         title={file.label}
-        onClick={() => onSelect({ root, path: file.path, staged })}
+        onClick={() => onSelect({ root, file, staged })}
       >
-        {name} <span className="muted">{file.label.slice(0, -name.length - 1)}</span>
+        {nameOf(file.label)} <span className="muted">{parentOf(file.label)}</span>
       </button>
       <span className="git-actions">
         {!staged && ['modified', 'deleted'].includes(file.mark) && (
@@ -87,9 +87,7 @@ function FileRow({
           onClick={() => moveFiles(root, [file], staged)}
         />
       </span>
-      <span className={`git-mark tone-${MARKS[file.mark].tone}`} title={file.mark}>
-        {MARKS[file.mark].letter}
-      </span>
+      <Mark mark={file.mark} />
     </div>
   );
 }
@@ -124,9 +122,9 @@ function ListRow({ row, selection, onSelect }: Omit<ListProps, 'repositories'> &
       <button
         type="button"
         className="grow truncate"
-        title="Show its commits"
+        title="Show its history"
         disabled={Boolean(problem)}
-        onClick={() => onSelect({ root, staged: false })}
+        onClick={() => showCommits(root)}
       >
         <strong>{alias}</strong> <span className="muted">{role}</span>
       </button>
@@ -141,8 +139,8 @@ function ListRow({ row, selection, onSelect }: Omit<ListProps, 'repositories'> &
 
 export function RepositoryList({ repositories, ...rest }: ListProps): ReactNode {
   return (
-    <VList className="git-list grow" data={repositories.flatMap(listRows)}>
+    <RowList className="git-list grow" data={repositories.flatMap(listRows)}>
       {(row, index) => <ListRow key={index} row={row} {...rest} />}
-    </VList>
+    </RowList>
   );
 }

@@ -30,7 +30,7 @@ const widthOf = ({ title, detail }: SceneNode): number =>
 export function arrange({ nodes, edges, center }: Scene): Arrangement {
   const graph = new Graph().setGraph(
     center
-      ? { rankdir: 'LR', nodesep: 10, ranksep: 64, edgesep: 4 }
+      ? { rankdir: 'LR', nodesep: 10, ranksep: 52, edgesep: 4 }
       : { rankdir: 'TB', nodesep: 16, ranksep: 30, edgesep: 12 },
   );
   const links = edges.filter(({ caller, callee, isImplied }) => caller !== callee && !isImplied);

@@ -21,7 +21,7 @@ import type { Scene, SceneEdge, SceneNode } from './scene.ts';
 type Box = Node<{ node: SceneNode; choose(this: void): void }, 'box'>;
 type Arrow = Edge<{ edge: SceneEdge; path: string }, 'arrow'>;
 
-const FIT = { padding: 0.06, maxZoom: 1, minZoom: 0.72 };
+const FIT = { padding: 0.06, maxZoom: 1, minZoom: 0.66 };
 const ICONS = { function: Parentheses, file: FileCode, folder: Folder };
 
 function BoxNode({ data: { node, choose } }: NodeProps<Box>): ReactNode {

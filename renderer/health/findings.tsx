@@ -1,11 +1,11 @@
 import { ArrowDown, ArrowUp, CircleCheck, Send } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { VList } from 'virtua';
+
 import type { Issue, Severity } from '../../shared/health.ts';
 import { sendToAgent } from '../chat/store.ts';
 import { openFile } from '../editor/files.ts';
-import { EmptyState, IconButton } from '../ui/index.ts';
-import { toMention } from '../workspace/paths.ts';
+import { EmptyState, IconButton, RowList, SeverityLabel } from '../ui/index.ts';
+import { nameOf, parentOf, toMention } from '../workspace/paths.ts';
 
 export const SEVERITIES: readonly Severity[] = ['high', 'medium', 'low', 'note'];
 
@@ -29,7 +29,7 @@ function askForFix({ file, line, message, advice }: Issue): void {
 
 function Finding({ issue }: { issue: Issue }): ReactNode {
   const { severity, file, line, message, advice } = issue;
-  const slash = file.lastIndexOf('/');
+
   return (
     <div className="finding">
       <button
@@ -38,17 +38,17 @@ function Finding({ issue }: { issue: Issue }): ReactNode {
         title={`${message}\n${advice}`}
         onClick={() => openFile(file, line)}
       >
-        <span className={`severity ${severity}`}>{severity}</span>
+        <SeverityLabel severity={severity} />
         <span className="column">
           <span className="truncate">{message}</span>
           <small className="muted truncate">{advice}</small>
         </span>
         <span className="column">
           <span className="truncate">
-            {file.slice(slash + 1)}
+            {nameOf(file)}
             <span className="muted">:{line}</span>
           </span>
-          <small className="muted truncate">{file.slice(0, Math.max(0, slash))}</small>
+          <small className="muted truncate">{parentOf(file)}</small>
         </span>
         <span className="muted">{excessOf(issue) > 0 && `${excessOf(issue).toFixed(1)}×`}</span>
       </button>
@@ -78,11 +78,13 @@ export function Findings({ issues }: { issues: Issue[] }): ReactNode {
         ))}
       </div>
       {sorted.length === 0 ? (
-        <EmptyState icon={CircleCheck} title="No findings here" />
+        <EmptyState icon={CircleCheck} title="No findings here">
+          The map above shows the rest of the project.
+        </EmptyState>
       ) : (
-        <VList key={`${order.column}${order.sign}`} className="grow" data={sorted}>
+        <RowList key={`${order.column}${order.sign}`} data={sorted}>
           {(issue, position) => <Finding key={position} issue={issue} />}
-        </VList>
+        </RowList>
       )}
     </section>
   );

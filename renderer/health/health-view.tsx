@@ -1,14 +1,23 @@
-import { Download, HeartPulse, RefreshCw } from 'lucide-react';
+import { Download, HeartPulse } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { HealthReport, Severity } from '../../shared/health.ts';
 import { plural } from '../../shared/text.ts';
 import { host } from '../host/client.ts';
 import { useCall, type Task } from '../host/use-call.ts';
-import { Breadcrumbs, isUnder } from '../intel/breadcrumbs.tsx';
+import { Breadcrumbs } from '../intel/breadcrumbs.tsx';
 import { describeSkipped, GapsChip } from '../intel/gaps.tsx';
 import { useProgressLabel, useRefreshWhileShown } from '../intel/use-refresh.ts';
 import { download } from '../ui/download.ts';
-import { attempt, EmptyState, IconButton, Loaded, Segmented, Spinner } from '../ui/index.ts';
+import {
+  attempt,
+  EmptyState,
+  IconButton,
+  Loaded,
+  ReloadButton,
+  Segmented,
+  SeverityLabel,
+} from '../ui/index.ts';
+import { isUnder } from '../workspace/paths.ts';
 import { Findings, SEVERITIES } from './findings.tsx';
 import './health.css';
 import { HEAT_SCALES, type Heat } from './heat.ts';
@@ -49,7 +58,7 @@ function Report({ report, task }: { report: HealthReport; task: Task<unknown> })
   );
 
   return (
-    <>
+    <div className="health column grow">
       <header className="health-summary">
         <Score {...report} />
         <div className="grow">
@@ -71,19 +80,13 @@ function Report({ report, task }: { report: HealthReport; task: Task<unknown> })
               onClick={() => setSeverity(each === severity ? undefined : each)}
             >
               <strong>{issues.filter((issue) => issue.severity === each).length}</strong>{' '}
-              <span className={`severity ${each}`}>{each}</span>
+              <SeverityLabel severity={each} />
             </button>
           ))}
         </div>
         <div className="column">
           <IconButton icon={Download} label="Export as HTML" onClick={() => attempt(exportPage())} />
-          {task.loading ? (
-            <span className="icon-button">
-              <Spinner />
-            </span>
-          ) : (
-            <IconButton icon={RefreshCw} label="Analyse again" onClick={task.reload} />
-          )}
+          <ReloadButton task={task} label="Analyse again" />
         </div>
       </header>
       <div className="health-map-bar row">
@@ -102,7 +105,7 @@ function Report({ report, task }: { report: HealthReport; task: Task<unknown> })
       </div>
       <Treemap report={report} path={path} heat={heat} onZoom={setPath} />
       <Findings issues={issues.filter((issue) => !severity || issue.severity === severity)} />
-    </>
+    </div>
   );
 }
 

@@ -3,7 +3,8 @@ import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import type { FileHealth, HealthReport } from '../../shared/health.ts';
 import { plural } from '../../shared/text.ts';
 import { openFile } from '../editor/files.ts';
-import { isUnder } from '../intel/breadcrumbs.tsx';
+
+import { isUnder } from '../workspace/paths.ts';
 import { colourOf, HEAT_SCALES, type Heat } from './heat.ts';
 
 interface Entry {

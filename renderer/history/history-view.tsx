@@ -1,12 +1,12 @@
 import './history.css';
-import { FilePen, GitCommitHorizontal } from 'lucide-react';
+import { Ellipsis, FilePen, GitCommitHorizontal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { VList } from 'virtua';
+
 import { type CommitSummary, MECHANICAL_TAG } from '../../shared/protocol/review.ts';
 import { plural } from '../../shared/text.ts';
 import { NoRepository } from '../git/no-repository.tsx';
 import { useCall } from '../host/use-call.ts';
-import { Button, EmptyState, Loaded, MenuButton } from '../ui/index.ts';
+import { EmptyState, Loaded, MenuButton, RowList } from '../ui/index.ts';
 import { describeAge } from '../ui/time.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { RevisionReview } from './revision-review.tsx';
@@ -15,24 +15,26 @@ import { TagBadge } from './tag-badge.tsx';
 
 const PAGE = 100;
 const MAX_COMMITS = 1000;
+/** In pixels: room for the next row, which the arrow keys need. */
+const ROW_BUFFER = 60;
 
 /** A row is drawn only while it is in view, so only those commits are verified. */
 function CommitRow({ folder, commit }: { folder?: string; commit: CommitSummary }): ReactNode {
   const { hash, subject, author, date, files, tagged } = commit;
   const check = useCall('review/revision', tagged ? { folder, revision: hash } : null, { delay: 150 });
   const title = subject.replace(MECHANICAL_TAG, '').trim();
+  const detail = `${author} · ${describeAge(Date.parse(date))}`;
   return (
     <button
       type="button"
       className="history-row row"
-      onClick={() => showRevision(folder, { name: hash, title, tagged })}
+      onClick={() => showRevision(folder, { name: hash, title, detail, tagged })}
     >
       <GitCommitHorizontal className="muted" />
       <span className="grow column">
         <span className="truncate">{title}</span>
         <small className="truncate muted">
-          <span className="mono">{hash.slice(0, 8)}</span> · {author} · {describeAge(Date.parse(date))} ·{' '}
-          {plural(files.length, 'file')}
+          <span className="mono">{hash.slice(0, 8)}</span> · {detail} ·{plural(files.length, 'file')}
         </small>
       </span>
       {tagged && <TagBadge task={check} />}
@@ -64,14 +66,25 @@ function Commits({ folder }: { folder?: string }): ReactNode {
               Make the first one in the Git tab.
             </EmptyState>
           ) : (
-            <VList className="grow" data={commits} bufferSize={0}>
-              {(commit) => <CommitRow key={commit.hash} folder={folder} commit={commit} />}
-            </VList>
-          )}
-          {commits.length === limit && limit < MAX_COMMITS && (
-            <Button variant="ghost" onClick={() => setLimit(limit + PAGE)}>
-              Show older commits
-            </Button>
+            <RowList
+              data={commits.length >= limit && limit < MAX_COMMITS ? [...commits, undefined] : commits}
+              bufferSize={ROW_BUFFER}
+            >
+              {(commit) =>
+                commit ? (
+                  <CommitRow key={commit.hash} folder={folder} commit={commit} />
+                ) : (
+                  <button
+                    key="older"
+                    type="button"
+                    className="history-row row muted"
+                    onClick={() => setLimit(limit + PAGE)}
+                  >
+                    <Ellipsis /> Show older commits
+                  </button>
+                )
+              }
+            </RowList>
           )}
         </>
       )}
@@ -91,7 +104,7 @@ export default function HistoryView(): ReactNode {
   return (
     <>
       <div className="column grow" hidden={shown !== undefined}>
-        <div className="toolbar history-toolbar">
+        <div className="toolbar ">
           {roots.length > 1 && <MenuButton title="Repository" label={current?.alias} items={choices} />}
           <input
             className="field grow"

@@ -1,9 +1,9 @@
 import { ArrowLeft, CheckCheck, Split } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
-import { errorCode } from '../../shared/errors.ts';
+
 import type { FileDiff } from '../../shared/protocol/approvals.ts';
 import type { Review } from '../../shared/protocol/review.ts';
-import { callTool } from '../host/client.ts';
+import { offerTool } from '../host/client.ts';
 import { useCall } from '../host/use-call.ts';
 import { AnalysedDiff } from '../review/analysed-diff.tsx';
 import { askText, attempt, Button, EmptyState, IconButton, Loaded, toast } from '../ui/index.ts';
@@ -11,20 +11,34 @@ import { type Revision, showList } from './store.ts';
 import { TagBadge } from './tag-badge.tsx';
 
 /** The tool shows what each commit would hold, and asks, in the chat. */
-async function commitInTwoPhases(folder?: string): Promise<void> {
-  const message = await askText({
-    title: 'Commit in two phases',
-    label: 'What the logic does',
-    action: 'Preview',
-  });
-  if (!message) return;
-  try {
-    await callTool('commit_two_phase', { message, repo_path: folder });
-    toast('Committed.', { tone: 'success' });
-    showList();
-  } catch (error) {
-    if (errorCode(error) !== 'rejected') throw error;
-  }
+async function commit(folder: string | undefined, hasTwoPhases: boolean): Promise<void> {
+  const message = await askText(
+    hasTwoPhases
+      ? { title: 'Commit in two phases', label: 'What the logic does', action: 'Preview' }
+      : { title: 'Commit', label: 'What the change does', action: 'Preview' },
+  );
+  if (!message || !(await offerTool('commit_two_phase', { message, repo_path: folder }))) return;
+  toast('Committed.', { tone: 'success' });
+  showList();
+}
+
+function CommitButton({
+  folder,
+  review: { verdict, operations },
+}: {
+  folder?: string;
+  review: Review;
+}): ReactNode {
+  const hasTwoPhases = verdict !== 'mechanical' && operations.length > 0;
+  return (
+    <Button
+      variant="primary"
+      icon={hasTwoPhases ? Split : undefined}
+      onClick={() => attempt(commit(folder, hasTwoPhases))}
+    >
+      {hasTwoPhases ? 'Commit in two phases…' : 'Commit…'}
+    </Button>
+  );
 }
 
 function Files({ review, actions }: { review: Review; actions: ReactNode }): ReactNode {
@@ -49,7 +63,7 @@ function Files({ review, actions }: { review: Review; actions: ReactNode }): Rea
 
 export function RevisionReview({
   folder,
-  revision: { name, title, tagged },
+  revision: { name, title, detail, tagged },
 }: {
   folder?: string;
   revision: Revision;
@@ -59,22 +73,19 @@ export function RevisionReview({
     { folder, revision: name },
     { refreshOn: name ? [] : ['git/changed'] },
   );
-  const split = !name && (
-    <Button variant="primary" icon={Split} onClick={() => attempt(commitInTwoPhases(folder))}>
-      Commit in two phases…
-    </Button>
-  );
   return (
     <div className="column grow">
       <div className="toolbar">
         <IconButton icon={ArrowLeft} label="Back to the commits" autoFocus onClick={showList} />
-        <strong className="grow truncate" title={task.data?.title}>
-          {title}
-        </strong>
+        <span className="grow truncate" title={task.data?.title}>
+          <strong>{title}</strong> <span className="muted">{detail}</span>
+        </span>
         {tagged && <TagBadge task={task} />}
       </div>
       <Loaded task={task} label="Comparing…">
-        {(review) => <Files review={review} actions={split} />}
+        {(review) => (
+          <Files review={review} actions={!name && <CommitButton folder={folder} review={review} />} />
+        )}
       </Loaded>
     </div>
   );

@@ -7,6 +7,8 @@ export interface Revision {
   /** A commit or a range. Absent for the uncommitted changes. */
   name?: string;
   title: string;
+  /** Who made it, and when. */
+  detail?: string;
   /** Its message says that it is mechanical. */
   tagged?: boolean;
 }
@@ -22,6 +24,11 @@ let openedFrom: Element | null = null;
 export function showList(): void {
   flushSync(() => useHistory.setState({ shown: undefined }));
   if (openedFrom instanceof HTMLElement) openedFrom.focus();
+}
+
+export function showCommits(folder?: string): void {
+  useHistory.setState({ folder, shown: undefined });
+  openView('history');
 }
 
 export function showRevision(folder: string | undefined, shown: Revision): void {

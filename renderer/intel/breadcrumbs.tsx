@@ -29,6 +29,3 @@ export function Breadcrumbs({
     </nav>
   );
 }
-
-export const isUnder = (folder: string, file: string): boolean =>
-  folder === '' || file === folder || file.startsWith(`${folder}/`);

@@ -9,11 +9,10 @@ import { host } from '../host/client.ts';
 import { showPicker, type Choice } from '../palette/picker.tsx';
 import { attempt, toast } from '../ui/index.ts';
 import { toLabel } from '../workspace/paths.ts';
+import { LANGUAGES, SOURCE_FILES } from './languages.ts';
 
 type Model = Editor.editor.ITextModel;
 
-const LANGUAGES = ['python', 'javascript', 'typescript', 'java', 'go', 'rust'];
-const SELECTOR = LANGUAGES.map((language) => ({ language, scheme: 'file' }));
 const IN_SOURCE = LANGUAGES.map((language) => `editorLangId == ${language}`).join(' || ');
 const MAX_CHOICES = 300;
 /** At or below this, only the name matched. */
@@ -103,7 +102,7 @@ function toSymbol(monaco: Monaco, entry: OutlineEntry): Editor.languages.Documen
 }
 
 export default function registerNavigation(monaco: Monaco): void {
-  monaco.languages.registerDefinitionProvider(SELECTOR, {
+  monaco.languages.registerDefinitionProvider(SOURCE_FILES, {
     async provideDefinition(model, position, token) {
       const found = await ask(token, (signal) =>
         host.call('analysis/definition', describePlace(model, position), signal),
@@ -118,7 +117,7 @@ export default function registerNavigation(monaco: Monaco): void {
       );
     },
   });
-  monaco.languages.registerDocumentSymbolProvider(SELECTOR, {
+  monaco.languages.registerDocumentSymbolProvider(SOURCE_FILES, {
     async provideDocumentSymbols(model, token) {
       const entries = await ask(token, (signal) =>
         host.call('analysis/outline', describeDocument(model), signal),

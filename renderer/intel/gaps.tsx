@@ -13,7 +13,7 @@ export const describeSkipped = (skipped: readonly SkippedFile[]): string[] =>
 export function showGaps(gaps: readonly string[]): void {
   showDialog((close) => (
     <Dialog title="What was not analysed" onClose={close}>
-      <ul className="gap-list scroll">
+      <ul className="gap-list scroll" tabIndex={0}>
         {gaps.slice(0, MAX_LISTED).map((gap) => (
           <li key={gap}>{gap}</li>
         ))}

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
-import { describeError, LatheError } from '../../shared/errors.ts';
+import { LatheError } from '../../shared/errors.ts';
 import { nameDetail, splitTags } from '../../shared/memory-text.ts';
 import type { MemoryDraft } from '../../shared/protocol/memory.ts';
 import { host } from '../host/client.ts';
-import { Button, Dialog, Segmented, toast } from '../ui/index.ts';
+import { attempt, Button, Field, FormDialog, Segmented, toast } from '../ui/index.ts';
 
 const SCOPES = [
   { value: 'project', label: 'This project' },
@@ -29,24 +29,6 @@ async function remove(memory: MemoryDraft): Promise<void> {
   });
 }
 
-interface FieldProps {
-  label: string;
-  value: string;
-  /** Makes it a text area. */
-  rows?: number;
-  onChange(this: void, value: string): void;
-}
-
-function Field({ label, rows, value, onChange }: FieldProps): ReactNode {
-  const Tag = rows ? 'textarea' : 'input';
-  return (
-    <label className={`labelled ${rows ? 'memory-wide' : ''}`}>
-      {label}
-      <Tag className="field" rows={rows} value={value} onChange={(event) => onChange(event.target.value)} />
-    </label>
-  );
-}
-
 export function MemoryDialog({
   memory,
   onClose,
@@ -56,10 +38,8 @@ export function MemoryDialog({
 }): ReactNode {
   const [draft, setDraft] = useState(memory);
   const [tags, setTags] = useState(memory.tags.join(', '));
-  const [failure, setFailure] = useState<string>();
+
   const change = (fields: Partial<MemoryDraft>): void => setDraft({ ...draft, ...fields });
-  const finish = (work: Promise<void>): void =>
-    void work.then(onClose, (error: unknown) => setFailure(describeError(error)));
   const title = draft.title.trim();
 
   const footer = (
@@ -70,27 +50,21 @@ export function MemoryDialog({
         value={draft.scope}
         onChange={(scope) => change({ scope })}
       />
-      <span className="grow tone-danger" role="alert">
-        {failure}
-      </span>
+      <span className="grow" />
       {memory.id && (
-        <Button variant="danger" onClick={() => finish(remove(memory))}>
+        <Button variant="danger" onClick={() => attempt(remove(memory).then(onClose))}>
           Delete
         </Button>
       )}
-      <Button
-        variant="primary"
-        disabled={!title || !draft.content.trim()}
-        onClick={() => finish(save(memory, { ...draft, title, tags: splitTags(tags) }))}
-      >
-        Save
-      </Button>
     </>
   );
   return (
-    <Dialog
+    <FormDialog
       wide
       title={memory.id ? `Edit the ${memory.kind}` : 'New memory'}
+      action="Save"
+      isValid={title !== '' && draft.content.trim() !== ''}
+      submit={() => save(memory, { ...draft, title, tags: splitTags(tags) })}
       onClose={onClose}
       footer={footer}
     >
@@ -98,22 +72,22 @@ export function MemoryDialog({
         <Field label="Title" value={draft.title} onChange={(text) => change({ title: text })} />
         <Field label="Category" value={draft.category} onChange={(category) => change({ category })} />
         <Field label="Tags" value={tags} onChange={setTags} />
-        <Field
-          label={memory.kind === 'experience' ? 'Resolution' : 'Content'}
-          rows={7}
-          value={draft.content}
-          onChange={(content) => change({ content })}
-        />
-        {Object.entries(draft.details).map(([name, text]) => (
-          <Field
-            key={name}
-            label={nameDetail(name)}
-            rows={2}
-            value={text}
-            onChange={(value) => change({ details: { ...draft.details, [name]: value } })}
-          />
-        ))}
       </div>
-    </Dialog>
+      <Field
+        label={memory.kind === 'experience' ? 'Resolution' : 'Content'}
+        rows={7}
+        value={draft.content}
+        onChange={(content) => change({ content })}
+      />
+      {Object.entries(draft.details).map(([name, text]) => (
+        <Field
+          key={name}
+          label={nameDetail(name)}
+          rows={2}
+          value={text}
+          onChange={(value) => change({ details: { ...draft.details, [name]: value } })}
+        />
+      ))}
+    </FormDialog>
   );
 }

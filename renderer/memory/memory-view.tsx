@@ -1,13 +1,13 @@
 import './memory.css';
 import { Brain, Download, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { VList } from 'virtua';
+
 import { describeMemoryBody, publishMemory } from '../../shared/memory-text.ts';
 import type { Memory, MemoryDraft } from '../../shared/protocol/memory.ts';
 import { abbreviate, plural } from '../../shared/text.ts';
 import { useCall } from '../host/use-call.ts';
 import { download } from '../ui/download.ts';
-import { Button, Chip, EmptyState, Loaded, showDialog } from '../ui/index.ts';
+import { Button, Chip, EmptyState, Loaded, RowList, showDialog } from '../ui/index.ts';
 import { describeAge } from '../ui/time.ts';
 import { MemoryDialog } from './memory-dialog.tsx';
 
@@ -53,7 +53,7 @@ export default function MemoryView(): ReactNode {
   );
   return (
     <>
-      <div className="toolbar memory-toolbar">
+      <div className="toolbar">
         <input
           className="field grow"
           type="search"
@@ -77,9 +77,9 @@ export default function MemoryView(): ReactNode {
       <Loaded task={task}>
         {(memories) =>
           memories.length > 0 ? (
-            <VList className="grow" data={memories}>
+            <RowList data={memories}>
               {(memory) => <MemoryRow key={`${memory.scope} ${memory.kind} ${memory.id}`} memory={memory} />}
-            </VList>
+            </RowList>
           ) : (
             <EmptyState icon={Brain} title={query ? 'No memory matches' : 'Nothing is remembered yet'}>
               {query

@@ -10,6 +10,7 @@ import { showPicker, type Choice } from './picker.tsx';
 
 /** Below this score a command's title is a chance match, and files come before it. */
 const GOOD_MATCH = 0.55;
+const MAX_CHOICES = 50;
 
 /** `name:12` opens at a line. */
 async function findFiles(typed: string, signal: AbortSignal): Promise<Choice[]> {
@@ -43,4 +44,13 @@ export function showPalette(commands: readonly Command[]): void {
       return choices.toSpliced(matches.filter(({ score }) => score >= GOOD_MATCH).length, 0, ...files);
     },
   });
+}
+
+/** A picker over a list that is at hand. */
+export function pickFrom(placeholder: string, choices: Choice[]): void {
+  const search = (query: string): Choice[] =>
+    query
+      ? fuzzysort.go(query, choices, { keys: ['label', 'id'], limit: MAX_CHOICES }).map(({ obj }) => obj)
+      : choices.slice(0, MAX_CHOICES);
+  showPicker({ placeholder, search });
 }

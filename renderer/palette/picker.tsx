@@ -25,16 +25,25 @@ interface ChoiceListProps {
   id: string;
   choices: readonly Choice[];
   selected: number;
+  /** For a field that is no combobox, whose list must be able to scroll by keyboard itself. */
+  tabIndex?: number;
   onChoose(this: void, choice: Choice): void;
 }
 
 /** The options of a text field that keeps the focus. The selected one has the id `ID-selected`. */
-export function ChoiceList({ id, choices, selected, onChoose }: ChoiceListProps): ReactNode {
+export function ChoiceList({ id, choices, selected, tabIndex, onChoose }: ChoiceListProps): ReactNode {
   useEffect(() => {
     document.getElementById(`${id}-selected`)?.scrollIntoView({ block: 'nearest' });
   });
   return (
-    <div id={id} className="choices scroll" role="listbox" aria-label="Choices">
+    <div
+      id={id}
+      className="choices scroll"
+      role="listbox"
+      aria-label="Choices"
+      tabIndex={tabIndex}
+      onMouseDown={(event) => event.preventDefault()}
+    >
       {choices.map((choice, index) => (
         <div
           key={choice.id}
@@ -42,7 +51,7 @@ export function ChoiceList({ id, choices, selected, onChoose }: ChoiceListProps)
           className="list-row"
           role="option"
           aria-selected={index === selected}
-          onMouseDown={(event) => event.preventDefault()}
+
           onClick={() => onChoose(choice)}
         >
           {choice.icon && <choice.icon className="muted" />}

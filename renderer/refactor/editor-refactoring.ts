@@ -1,14 +1,13 @@
 /** Rename and Move in the editor. Both run the tools, so their changes come up for approval like any other. */
-import { LatheError } from '../../shared/errors.ts';
+
 import type { OutlineEntry } from '../../shared/protocol/analysis.ts';
 import { plural } from '../../shared/text.ts';
 import { listUnsaved, openFile, saveFile } from '../editor/files.ts';
 import type { Monaco } from '../editor/monaco.ts';
-import { callTool, host } from '../host/client.ts';
+import { host, offerTool } from '../host/client.ts';
+import { SOURCE_FILES } from '../intel/languages.ts';
 import { askText, attempt, confirm, toast } from '../ui/index.ts';
 import { toLabel } from '../workspace/paths.ts';
-
-const LANGUAGES = ['python', 'javascript', 'typescript', 'java', 'go', 'rust'];
 
 interface Refactored {
   summary: string;
@@ -29,11 +28,9 @@ async function saveAll(): Promise<boolean> {
 }
 
 async function refactor(name: string, input: Record<string, unknown>): Promise<void> {
-  const result = await callTool<Refactored>(name, input).catch((error: unknown) => {
-    if (!(error instanceof LatheError) || error.code !== 'rejected') throw error;
-  });
-  if (!result) return;
-  const { summary, uncertain } = result;
+  const done = await offerTool<Refactored>(name, input);
+  if (!done) return;
+  const { summary, uncertain } = done.result;
   const [first] = uncertain;
   if (!first) return toast(`${summary}.`);
   toast(
@@ -66,19 +63,16 @@ async function moveDefinition(path: string, line: number): Promise<void> {
 }
 
 export default function registerRefactoring(monaco: Monaco): void {
-  monaco.languages.registerRenameProvider(
-    LANGUAGES.map((language) => ({ language, scheme: 'file' })),
-    {
-      provideRenameEdits(model, position, newName) {
-        const word = model.getWordAtPosition(position);
-        if (!word) return { edits: [], rejectReason: 'Put the cursor in the name to change.' };
-        const place = { file_path: model.uri.fsPath, line: position.lineNumber, column: word.startColumn };
-        const input = { ...place, target_name: word.word, new_name: newName };
-        attempt(saveAll().then((isSaved) => (isSaved ? refactor('rename_symbol', input) : undefined)));
-        return { edits: [] };
-      },
+  monaco.languages.registerRenameProvider(SOURCE_FILES, {
+    provideRenameEdits(model, position, newName) {
+      const word = model.getWordAtPosition(position);
+      if (!word) return { edits: [], rejectReason: 'Put the cursor in the name to change.' };
+      const place = { file_path: model.uri.fsPath, line: position.lineNumber, column: word.startColumn };
+      const input = { ...place, target_name: word.word, new_name: newName };
+      attempt(saveAll().then((isSaved) => (isSaved ? refactor('rename_symbol', input) : undefined)));
+      return { edits: [] };
     },
-  );
+  });
   monaco.editor.addEditorAction({
     id: 'lathe.move-to-file',
     label: 'Move to File…',

@@ -18,7 +18,7 @@ export const SETTINGS_PAGES: readonly View[] = [
   { id: 'plugins', title: 'Plugins', component: lazy(() => import('../extensions/plugins-page.tsx')) },
   {
     id: 'connections',
-    title: 'MCP servers',
+    title: 'Outside servers',
     component: lazy(() => import('../connections/connections-page.tsx')),
   },
 ];

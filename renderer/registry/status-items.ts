@@ -1,6 +1,7 @@
 import { DiagnosticsStatus } from '../diagnostics/status.tsx';
 import { FileStatus } from '../editor/file-status.tsx';
 import { IndexStatus } from '../intel/index-status.tsx';
+import { SettingsStatus } from '../settings/settings-status.tsx';
 import { TerminalStatus } from '../terminal/terminal-status.tsx';
 import { ConnectionStatus } from '../host/connection-status.tsx';
 import { UsageMeter } from '../providers/usage-meter.tsx';
@@ -17,4 +18,5 @@ export const STATUS_ITEMS: readonly StatusBarItem[] = [
   { id: 'diagnostics', side: 'right', component: DiagnosticsStatus },
   { id: 'file', side: 'right', component: FileStatus },
   { id: 'usage', side: 'right', component: UsageMeter },
+  { id: 'settings', side: 'right', component: SettingsStatus },
 ];

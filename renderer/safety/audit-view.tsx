@@ -1,14 +1,14 @@
 import './safety.css';
 import { ScrollText } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { VList } from 'virtua';
+
 import { MODE_LABELS, MODES } from '../../shared/modes.ts';
 import type { AuditDecision, AuditEntry } from '../../shared/protocol/safety.ts';
 import { openSession } from '../chat/store.ts';
 import { useCall } from '../host/use-call.ts';
 import { Verbatim } from '../review/verbatim.tsx';
 import { openView } from '../shell/tabs.ts';
-import { attempt, Button, EmptyState, Loaded, Segmented } from '../ui/index.ts';
+import { attempt, Button, EmptyState, Loaded, RowList, Segmented } from '../ui/index.ts';
 import { Reason } from '../ui/reason.tsx';
 
 const PAGE = 500;
@@ -128,7 +128,7 @@ export default function AuditView(): ReactNode {
             </EmptyState>
           ) : (
             <>
-              <VList className="grow" aria-label="Audit log" role="log" data={entries}>
+              <RowList aria-label="Audit log" role="log" data={entries}>
                 {(entry) => (
                   <Row
                     key={entry.id}
@@ -137,7 +137,7 @@ export default function AuditView(): ReactNode {
                     onToggle={() => setOpenId(entry.id === openId ? undefined : entry.id)}
                   />
                 )}
-              </VList>
+              </RowList>
               {entries.length === limit && limit < MAX_SHOWN && (
                 <Button variant="ghost" onClick={() => setLimit(limit + PAGE)}>
                   Show earlier decisions

@@ -11,8 +11,8 @@ import { host } from '../host/client.ts';
 import { showGaps } from '../intel/gaps.tsx';
 import type { ReviewAddon } from '../registry/types.ts';
 import { decide, useApprovals } from '../review/approvals.ts';
-import { Button, Chip } from '../ui/index.ts';
-import { FlowSteps, requestFix, SeverityLabel } from './finding-parts.tsx';
+import { Button, Chip, SeverityLabel } from '../ui/index.ts';
+import { FlowSteps, requestFix } from './finding-parts.tsx';
 
 function NewFinding({ finding, requestId }: { finding: Finding; requestId?: string }): ReactNode {
   // A turn that is reviewed after the fact has nothing waiting to be turned down.

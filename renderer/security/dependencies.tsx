@@ -6,8 +6,7 @@ import { sendToAgent } from '../chat/store.ts';
 import { openFile } from '../editor/files.ts';
 import { useTool } from '../host/use-call.ts';
 import { describeSkipped, GapsChip } from '../intel/gaps.tsx';
-import { Button, EmptyState, Loaded } from '../ui/index.ts';
-import { SeverityLabel } from './finding-parts.tsx';
+import { Button, EmptyState, Loaded, SeverityLabel } from '../ui/index.ts';
 
 function Vulnerable({ name, version, ecosystem, files, vulnerabilities }: CheckedDependency): ReactNode {
   const ids = vulnerabilities.map(

@@ -3,8 +3,8 @@ import { lazy, Suspense, useState, type ReactNode } from 'react';
 import type { Finding } from '../../shared/security.ts';
 import { sendToAgent } from '../chat/store.ts';
 import { openFile } from '../editor/files.ts';
-import { Button, IconButton } from '../ui/index.ts';
-import { FlowSteps, requestFix, SeverityLabel } from './finding-parts.tsx';
+import { Button, IconButton, SeverityLabel } from '../ui/index.ts';
+import { FlowSteps, requestFix } from './finding-parts.tsx';
 
 const FlowEditor = lazy(() => import('./flow-editor.tsx'));
 

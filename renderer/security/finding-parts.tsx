@@ -1,10 +1,7 @@
 import type { ReactNode } from 'react';
-import { describeFinding, describeFlow, type Finding, type Severity } from '../../shared/security.ts';
+import { describeFinding, describeFlow, type Finding } from '../../shared/security.ts';
 import './security.css';
-
-export function SeverityLabel({ severity }: { severity: Severity | 'unknown' }): ReactNode {
-  return <span className={`security-severity ${severity}`}>{severity}</span>;
-}
+import { nameOf } from '../workspace/paths.ts';
 
 export function requestFix(finding: Finding): string {
   return `Fix this security finding.\n${describeFinding(finding)}\nFlow: ${describeFlow(finding)}\n${finding.fix}`;
@@ -34,7 +31,7 @@ export function FlowSteps({
             <code className="truncate">{code}</code>
             <span className="muted truncate">{note}</span>
             <span className="muted">
-              {file.slice(file.lastIndexOf('/') + 1)}:{line}
+              {nameOf(file)}:{line}
             </span>
           </button>
         </li>

@@ -30,6 +30,7 @@ export default function FlowEditor({ flow, step }: { flow: FlowStep[]; step: Flo
       value,
       language,
       readOnly: true,
+      wordWrap: 'on',
       renderLineHighlight: 'none',
       ariaLabel: data.file,
     });

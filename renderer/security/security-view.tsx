@@ -1,76 +1,33 @@
-import { RefreshCw, ShieldCheck, ShieldQuestion } from 'lucide-react';
-import { useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
-import { VList, type VListHandle } from 'virtua';
+import { ShieldCheck, ShieldQuestion } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
 import { describeGaps, type Finding, type ScanReport } from '../../shared/security.ts';
+import { isTestFile } from '../../shared/test-files.ts';
 import { plural } from '../../shared/text.ts';
 import { useCall } from '../host/use-call.ts';
 import { GapsChip } from '../intel/gaps.tsx';
 import { useProgressLabel, useRefreshWhileShown } from '../intel/use-refresh.ts';
-import { EmptyState, IconButton, Loaded, Segmented, Spinner } from '../ui/index.ts';
+import { Button, EmptyState, Loaded, ReloadButton, Segmented } from '../ui/index.ts';
 import { Dependencies } from './dependencies.tsx';
-import { FindingDetail } from './finding-detail.tsx';
-import { SeverityLabel } from './finding-parts.tsx';
+import { Findings } from './findings.tsx';
 
-type Part = 'code' | 'suppressed' | 'dependencies';
+type Part = 'code' | 'tests' | 'suppressed' | 'dependencies';
 
-const ROW_HEIGHT = 28;
-const VISIBLE_ROWS = 7;
-const keyOf = ({ fingerprint, line }: Finding): string => `${fingerprint} ${line}`;
-
-function Findings({ findings }: { findings: Finding[] }): ReactNode {
-  const [chosen, setChosen] = useState<string>();
-  const list = useRef<VListHandle>(null);
-  const position = Math.max(
-    0,
-    findings.findIndex((finding) => keyOf(finding) === chosen),
-  );
-  const selected = findings[position];
-
-  function move(event: KeyboardEvent): void {
-    const next = position + ({ ArrowDown: 1, ArrowUp: -1 }[event.key] ?? NaN);
-    const finding = findings[next];
-    if (!finding) return;
-    event.preventDefault();
-    setChosen(keyOf(finding));
-    list.current?.scrollToIndex(next, { align: 'nearest' });
-  }
-
-  return (
-    <>
-      <VList
-        ref={list}
-        data={findings}
-        className="security-list"
-        role="listbox"
-        aria-label="Security findings"
-        tabIndex={0}
-        onKeyDown={move}
-        style={{ height: Math.min(findings.length, VISIBLE_ROWS + 0.5) * ROW_HEIGHT }}
-      >
-        {(finding, index) => (
-          <div
-            key={index}
-            role="option"
-            aria-selected={finding === selected}
-            className="security-row"
-            style={{ height: ROW_HEIGHT }}
-            onClick={() => setChosen(keyOf(finding))}
-          >
-            <SeverityLabel severity={finding.severity} />
-            <span className="truncate">{finding.title}</span>
-            <span className="muted truncate">
-              {finding.file}:{finding.line}
-            </span>
-          </div>
-        )}
-      </VList>
-      {selected && <FindingDetail key={keyOf(selected)} finding={selected} />}
-    </>
-  );
+/** Tests do unsafe things on purpose, so what ends in one is kept apart. */
+function listFindings(report: ScanReport, part: Part): Finding[] {
+  if (part === 'suppressed') return report.suppressed;
+  return report.vulnerabilities.filter(({ file }) => isTestFile(file) === (part === 'tests'));
 }
 
-function Report({ report, part }: { report: ScanReport; part: Part }): ReactNode {
-  const findings = part === 'suppressed' ? report.suppressed : report.vulnerabilities;
+function Report({
+  report,
+  part,
+  onShow,
+}: {
+  report: ScanReport;
+  part: Part;
+  onShow(this: void, part: Part): void;
+}): ReactNode {
+  const findings = listFindings(report, part);
   if (findings.length > 0) return <Findings key={part} findings={findings} />;
   if (part === 'suppressed') {
     return (
@@ -86,8 +43,17 @@ function Report({ report, part }: { report: ScanReport; part: Part }): ReactNode
       </EmptyState>
     );
   }
+  const inTests = listFindings(report, 'tests').length;
   return (
-    <EmptyState icon={ShieldCheck} title={`No findings in ${plural(report.files_analyzed, 'file')}`}>
+    <EmptyState
+      icon={ShieldCheck}
+      title={
+        inTests > 0
+          ? 'No findings outside the tests'
+          : `No findings in ${plural(report.files_analyzed, 'file')}`
+      }
+      action={inTests > 0 && <Button onClick={() => onShow('tests')}>Show the {inTests} in tests</Button>}
+    >
       {describeGaps(report).length > 0
         ? 'Some code was not checked in full: see the gaps above.'
         : 'Each change is scanned again before you approve it.'}
@@ -96,20 +62,26 @@ function Report({ report, part }: { report: ScanReport; part: Part }): ReactNode
 }
 
 export default function SecurityView(): ReactNode {
-  const [part, setPart] = useState<Part>('code');
+  const [chosen, setPart] = useState<Part>('code');
   const task = useCall('security/scan', {});
   useRefreshWhileShown('security', task);
   const label = useProgressLabel('Scanning…');
   const { data } = task;
-  const counted = (name: string, count = 0): string => (count > 0 ? `${name} ${count}` : name);
+  const count = (part: Part): number => (data ? listFindings(data, part).length : 0);
+  const toOption = (value: Part, name: string): { value: Part; label: string } => ({
+    value,
+    label: `${name} ${count(value) || ''}`.trim(),
+  });
+  const part = chosen === 'tests' && count('tests') === 0 ? 'code' : chosen;
   return (
     <>
       <div className="toolbar">
         <Segmented
           label="Show"
           options={[
-            { value: 'code', label: counted('Findings', data?.vulnerabilities.length) },
-            { value: 'suppressed', label: counted('Suppressed', data?.suppressed.length) },
+            toOption('code', 'Findings'),
+            ...(count('tests') > 0 ? [toOption('tests', 'In tests')] : []),
+            toOption('suppressed', 'Suppressed'),
             { value: 'dependencies', label: 'Dependencies' },
           ]}
           value={part}
@@ -118,15 +90,9 @@ export default function SecurityView(): ReactNode {
         <span className="grow" />
         {data && part !== 'dependencies' && (
           <>
-            <span className="muted">{plural(data.files_analyzed, 'file')}</span>
+            <span className="muted truncate">{plural(data.files_analyzed, 'file')}</span>
             <GapsChip gaps={describeGaps(data)} />
-            {task.loading ? (
-              <span className="icon-button">
-                <Spinner />
-              </span>
-            ) : (
-              <IconButton icon={RefreshCw} label="Scan again" onClick={task.reload} />
-            )}
+            <ReloadButton task={task} label="Scan again" />
           </>
         )}
       </div>
@@ -134,7 +100,7 @@ export default function SecurityView(): ReactNode {
         <Dependencies />
       ) : (
         <Loaded task={task} label={label}>
-          {(report) => <Report report={report} part={part} />}
+          {(report) => <Report report={report} part={part} onShow={setPart} />}
         </Loaded>
       )}
     </>

@@ -8,8 +8,8 @@ export default function SettingsView(): ReactNode {
   const chosen = useSettingsPage((state) => state.id);
   const page = SETTINGS_PAGES.find(({ id }) => id === chosen) ?? SETTINGS_PAGES[0];
   return (
-    <div className="settings grow">
-      <nav aria-label="Settings pages">
+    <div className="settings column grow">
+      <nav className="toolbar" aria-label="Settings pages">
         {SETTINGS_PAGES.map(({ id, title }) => (
           <button
             key={id}

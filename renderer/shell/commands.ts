@@ -6,6 +6,7 @@ import { bridge } from '../host/bridge.ts';
 import { showPalette, showQuickOpen } from '../palette/palette.ts';
 import { showConnectDialog } from '../providers/connect.tsx';
 import { COMMANDS } from '../registry/commands.ts';
+import { SETTINGS_PAGES } from '../registry/settings-pages.ts';
 import type { Command } from '../registry/types.ts';
 import { VIEWS } from '../registry/views.ts';
 import { undoLastChange } from '../review/changes.ts';
@@ -19,7 +20,7 @@ import { hasOpenLayer } from '../ui/layers.tsx';
 import { chooseExtraFolder, chooseProject, showRecents } from '../workspace/open.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { createFile } from '../workspace/tree-actions.ts';
-import { focusPart, setPaneOpen, showInSidebar, useLayout } from './layout.ts';
+import { focusPart, setPaneOpen, showInSidebar, toggleRoom, useLayout } from './layout.ts';
 import { closeTab, stepTab } from './tab-order.ts';
 import { openView, useTabs } from './tabs.ts';
 
@@ -57,6 +58,7 @@ const MENU_ACTIONS: Record<MenuCommandId, () => unknown> = {
 };
 
 const PALETTE_COMMANDS: readonly Command[] = [
+  { id: 'toggle-room', title: 'Toggle Sidebar and Terminal', shortcut: 'CmdOrCtrl+Shift+M', run: toggleRoom },
   { id: 'new-file', title: 'New File…', run: () => createFile() },
   { id: 'search-sessions', title: 'Search Sessions…', run: showSessionSearch },
   { id: 'rename-session', title: 'Rename Session…', run: () => renameSession(findActiveSession()) },
@@ -75,6 +77,11 @@ function listCommands(): Command[] {
       id: `show-${id}`,
       title: `Show ${title}`,
       run: () => goToView(id),
+    })),
+    ...SETTINGS_PAGES.slice(1).map(({ id, title }) => ({
+      id: `settings-${id}`,
+      title: `Settings: ${title}`,
+      run: () => openSettings(id),
     })),
     ...COMMANDS,
   ];

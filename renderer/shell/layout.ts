@@ -34,3 +34,9 @@ export function showInSidebar(part: 'tree' | 'search'): void {
   });
   focusPart(part);
 }
+
+/** Hides the sidebar and the terminal, or brings both back. */
+export function toggleRoom(): void {
+  const { sidebar, terminal } = useLayout.getState();
+  for (const pane of ['sidebar', 'terminal'] as const) setPaneOpen(pane, !sidebar && !terminal);
+}

@@ -1,4 +1,4 @@
-import { ChevronDown, X } from 'lucide-react';
+import { ChevronDown, Maximize2, Minimize2, X } from 'lucide-react';
 import { lazy, useEffect, useRef, type ReactNode } from 'react';
 import { useFiles } from '../editor/files.ts';
 import { VIEWS } from '../registry/views.ts';
@@ -8,6 +8,7 @@ import type { MenuItem } from '../ui/menu.tsx';
 import { Boundary } from '../ui/states.tsx';
 import { TabStrip } from '../ui/tab-strip.tsx';
 import { nameOf, parentOf, toLabel } from '../workspace/paths.ts';
+import { toggleRoom, useLayout } from './layout.ts';
 import { closeTab, isClosable, orderTabs, stepTab } from './tab-order.ts';
 import { isSameTab, showTab, useTabs, type Tab } from './tabs.ts';
 
@@ -85,6 +86,7 @@ function TabButton({
 
 export function MainPane(): ReactNode {
   const { opened, active } = useTabs();
+  const isRoomy = useLayout(({ sidebar, terminal }) => !sidebar && !terminal);
   const tabs = orderTabs(opened);
   const files = opened.filter(({ kind }) => kind === 'file');
   const hasNamesake = (tab: Tab): boolean =>
@@ -111,6 +113,11 @@ export function MainPane(): ReactNode {
           label="All views and open files"
           aria-haspopup="menu"
           onClick={(event) => showMenu(event, listTabs(tabs, active))}
+        />
+        <IconButton
+          icon={isRoomy ? Minimize2 : Maximize2}
+          label={`${isRoomy ? 'Show' : 'Hide'} the sidebar and the terminal`}
+          onClick={toggleRoom}
         />
       </div>
       {VIEWS.filter(({ id }) => opened.some((tab) => tab.id === id)).map(({ id, title, component: View }) => (

@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Button, IconButton } from './controls.tsx';
 import { Modal, showLayer } from './layers.tsx';
 
@@ -27,7 +27,7 @@ export function Dialog({ title, onClose, footer, wide, children }: DialogProps):
 }
 
 /** Shows a dialog, and resolves to what it answers. */
-function ask<Answer>(render: (answer: (value: Answer) => void) => ReactNode): Promise<Answer> {
+export function ask<Answer>(render: (answer: (value: Answer) => void) => ReactNode): Promise<Answer> {
   return new Promise((resolve) =>
     showDialog((close) =>
       render((value) => {
@@ -65,60 +65,4 @@ export function confirm({ title, detail, action, danger }: Question): Promise<bo
       <div className="muted">{detail}</div>
     </Dialog>
   ));
-}
-
-interface TextQuestion {
-  title: string;
-  label: string;
-  action: string;
-  initial?: string;
-  /** An empty answer is accepted. */
-  optional?: boolean;
-}
-
-function TextDialog({
-  title,
-  label,
-  action,
-  initial = '',
-  optional,
-  answer,
-}: TextQuestion & { answer(this: void, text?: string): void }): ReactNode {
-  const [text, setText] = useState(initial);
-  const isValid = optional || text.trim() !== '';
-  const submit = (): void => answer(text.trim());
-  return (
-    <Dialog
-      title={title}
-      onClose={() => answer()}
-      footer={
-        <>
-          <Button onClick={() => answer()}>Cancel</Button>
-          <Button variant="primary" disabled={!isValid} onClick={submit}>
-            {action}
-          </Button>
-        </>
-      }
-    >
-      <label className="labelled">
-        {label}
-        <input
-          className="field"
-          value={text}
-          onFocus={(event) => event.target.select()}
-          onChange={(event) => setText(event.target.value)}
-          onKeyDown={(event) => {
-            if (event.key !== 'Enter' || event.nativeEvent.isComposing || !isValid) return;
-            event.preventDefault();
-            submit();
-          }}
-        />
-      </label>
-    </Dialog>
-  );
-}
-
-/** Undefined when the user cancels. */
-export function askText(question: TextQuestion): Promise<string | undefined> {
-  return ask((answer) => <TextDialog {...question} answer={answer} />);
 }

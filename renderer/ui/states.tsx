@@ -1,8 +1,8 @@
-import { CircleAlert, LoaderCircle, type LucideIcon } from 'lucide-react';
+import { CircleAlert, LoaderCircle, RefreshCw, type LucideIcon } from 'lucide-react';
 import { Component, Suspense, type ReactNode } from 'react';
 import { describeError } from '../../shared/errors.ts';
 import type { Task } from '../host/use-call.ts';
-import { Button } from './controls.tsx';
+import { Button, IconButton } from './controls.tsx';
 
 export function Spinner(): ReactNode {
   return <LoaderCircle className="spinner" />;
@@ -56,6 +56,18 @@ export function ErrorState({ error, onRetry }: { error: unknown; onRetry?: () =>
       <div className="state-error">{describeError(error)}</div>
       {onRetry && <Button onClick={onRetry}>Try again</Button>}
     </div>
+  );
+}
+
+export function ReloadButton({ task, label }: { task: Task<unknown>; label: string }): ReactNode {
+  return (
+    <IconButton
+      icon={task.loading ? LoaderCircle : RefreshCw}
+      className={task.loading ? 'busy' : ''}
+      label={label}
+      aria-disabled={task.loading}
+      onClick={task.loading ? undefined : task.reload}
+    />
   );
 }
 

@@ -1,3 +1,4 @@
+import './tab-strip.css';
 import type { ComponentProps, ReactNode } from 'react';
 
 interface TabStripProps extends ComponentProps<'div'> {

@@ -20,9 +20,12 @@ function dismiss(text: string): void {
 }
 
 export function toast(text: string, options: ToastOptions = {}): void {
+  const shown = { ...options, text };
   dismiss(text);
-  useToasts.setState(({ toasts }) => ({ toasts: [...toasts, { ...options, text }].slice(-MAX_TOASTS) }));
-  if (options.tone !== 'danger' && options.tone !== 'warning') setTimeout(() => dismiss(text), SHOWN_MS);
+  useToasts.setState(({ toasts }) => ({ toasts: [...toasts, shown].slice(-MAX_TOASTS) }));
+  if (options.tone === 'danger' || options.tone === 'warning') return;
+  // The same words may have been shown again since, and then have their own time.
+  setTimeout(() => useToasts.getState().toasts.includes(shown) && dismiss(text), SHOWN_MS);
 }
 
 /** For work that nothing waits on: its failure becomes a toast. */

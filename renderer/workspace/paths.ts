@@ -35,3 +35,7 @@ export function toMention(path: string): string {
   const label = toLabel(path);
   return /\s/.test(label) ? `@"${label}"` : `@${label}`;
 }
+
+/** For labels, in which the project itself is the empty folder. */
+export const isUnder = (folder: string, file: string): boolean =>
+  folder === '' || file === folder || file.startsWith(`${folder}/`);

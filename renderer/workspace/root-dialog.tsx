@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
-import { describeError } from '../../shared/errors.ts';
+
 import type { RootInfo } from '../../shared/protocol/workspace.ts';
 import { host } from '../host/client.ts';
-import { Button, Dialog, showDialog } from '../ui/index.ts';
+import { Field, FormDialog, showDialog } from '../ui/index.ts';
 import { useWorkspace } from './store.ts';
 
 const FIELDS = [
@@ -13,39 +13,24 @@ const FIELDS = [
 
 function RootDialog({ root, onClose }: { root: RootInfo; onClose(this: void): void }): ReactNode {
   const [draft, setDraft] = useState(root);
-  const [failure, setFailure] = useState<string>();
-  const save = (): void =>
-    void host
-      .call('workspace/add', draft)
-      .then(onClose, (error: unknown) => setFailure(describeError(error)));
-  const footer = (
-    <>
-      <span className="grow tone-danger" role="alert">
-        {failure}
-      </span>
-      <Button variant="primary" onClick={save}>
-        Save
-      </Button>
-    </>
-  );
   return (
-    <Dialog title={root.alias} onClose={onClose} footer={footer}>
-      <div className="column" style={{ gap: 10 }}>
-        <span className="muted">{root.path}</span>
-        {FIELDS.map(([name, label, placeholder]) => (
-          <label key={name} className="labelled">
-            {label}
-            <input
-              className="field"
-              placeholder={placeholder}
-              value={draft[name] ?? ''}
-              onChange={(event) => setDraft({ ...draft, [name]: event.target.value })}
-              onKeyDown={(event) => event.key === 'Enter' && !event.nativeEvent.isComposing && save()}
-            />
-          </label>
-        ))}
-      </div>
-    </Dialog>
+    <FormDialog
+      title={root.alias}
+      action="Save"
+      submit={() => host.call('workspace/add', draft)}
+      onClose={onClose}
+    >
+      <span className="muted">{root.path}</span>
+      {FIELDS.map(([name, label, placeholder]) => (
+        <Field
+          key={name}
+          label={label}
+          placeholder={placeholder}
+          value={draft[name] ?? ''}
+          onChange={(value) => setDraft({ ...draft, [name]: value })}
+        />
+      ))}
+    </FormDialog>
   );
 }
 

@@ -4,7 +4,7 @@ import { errorCode } from '../../shared/errors.ts';
 import { draftMessage } from '../chat/store.ts';
 import { closeFile, listUnsaved, openFile } from '../editor/files.ts';
 import { bridge } from '../host/bridge.ts';
-import { callTool, host } from '../host/client.ts';
+import { host, offerTool } from '../host/client.ts';
 import { openTerminal } from '../terminal/store.ts';
 import { askText, type MenuItem } from '../ui/index.ts';
 import { nameOf, parentOf, toAbsolute, toLabel, toMention } from './paths.ts';
@@ -30,12 +30,7 @@ export async function createFile(folder = toAbsolute('.')): Promise<void> {
 
 /** Runs a tool that takes the file at `path` away, and closes its tab unless that would lose edits. */
 async function removeWith(tool: string, input: Record<string, string>, path: string): Promise<void> {
-  try {
-    await callTool(tool, input);
-    if (!listUnsaved().includes(path)) await closeFile(path);
-  } catch (error) {
-    if (errorCode(error) !== 'rejected') throw error;
-  }
+  if ((await offerTool(tool, input)) && !listUnsaved().includes(path)) await closeFile(path);
 }
 
 async function moveFile(source: string): Promise<void> {

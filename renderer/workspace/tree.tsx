@@ -7,7 +7,7 @@ import { useActiveFile } from '../shell/tabs.ts';
 import { showMenu } from '../ui/index.ts';
 import { moveInList } from '../ui/keys.ts';
 import { describeBranch } from './branch-status.tsx';
-import { MARKS } from './marks.ts';
+import { Mark } from './mark.tsx';
 import { parentOf, toLabel } from './paths.ts';
 import { useWorkspace } from './store.ts';
 import { listActions } from './tree-actions.ts';
@@ -52,11 +52,7 @@ function RowEnd({ row, mark }: { row: TreeRow; mark?: GitMark }): ReactNode {
   if (row.depth === 0)
     return repository && <span className="muted truncate tree-branch">{describeBranch(repository)}</span>;
   if (!mark || row.isExpanded) return null;
-  return (
-    <span className={`tree-mark tone-${MARKS[mark].tone}`} title={mark}>
-      {row.kind === 'folder' ? '•' : MARKS[mark].letter}
-    </span>
-  );
+  return <Mark mark={mark} isFolder={row.kind === 'folder'} />;
 }
 
 export function Tree(): ReactNode {

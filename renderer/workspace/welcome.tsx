@@ -1,3 +1,4 @@
+import './workspace.css';
 import { Folder, FolderOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import icon from '../../resources/icon.svg';

@@ -33,7 +33,7 @@ test('the window adds an MCP server, attaches files, and marks the errors of an 
   const { page, errors } = await launchApp({ folders: [root], env: model.env, home });
 
   await runCommand(page, 'Settings');
-  await page.locator('.settings > nav').getByText('MCP servers').click();
+  await page.locator('.settings > nav').getByText('Outside servers').click();
   await button(page.getByRole('group', { name: 'broken' }), 'Start').click();
   await expectText(page.getByRole('group', { name: 'broken' }), 'It is not on the PATH.');
   await button(page, 'Add server…').click();

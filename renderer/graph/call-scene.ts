@@ -1,0 +1,71 @@
+/** One function, between its callers and its callees. */
+import { groupLinks, type CallGraph, type CallNode } from '../../shared/call-graph.ts';
+import { isTestFile } from '../../shared/test-files.ts';
+import { nameOf } from '../workspace/paths.ts';
+import { pickAround, type Reach, type Scene, type SceneNode } from './scene.ts';
+import type { Focus } from './store.ts';
+
+/** Below this, a call is drawn dashed and can be hidden. */
+const SURE = 0.8;
+
+/** A function with a fair number of both callers and callees shows best what the view is for. */
+function pickStart({ nodes, edges }: CallGraph): CallNode | undefined {
+  const sure = edges.filter(({ confidence }) => confidence >= SURE);
+  const [callers, callees] = [groupLinks(sure, 'callee'), groupLinks(sure, 'caller')];
+  const rate = (count = 0): number => (count > 10 ? 4 : count) + 0.5;
+  const worthOf = ({ id, file }: CallNode): number =>
+    (rate(callers.get(id)?.length) * rate(callees.get(id)?.length)) /
+    (isTestFile(file) || id.includes('<') ? 10 : 1);
+  return nodes.reduce<CallNode | undefined>(
+    (best, node) => (best && worthOf(best) >= worthOf(node) ? best : node),
+    undefined,
+  );
+}
+
+export function findCenter(
+  graph: CallGraph,
+  { id, file, line = 1 }: Focus & { kind: 'calls' },
+): CallNode | undefined {
+  const around = graph.nodes.filter(
+    (node) => node.file === file && node.line <= line && line <= node.end_line,
+  );
+  const innermost = around
+    .sort((a, b) => a.line - b.line || Number(b.name === '<module>') - Number(a.name === '<module>'))
+    .at(-1);
+  return graph.nodes.find((node) => node.id === id) ?? innermost ?? pickStart(graph);
+}
+
+export function frameCalls(graph: CallGraph, center: string, reach: Reach, showsGuesses: boolean): Scene {
+  const byId = new Map(graph.nodes.map((node) => [node.id, node]));
+  // Where there are too many to show, the callers in tests are the ones left out.
+  const tests = new Set(graph.nodes.filter(({ file }) => isTestFile(file)).map(({ id }) => id));
+  const allowed = graph.edges
+    .filter(({ confidence }) => showsGuesses || confidence >= SURE)
+    .sort((a, b) => Number(tests.has(a.caller)) - Number(tests.has(b.caller)) || b.confidence - a.confidence);
+  const { ids, edges, hidden } = pickAround(allowed, center, reach);
+  const nodes = ids
+    .flatMap((id) => byId.get(id) ?? [])
+    .map(({ id, name, file, line }): SceneNode => ({
+      id,
+      kind: 'function',
+      title: name === '<module>' ? 'top level' : name.split('.').slice(-2).join('.'),
+      detail: `${nameOf(file)}:${line}`,
+      file,
+      line,
+    }));
+  return {
+    nodes,
+    hidden,
+    center: nodes[0],
+    edges: edges.map(({ caller, callee, confidence, line }) => {
+      const place = { file: byId.get(caller)?.file ?? '', line };
+      return {
+        caller,
+        callee,
+        place,
+        style: confidence < SURE ? 'weak' : 'plain',
+        title: `${place.file}:${line}, confidence ${confidence}`,
+      };
+    }),
+  };
+}
