@@ -15,7 +15,7 @@ export interface Hunk {
  */
 const MAX_EDIT_LENGTH = 1500;
 
-export function diffLineLists(
+function findShortestEdit(
   before: readonly string[],
   after: readonly string[],
   maxEditLength = MAX_EDIT_LENGTH,
@@ -44,6 +44,61 @@ export function diffLineLists(
     if (!removed) newStart += count;
   }
   return hunks;
+}
+
+const isBlank = (line: string): boolean => line.trim() === '';
+
+/** The lines from `start` up to `end`, with each run of blank ones as one piece, and the line where each begins. */
+function joinBlanks(
+  lines: readonly string[],
+  start: number,
+  end: number,
+): { pieces: string[]; lineOf(this: void, piece: number): number } {
+  const pieces: string[] = [];
+  const starts: number[] = [];
+  lines.slice(start - 1, end - 1).forEach((line, index, all) => {
+    if (isBlank(line) && isBlank(all[index - 1] ?? 'start')) pieces.push(`${pieces.pop()}${line}`);
+    else {
+      pieces.push(line);
+      starts.push(start + index);
+    }
+  });
+  return { pieces, lineOf: (piece) => starts[piece - 1] ?? end };
+}
+
+/** A blank line that matches by chance cuts one edit in two. Where an edit as short keeps runs of them whole, it is taken. */
+function realign(group: Hunk[], before: readonly string[], after: readonly string[]): Hunk[] {
+  const [first, last] = [group[0], group.at(-1)];
+  if (!first || !last || first === last) return group;
+  const old = joinBlanks(before, first.oldStart, last.oldStart + last.oldCount);
+  const now = joinBlanks(after, first.newStart, last.newStart + last.newCount);
+  const other = findShortestEdit(old.pieces, now.pieces).map(
+    ({ oldStart, oldCount, newStart, newCount }) => ({
+      oldStart: old.lineOf(oldStart),
+      oldCount: old.lineOf(oldStart + oldCount) - old.lineOf(oldStart),
+      newStart: now.lineOf(newStart),
+      newCount: now.lineOf(newStart + newCount) - now.lineOf(newStart),
+    }),
+  );
+  const isBetter =
+    other.length < group.length && countChangedLines(other).added <= countChangedLines(group).added;
+  return isBetter ? other : group;
+}
+
+export function diffLineLists(
+  before: readonly string[],
+  after: readonly string[],
+  maxEditLength?: number,
+): Hunk[] {
+  const groups: Hunk[][] = [];
+  let end = 0;
+  for (const hunk of findShortestEdit(before, after, maxEditLength)) {
+    const group = groups.at(-1);
+    if (group && before.slice(end, hunk.oldStart - 1).every(isBlank)) group.push(hunk);
+    else groups.push([hunk]);
+    end = hunk.oldStart - 1 + hunk.oldCount;
+  }
+  return groups.flatMap((group) => realign(group, before, after));
 }
 
 export function computeHunks(before: string, after: string): Hunk[] {

@@ -102,7 +102,13 @@ function diffWords(before: Passage, after: Passage): WordChange[] {
     if (last && oldFrom - last.oldTo <= 1) Object.assign(last, { oldTo: oldAt, newTo: newAt });
     else changes.push({ oldFrom, oldTo: oldAt, newFrom, newTo: newAt });
   }
-  return changes;
+  // The space between two inserted words was not itself removed, nor the reverse.
+  return changes.map((change) => {
+    const old = before.text.slice(change.oldFrom - before.offset, change.oldTo - before.offset);
+    const now = after.text.slice(change.newFrom - after.offset, change.newTo - after.offset);
+    if (old === ' ' && now.includes(old)) return { ...change, oldTo: change.oldFrom };
+    return now === ' ' && old.includes(now) ? { ...change, newTo: change.newFrom } : change;
+  });
 }
 
 /** A line that resembles none on the other side is new or gone as a whole, and has no changed words. */

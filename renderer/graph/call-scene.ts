@@ -8,14 +8,18 @@ import type { Focus } from './store.ts';
 /** Below this, a call is drawn dashed and can be hidden. */
 const SURE = 0.8;
 
+const findTests = (nodes: CallNode[]): Set<string> =>
+  new Set(nodes.filter(({ file }) => isTestFile(file)).map(({ id }) => id));
+
 /** A function with a fair number of both callers and callees shows best what the view is for. */
 function pickStart({ nodes, edges }: CallGraph): CallNode | undefined {
-  const sure = edges.filter(({ confidence }) => confidence >= SURE);
+  const tests = findTests(nodes);
+  const sure = edges.filter(({ caller, confidence }) => confidence >= SURE && !tests.has(caller));
   const [callers, callees] = [groupLinks(sure, 'callee'), groupLinks(sure, 'caller')];
   const rate = (count = 0): number => (count > 10 ? 4 : count) + 0.5;
-  const worthOf = ({ id, file }: CallNode): number =>
+  const worthOf = ({ id }: CallNode): number =>
     (rate(callers.get(id)?.length) * rate(callees.get(id)?.length)) /
-    (isTestFile(file) || id.includes('<') ? 10 : 1);
+    (tests.has(id) || id.includes('<') ? 10 : 1);
   return nodes.reduce<CallNode | undefined>(
     (best, node) => (best && worthOf(best) >= worthOf(node) ? best : node),
     undefined,
@@ -38,7 +42,7 @@ export function findCenter(
 export function frameCalls(graph: CallGraph, center: string, reach: Reach, showsGuesses: boolean): Scene {
   const byId = new Map(graph.nodes.map((node) => [node.id, node]));
   // Where there are too many to show, the callers in tests are the ones left out.
-  const tests = new Set(graph.nodes.filter(({ file }) => isTestFile(file)).map(({ id }) => id));
+  const tests = findTests(graph.nodes);
   const allowed = graph.edges
     .filter(({ confidence }) => showsGuesses || confidence >= SURE)
     .sort((a, b) => Number(tests.has(a.caller)) - Number(tests.has(b.caller)) || b.confidence - a.confidence);

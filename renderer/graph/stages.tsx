@@ -4,7 +4,7 @@ import { useMemo, type ReactNode } from 'react';
 import type { CallGraph } from '../../shared/call-graph.ts';
 import type { SkippedFile } from '../../shared/health.ts';
 import type { ImportGraph } from '../../shared/protocol/analysis.ts';
-import { plural } from '../../shared/text.ts';
+import { plural, spellCycle } from '../../shared/text.ts';
 import { draftMessage } from '../chat/store.ts';
 import { openFile } from '../editor/files.ts';
 import { Breadcrumbs } from '../intel/breadcrumbs.tsx';
@@ -123,7 +123,7 @@ export function ImportStage({
       'Import cycles',
       graph.cycles.map((cycle) => ({
         id: cycle.join(),
-        label: [...cycle, cycle[0]].join(' → '),
+        label: spellCycle(cycle),
         run: () => show(cycle[0]),
       })),
     );

@@ -34,7 +34,7 @@ function CommitRow({ folder, commit }: { folder?: string; commit: CommitSummary 
       <span className="grow column">
         <span className="truncate">{title}</span>
         <small className="truncate muted">
-          <span className="mono">{hash.slice(0, 8)}</span> · {detail} ·{plural(files.length, 'file')}
+          <span className="mono">{hash.slice(0, 8)}</span> · {detail} · {plural(files.length, 'file')}
         </small>
       </span>
       {tagged && <TagBadge task={check} />}

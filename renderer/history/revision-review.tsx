@@ -3,9 +3,10 @@ import { type ReactNode, useMemo } from 'react';
 
 import type { FileDiff } from '../../shared/protocol/approvals.ts';
 import type { Review } from '../../shared/protocol/review.ts';
-import { offerTool } from '../host/client.ts';
+
 import { useCall } from '../host/use-call.ts';
 import { AnalysedDiff } from '../review/analysed-diff.tsx';
+import { offerTool } from '../review/offer.ts';
 import { askText, attempt, Button, EmptyState, IconButton, Loaded, toast } from '../ui/index.ts';
 import { type Revision, showList } from './store.ts';
 import { TagBadge } from './tag-badge.tsx';
@@ -17,7 +18,11 @@ async function commit(folder: string | undefined, hasTwoPhases: boolean): Promis
       ? { title: 'Commit in two phases', label: 'What the logic does', action: 'Preview' }
       : { title: 'Commit', label: 'What the change does', action: 'Preview' },
   );
-  if (!message || !(await offerTool('commit_two_phase', { message, repo_path: folder }))) return;
+  if (
+    !message ||
+    !(await offerTool('commit_two_phase', { message, repo_path: folder }, 'Preparing the commit…'))
+  )
+    return;
   toast('Committed.', { tone: 'success' });
   showList();
 }

@@ -1,4 +1,4 @@
-import { errorCode, LatheError } from '../../shared/errors.ts';
+import { LatheError } from '../../shared/errors.ts';
 import { connectClient } from '../../shared/protocol/client.ts';
 import { bridge } from './bridge.ts';
 
@@ -13,17 +13,4 @@ export async function callTool<Result>(
   const { success, status, result, metadata } = await host.call('tools/call', { name, input }, signal);
   if (!success) throw new LatheError(metadata.errors.join('\n') || `${name}: ${status}`, { code: status });
   return result as Result;
-}
-
-/** Runs a tool that asks first. Undefined if the user turns it down, which is no error. */
-export async function offerTool<Result>(
-  name: string,
-  input: Record<string, unknown>,
-): Promise<{ result: Result } | undefined> {
-  try {
-    return { result: await callTool<Result>(name, input) };
-  } catch (error) {
-    if (errorCode(error) === 'rejected') return undefined;
-    throw error;
-  }
 }

@@ -80,7 +80,10 @@ export function ModelControl(): ReactNode {
       </Chip>
     );
   return (
-    <Chip title="Choose a model" onClick={() => showProviderModels(status, status.provider)}>
+    <Chip
+      title={`${status.model}. Click to choose another`}
+      onClick={() => showProviderModels(status, status.provider)}
+    >
       <span className="truncate">{status.model}</span>
       <ChevronDown />
     </Chip>

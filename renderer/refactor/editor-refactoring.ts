@@ -4,8 +4,10 @@ import type { OutlineEntry } from '../../shared/protocol/analysis.ts';
 import { plural } from '../../shared/text.ts';
 import { listUnsaved, openFile, saveFile } from '../editor/files.ts';
 import type { Monaco } from '../editor/monaco.ts';
-import { host, offerTool } from '../host/client.ts';
+import { host } from '../host/client.ts';
 import { SOURCE_FILES } from '../intel/languages.ts';
+import { offerTool } from '../review/offer.ts';
+import { useTabs } from '../shell/tabs.ts';
 import { askText, attempt, confirm, toast } from '../ui/index.ts';
 import { toLabel } from '../workspace/paths.ts';
 
@@ -27,8 +29,13 @@ async function saveAll(): Promise<boolean> {
   return listUnsaved().length === 0;
 }
 
-async function refactor(name: string, input: Record<string, unknown>): Promise<void> {
-  const done = await offerTool<Refactored>(name, input);
+async function refactor(
+  name: string,
+  input: { file_path: string; target_name: string; [more: string]: unknown },
+): Promise<void> {
+  const done = await offerTool<Refactored>(name, input, `Finding every use of ${input.target_name}…`);
+  // The review took the editor's place, and gives it back.
+  if (useTabs.getState().active.id === 'changes') openFile(input.file_path);
   if (!done) return;
   const { summary, uncertain } = done.result;
   const [first] = uncertain;

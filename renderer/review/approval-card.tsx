@@ -13,6 +13,12 @@ import { nameOf, toLabel } from '../workspace/paths.ts';
 import { DecisionButtons } from './decision-buttons.tsx';
 import { Verbatim } from './verbatim.tsx';
 
+function describeCounts(logic: number, mechanical: number): string {
+  return logic === 0
+    ? `${plural(mechanical, 'line')} verified mechanical`
+    : `${logic} of ${logic + mechanical} changed lines ${logic === 1 ? 'is' : 'are'} logic`;
+}
+
 export function ApprovalCard({ request }: { request: ApprovalRequest }): ReactNode {
   const { subject, cautions, from } = request;
   const { requestId, logic, mechanical } = useLineCounts();
@@ -26,7 +32,7 @@ export function ApprovalCard({ request }: { request: ApprovalRequest }): ReactNo
         <strong>Waiting for your review</strong>
         <span className="muted truncate">
           {plural(subject.files.length, 'file')} ·{' '}
-          {isCounted ? `${logic} of ${logic + mechanical} changed lines are logic` : names.join(', ')}
+          {isCounted ? describeCounts(logic, mechanical) : names.join(', ')}
         </span>
         {asker}
       </button>

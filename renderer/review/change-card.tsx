@@ -7,7 +7,12 @@ import { showChange, showTurn, toggleChange, useChanges } from './changes.ts';
 
 export function UndoButton({ change, small }: { change: ChangeInfo; small?: boolean }): ReactNode {
   return (
-    <Button small={small} icon={change.undone ? Redo2 : Undo2} onClick={() => attempt(toggleChange(change))}>
+    <Button
+      small={small}
+      icon={change.undone ? Redo2 : Undo2}
+      // Undo appears where Apply was, under the second half of a double click.
+      onClick={({ detail: clicks }) => clicks < 2 && attempt(toggleChange(change))}
+    >
       {change.undone ? 'Redo' : 'Undo'}
     </Button>
   );

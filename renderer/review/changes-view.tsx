@@ -40,7 +40,7 @@ function AppliedChange({ change, count }: { change: ChangeInfo; count: number })
     <>
       {count > 1 && (
         <Button icon={ListRestart} onClick={showAllChanges}>
-          All {count}
+          All {count} changes
         </Button>
       )}
       <UndoButton change={change} />

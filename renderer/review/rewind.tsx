@@ -1,12 +1,14 @@
 import { History } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { TimelinePoint } from '../../shared/protocol/changes.ts';
-import { abbreviate, plural } from '../../shared/text.ts';
+import { abbreviate, nameSome, plural } from '../../shared/text.ts';
 import { draftMessage } from '../chat/store.ts';
 import { host } from '../host/client.ts';
 import { useCall } from '../host/use-call.ts';
 import { attempt, Button, Chip, Dialog, Loaded, showDialog, toast } from '../ui/index.ts';
 import { describeAge } from '../ui/time.ts';
+
+const MAX_NAMED_FILES = 8;
 
 interface RewindProps {
   sessionId: string;
@@ -19,7 +21,10 @@ function Outcome({ changeIds }: { changeIds: string[] }): ReactNode {
   const { data, error } = useCall('changes/preview-undo', { changeIds });
   if (!data) return <p className="muted">{error ?? 'Checking the files…'}</p>;
   const names = (files: { label: string }[]): string =>
-    abbreviate(files.map((file) => file.label).join(', '), 300);
+    nameSome(
+      files.map((file) => file.label),
+      MAX_NAMED_FILES,
+    );
   if (data.conflicts.length > 0) {
     return (
       <p className="tone-warning">

@@ -1,5 +1,5 @@
 import './shell.css';
-import { lazy, type ComponentProps, type ReactNode } from 'react';
+import { lazy, useState, type ComponentProps, type ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
 import { ChatPane } from '../chat/chat-pane.tsx';
 import { STATUS_ITEMS } from '../registry/status-items.ts';
@@ -9,7 +9,7 @@ import { Toasts } from '../ui/toasts.tsx';
 import { DropZone } from '../workspace/drop-zone.tsx';
 import { useWorkspace } from '../workspace/store.ts';
 import { Welcome } from '../workspace/welcome.tsx';
-import { PANE_HANDLES, useLayout, type Pane } from './layout.ts';
+import { PANE_HANDLES, recallColumns, rememberColumns, useLayout, type Pane } from './layout.ts';
 import { MainPane } from './main-pane.tsx';
 import { Sidebar } from './sidebar.tsx';
 
@@ -23,7 +23,7 @@ function ShuttablePanel({ id, children, ...sizes }: ComponentProps<typeof Panel>
       id={id}
       collapsible
       panelRef={PANE_HANDLES[id]}
-      groupResizeBehavior="preserve-pixel-size"
+
       onResize={({ inPixels }) => useLayout.setState({ [id]: inPixels > 0 })}
       {...sizes}
     >
@@ -35,11 +35,17 @@ function ShuttablePanel({ id, children, ...sizes }: ComponentProps<typeof Panel>
 }
 
 function Panes(): ReactNode {
-  const columns = useDefaultLayout({ id: 'columns' });
+  const [columns] = useState(recallColumns);
   const rows = useDefaultLayout({ id: 'rows' });
   return (
-    <Group className="grow" defaultLayout={columns.defaultLayout} onLayoutChanged={columns.onLayoutChanged}>
-      <ShuttablePanel id="sidebar" defaultSize={232} minSize={180} maxSize="40%">
+    <Group className="grow" defaultLayout={columns} onLayoutChanged={rememberColumns}>
+      <ShuttablePanel
+        id="sidebar"
+        groupResizeBehavior="preserve-pixel-size"
+        defaultSize={232}
+        minSize={180}
+        maxSize="40%"
+      >
         <Sidebar />
       </ShuttablePanel>
       <Separator className="divider" aria-label="Resize the sidebar" />

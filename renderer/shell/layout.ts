@@ -1,7 +1,9 @@
 import { createRef, type RefObject } from 'react';
 import { flushSync } from 'react-dom';
-import type { PanelImperativeHandle } from 'react-resizable-panels';
+import type { Layout, PanelImperativeHandle } from 'react-resizable-panels';
+import { z } from 'zod';
 import { create } from 'zustand';
+import { recall, remember } from '../host/remember.ts';
 
 export type Pane = 'sidebar' | 'terminal';
 
@@ -39,4 +41,18 @@ export function showInSidebar(part: 'tree' | 'search'): void {
 export function toggleRoom(): void {
   const { sidebar, terminal } = useLayout.getState();
   for (const pane of ['sidebar', 'terminal'] as const) setPaneOpen(pane, !sidebar && !terminal);
+}
+
+/** The sidebar keeps its width in a window of another size, and the chat its share. */
+const columns = z.object({ sidebarPixels: z.number().min(0), chat: z.number().min(0).max(100) });
+
+export function rememberColumns({ sidebar = 0, chat }: Layout): void {
+  remember('columns', { sidebarPixels: (sidebar * innerWidth) / 100, chat });
+}
+
+export function recallColumns(): Layout | undefined {
+  const saved = recall('columns', columns);
+  if (!saved) return undefined;
+  const sidebar = (100 * saved.sidebarPixels) / innerWidth;
+  return { sidebar, chat: saved.chat, work: Math.max(0, 100 - sidebar - saved.chat) };
 }

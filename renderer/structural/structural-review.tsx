@@ -4,7 +4,7 @@ import { Check, CircleHelp, Ellipsis, Info } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { MECHANICAL_TAG, type Residual, type Review, type ReviewFile } from '../../shared/protocol/review.ts';
 import { isTestFile } from '../../shared/test-files.ts';
-import { plural } from '../../shared/text.ts';
+import { nameSome, plural } from '../../shared/text.ts';
 import { Note } from '../diff/note.tsx';
 import type { DiffSection, DiffSlots } from '../diff/types.ts';
 import { openFile } from '../editor/files.ts';
@@ -25,13 +25,12 @@ function describeHeadline({ verdict, lines }: Review): string {
 }
 
 function describeFunctions({ functions, fallback }: ReviewFile): string {
-  const names = functions.slice(0, MAX_NAMED_FUNCTIONS).map(({ before, after }) => {
+  const names = functions.map(({ before, after }) => {
     if (!before || !after) return `${(before ?? after)?.name} (${after ? 'new' : 'removed'})`;
     if (before.file !== after.file) return `${after.name} · moved from ${nameOf(before.file)}, then edited`;
     return before.name === after.name ? after.name : `${after.name} · was ${before.name}`;
   });
-  const rest = functions.length > names.length ? ` and ${functions.length - names.length} more` : '';
-  return names.join(', ') + rest || (fallback ? 'compared as text' : '');
+  return nameSome(names, MAX_NAMED_FUNCTIONS) || (fallback ? 'compared as text' : '');
 }
 
 /** One row for each reason, at the first line that has it. */

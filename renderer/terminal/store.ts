@@ -3,6 +3,7 @@ import type { TerminalInfo } from '../../shared/protocol/terminals.ts';
 import { host } from '../host/client.ts';
 import { focusPart, setPaneOpen, useLayout } from '../shell/layout.ts';
 import { attempt } from '../ui/index.ts';
+import { useWorkspace } from '../workspace/store.ts';
 
 interface TerminalState {
   terminals: TerminalInfo[];
@@ -52,15 +53,18 @@ export function noteExited(id: string): void {
   if (id !== activeId || !terminals.find((terminal) => terminal.id === id)?.isAgent) forgetTerminal(id);
 }
 
-let hasRestored = false;
+/** By project: the shell that it was given when it opened. */
+const firstShells = new Map<string | undefined, string>();
 
-/** A reloaded page finds its shells again. A newly opened project gets one in its own folder. */
+/** A reloaded page finds its shells again. A project that opens gets one in its own folder, unless it still has it. */
 export async function restoreTerminals(): Promise<void> {
-  const isReload = !hasRestored;
-  hasRestored = true;
+  const project = useWorkspace.getState().workspace?.id;
   const terminals = await host.call('terminals/list', {});
-  useTerminals.setState({ terminals, activeId: terminals.at(-1)?.id, focusRequests: 0 });
-  if (!isReload || terminals.every(({ isAgent }) => isAgent)) await addTerminal();
+  const shells = terminals.filter(({ isAgent }) => !isAgent);
+  const own =
+    firstShells.size === 0 ? shells.at(-1) : shells.find(({ id }) => id === firstShells.get(project));
+  useTerminals.setState({ terminals, activeId: own?.id, focusRequests: 0 });
+  firstShells.set(project, own?.id ?? (await addTerminal()));
 }
 
 /** Goes to the terminal, or shuts the pane when the focus is there already. */

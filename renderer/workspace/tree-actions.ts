@@ -4,7 +4,8 @@ import { errorCode } from '../../shared/errors.ts';
 import { draftMessage } from '../chat/store.ts';
 import { closeFile, listUnsaved, openFile } from '../editor/files.ts';
 import { bridge } from '../host/bridge.ts';
-import { host, offerTool } from '../host/client.ts';
+import { host } from '../host/client.ts';
+import { offerTool } from '../review/offer.ts';
 import { openTerminal } from '../terminal/store.ts';
 import { askText, type MenuItem } from '../ui/index.ts';
 import { nameOf, parentOf, toAbsolute, toLabel, toMention } from './paths.ts';
@@ -30,7 +31,8 @@ export async function createFile(folder = toAbsolute('.')): Promise<void> {
 
 /** Runs a tool that takes the file at `path` away, and closes its tab unless that would lose edits. */
 async function removeWith(tool: string, input: Record<string, string>, path: string): Promise<void> {
-  if ((await offerTool(tool, input)) && !listUnsaved().includes(path)) await closeFile(path);
+  if ((await offerTool(tool, input, `Reading ${nameOf(path)}…`)) && !listUnsaved().includes(path))
+    await closeFile(path);
 }
 
 async function moveFile(source: string): Promise<void> {

@@ -17,3 +17,10 @@ it('makes one hunk of a rewrite that is too large to align', () => {
     { oldStart: 2, oldCount: 3000, newStart: 2, newCount: 3000 },
   ]);
 });
+
+it('does not cut one edit in two at a new blank line', () => {
+  const before = '  return on\n\n\ndef load():\n';
+  const after = '  if unset:\n    return False\n\n  return on or forced\n\n\ndef read():\n';
+  expect(computeHunks(before, after)).toHaveLength(2);
+  expect(skipHunks(before, after, [0])).toBe('  return on\n\n\ndef read():\n');
+});
