@@ -7,7 +7,7 @@ import { startAnthropic } from '../support/anthropic.ts';
 import { launchApp } from '../support/electron.ts';
 import { makeFolder, makeRepository } from '../support/folders.ts';
 import { SHOP } from '../support/vulnerable.ts';
-import { button, PATIENT, pick, send } from '../support/window.ts';
+import { button, composer, PATIENT, pick, send } from '../support/window.ts';
 
 /** Monaco and the terminal draw for themselves, and the dividers stand between the landmarks. */
 const EXCLUDED = ['.monaco-editor', '.xterm', '.divider'];
@@ -43,6 +43,11 @@ test('every view is reached by keyboard, fits a small window and passes axe', as
   expect(views).toEqual(expect.arrayContaining(['Changes', 'Health', 'Settings']));
   const faults = await findFaults(page, 'Menu', {});
   await page.keyboard.press('Escape');
+
+  await composer(page).pressSequentially('/');
+  await page.getByRole('option', { name: /^\/undo/ }).waitFor();
+  faults.push(...(await findFaults(page, 'Commands', {}, '.composer')));
+  await composer(page).clear();
 
   for (const theme of ['Dark', 'Light', 'Green']) {
     await run(`Theme: ${theme}`);

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { startAnthropic } from '../support/anthropic.ts';
 import { launchApp } from '../support/electron.ts';
 import { makeRepository } from '../support/folders.ts';
-import { button, conversation, expectFile, expectText, PATIENT, send } from '../support/window.ts';
+import { button, composer, conversation, expectFile, expectText, PATIENT, send } from '../support/window.ts';
 
 const read = (file_path) => ['read_file', { file_path }];
 const write = (file_path, content) => ['write_file', { file_path, content }];
@@ -50,6 +50,13 @@ test('the reviewer amends, comments, skips and rejects, and the model is told ea
   expect(model.lastResults()[0]).toContain('Leave that file alone');
   await expectFile(root, 'old.txt', 'no line end');
   expect(existsSync(path.join(root, 'marker'))).toBe(false);
+  await page.getByRole('tab', { name: 'Git' }).click();
+  await page.getByRole('textbox', { name: 'Commit text' }).fill('Raise the rate');
+  await expectText(page.getByRole('tabpanel', { name: 'Git' }), '+RATE = 25');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await page.getByRole('heading', { name: 'Everything is committed' }).waitFor();
+  expect(await approval.count(), 'the keys that commit must not approve').toBe(1);
+  await composer(page).focus();
   await expect
     .poll(() => page.keyboard.press('ControlOrMeta+Enter').then(() => approval.count()), PATIENT)
     .toBe(0);

@@ -10,6 +10,7 @@ test('a flow is stepped through and sent to the agent, whose new hole shows besi
   const root = makeRepository({
     ...SHOP,
     'requirements.txt': 'flask==1.0',
+    'tests/test_tool.py': 'import hashlib\nhashlib.md5()\n',
     'tool.py': 'import hashlib\nhashlib.md5()\n',
   });
   const osv = await startOsv([{ id: 'GHSA-1', summary: 'Leaks cookies', affects: ['PyPI flask 1.0'] }]);
@@ -31,6 +32,8 @@ test('a flow is stepped through and sent to the agent, whose new hole shows besi
   await button(page, 'Check dependencies').click();
   await expectText(page.getByRole('group', { name: 'flask' }), /GHSA-1 Leaks cookies/);
 
+  await button(page, 'In tests 1').click();
+  await expectText(detail, 'tests/test_tool.py');
   await page.getByText('Findings 2').click();
   await button(detail, 'Send to agent').click();
   const note = page.getByRole('group', { name: /^New finding/ });
