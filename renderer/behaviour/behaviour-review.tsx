@@ -1,14 +1,9 @@
 import { Check, CircleHelp, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
-import { describeError } from '../../shared/errors.ts';
-import type {
-  BehaviourVerdict,
-  EditedFunction,
-  FunctionBehaviour,
-  FunctionPair,
-} from '../../shared/protocol/behaviour.ts';
-import type { FunctionSide, Review } from '../../shared/protocol/review.ts';
+import { compareBehaviour } from '../../shared/compare-behaviour.ts';
+import type { BehaviourVerdict, FunctionBehaviour, FunctionPair } from '../../shared/protocol/behaviour.ts';
+
 import { plural } from '../../shared/text.ts';
 import type { DiffSlots } from '../diff/types.ts';
 import { host } from '../host/client.ts';
@@ -18,32 +13,11 @@ import { Chip, Spinner } from '../ui/index.ts';
 import { BehaviourNotes } from './behaviour-note.tsx';
 import './behaviour.css';
 
-const MAX_FUNCTIONS = 40;
-
-interface Comparison {
-  pair: FunctionPair;
-  /** Absent until it is ready. */
-  result?: FunctionBehaviour;
-}
-
-type Checks = StoreApi<{ checks: Comparison[] }>;
-
-function leaveUnknown({ after }: FunctionPair, reason: string): FunctionBehaviour {
-  const place = { file: after.path, line: 1 };
-  return {
-    function: after.name,
-    ...place,
-    verdict: 'unknown',
-    summary: `${after.name}: ${reason}`,
-    differences: [],
-    bounds: [],
-    unknown: [{ ...place, reason }],
-  };
-}
+/** The results arrive in the order of the pairs. */
+type Checks = StoreApi<{ pairs: FunctionPair[]; results: FunctionBehaviour[] }>;
 
 function BehaviourChip({ store }: { store: Checks }): ReactNode {
-  const checks = useStore(store, (state) => state.checks);
-  const results = checks.flatMap(({ result }) => result ?? []);
+  const { pairs, results } = useStore(store);
   const having = (verdict: BehaviourVerdict): FunctionBehaviour[] =>
     results.filter((result) => result.verdict === verdict);
   const title = (verdict: BehaviourVerdict): string =>
@@ -63,15 +37,15 @@ function BehaviourChip({ store }: { store: Checks }): ReactNode {
           behaviour unknown in {count('unknown')}
         </Chip>
       )}
-      {having('equivalent').length === checks.length && (
+      {having('equivalent').length === pairs.length && (
         <Chip icon={Check} tone="success" title={title('equivalent')}>
           same behaviour in {count('equivalent')}
         </Chip>
       )}
-      {results.length < checks.length && (
+      {results.length < pairs.length && (
         <Chip>
           <Spinner />
-          comparing behaviour, {results.length} of {checks.length}
+          comparing behaviour, {results.length} of {pairs.length}
         </Chip>
       )}
     </>
@@ -79,52 +53,23 @@ function BehaviourChip({ store }: { store: Checks }): ReactNode {
 }
 
 function FileNotes({ store, path }: { store: Checks; path: string }): ReactNode {
-  const checks = useStore(store, (state) => state.checks).filter(({ pair }) => pair.after.path === path);
-  return <BehaviourNotes results={checks.flatMap(({ result }) => result ?? [])} />;
-}
-
-/** Where the verification found changed functions, paired across moves and renames. */
-function listEdits({ files }: Review): EditedFunction[] {
-  const locate = (side: FunctionSide | null): EditedFunction['after'] | undefined => {
-    const file = files.find(({ label }) => label === side?.file);
-    return side && file ? { path: file.path, line: side.endLine } : undefined;
-  };
-  return files
-    .flatMap(({ functions }) => functions)
-    .flatMap((pair) => {
-      const [before, after] = [locate(pair.before), locate(pair.after)];
-      return before && after ? [{ before, after }] : [];
-    });
+  const { pairs, results } = useStore(store);
+  return <BehaviourNotes results={results.filter((_result, index) => pairs[index]?.after.path === path)} />;
 }
 
 /** How each changed function's behaviour differs. The slots fill in as the results arrive. */
 export async function reviewBehaviour(subject: ReviewSubject, signal: AbortSignal): Promise<DiffSlots> {
   const review = await verify(subject, signal);
-  const logic = review.files.filter(({ needsReview }) => needsReview).map(({ path }) => path);
-  if (logic.length === 0) return {};
-  const files = subject.files
-    .filter(({ opaque }) => !opaque)
-    .map(({ path, before, after }) => ({ path, before, after }));
-  const isPast = !subject.request;
-  const pairs = await host.call('behaviour/changed', { files, edits: listEdits(review), logic }, signal);
+  const change = { review, files: subject.files, isPast: !subject.request };
+  const { pairs, results } = await compareBehaviour(host, change, signal);
   if (pairs.length === 0) return {};
-  const store: Checks = createStore(() => ({ checks: pairs.map((pair): Comparison => ({ pair })) }));
+  const store: Checks = createStore(() => ({ pairs, results: [] as FunctionBehaviour[] }));
 
-  // One at a time, which leaves a worker for whatever the reviewer does meanwhile.
-  async function compareAll(): Promise<void> {
-    for (const [at, pair] of pairs.entries()) {
-      if (signal.aborted) return;
-      const result =
-        at < MAX_FUNCTIONS
-          ? await host
-              .call('behaviour/compare', { files, isPast, ...pair }, signal)
-              .catch((error: unknown) => leaveUnknown(pair, describeError(error)))
-          : leaveUnknown(pair, `only the first ${MAX_FUNCTIONS} functions of a change are compared`);
-      if (!signal.aborted) store.setState(({ checks }) => ({ checks: checks.with(at, { pair, result }) }));
-    }
+  async function collect(): Promise<void> {
+    for await (const result of results) store.setState((state) => ({ results: [...state.results, result] }));
   }
 
-  void compareAll();
+  void collect();
   return {
     chips: <BehaviourChip store={store} />,
     renderNotes: ({ path }) => <FileNotes store={store} path={path} />,
