@@ -37,6 +37,7 @@ jobs:
       - run: npm ci
       - run: npm run check
       - run: npm test
+      - run: npm run test:install
       - name: Package
         if: ${{ !cancelled() }}
         run: npm run package -- -c.extraMetadata.homepage=${{ github.server_url }}/${{ github.repository }}

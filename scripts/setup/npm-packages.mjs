@@ -19,14 +19,18 @@ const COMPILED = {
 
 const readIfPresent = (file) => (existsSync(file) ? readFileSync(file, 'utf8') : undefined);
 
+/** With Node's own headers at hand, node-gyp needs no download. */
+export function compilingEnvironment() {
+  const prefix = path.resolve(process.execPath, '../..');
+  const hasHeaders = existsSync(path.join(prefix, 'include/node/node.h'));
+  return { JOBS: 'max', ...(hasHeaders && { npm_config_nodedir: prefix }) };
+}
+
 function runNpm(...args) {
   announce(`Running npm ${args.join(' ')}. Compiling native modules can take a few minutes.`);
-  // With Node's own headers at hand, node-gyp needs no download.
-  const prefix = path.resolve(process.execPath, '../..');
-  const headers = existsSync(path.join(prefix, 'include/node/node.h')) && { npm_config_nodedir: prefix };
   const flags = ['--include=dev', '--include=optional', '--no-audit', '--no-fund', '--loglevel=error'];
   return runStep('npm', [...args, ...flags], {
-    env: { JOBS: 'max', ...headers, ...process.env },
+    env: { ...compilingEnvironment(), ...process.env },
     shell: process.platform === 'win32',
   });
 }

@@ -2,18 +2,30 @@ import { execFile } from 'node:child_process';
 import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { imageMeta } from 'image-meta';
 import { expect, test } from 'vitest';
 import { installPath } from '../../electron/config/install.ts';
-import { makeFolder, makeRepository } from '../support/folders.ts';
+import { startAnthropic } from '../support/anthropic.ts';
+import { launchApp } from '../support/electron.ts';
+import { makeFolder } from '../support/folders.ts';
+import { checkInstalledCommand, WIDE_IMAGE } from '../support/installed.ts';
 import { doMainJob } from '../support/main-job.ts';
+import { conversation, expectText, send } from '../support/window.ts';
 
 const run = promisify(execFile);
 
 const LAYOUTS = {
-  linux: ['lathe-desktop', 'bin/lathe'],
-  darwin: ['Lathe.app/Contents/MacOS/Lathe', 'Lathe.app/Contents/bin/lathe'],
-  win32: ['Lathe.exe', 'bin/lathe.cmd'],
+  linux: ['lathe-desktop', 'bin/lathe', 'resources/app'],
+  darwin: [
+    'Lathe.app/Contents/MacOS/Lathe',
+    'Lathe.app/Contents/bin/lathe',
+    'Lathe.app/Contents/Resources/app',
+  ],
+  win32: ['Lathe.exe', 'bin/lathe.cmd', 'resources/app'],
 };
+
+/** Sources, types, maps, tests and build files. */
+const UNUSED = /\.([cm]?ts|map|c|cc|cpp|hh?|gypi?|test\.js)$/;
 
 async function packageApp() {
   const output = makeFolder();
@@ -26,49 +38,31 @@ async function packageApp() {
   return LAYOUTS[process.platform].map((name) => path.join(output, built, name));
 }
 
+async function sendImage(executable: string) {
+  const model = await startAnthropic(['A thin line.']);
+  const folders = [makeFolder({ 'wide.png': WIDE_IMAGE })];
+  const { page } = await launchApp({ folders, env: model.env, packaged: executable });
+  await send(page, 'Describe @wide.png briefly');
+  await expectText(conversation(page), 'A thin line.');
+  const { source } = model.requests[0].messages[0].content.find(({ type }) => type === 'image');
+  expect(imageMeta(Buffer.from(source.data, 'base64')).width).toBe(1568);
+}
+
 test(
   'the packaged app, outside the checkout, does the main job and has a command that needs no Node',
   { timeout: 600_000 },
   async () => {
-    const [executable, command] = await packageApp();
+    const [executable, command, files] = await packageApp();
+    expect(readdirSync(files, { recursive: true }).filter((name) => UNUSED.test(name))).toEqual([]);
     await doMainJob(executable);
+    await sendImage(executable);
 
-    const cwd = makeRepository({
-      'a.py': 'def half(n: int) -> int:\n    return 10 // n\n',
-      ...Object.fromEntries(
-        ['js', 'ts', 'tsx'].map((extension) => [`a.${extension}`, 'function one() {}\n']),
-      ),
-      'A.java': 'class A { void one() {} }\n',
-      'a.go': 'package a\nfunc one() {}\n',
-      'a.rs': 'fn one() {}\n',
-    });
     const isWindows = process.platform === 'win32';
     const bin = makeFolder();
     writeFileSync(path.join(bin, 'node'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
     if (!isWindows) symlinkSync(command, path.join(bin, 'lathe'));
-    const env = {
-      ...process.env,
-      LATHE_HOME: makeFolder(),
+    await checkInstalledCommand(isWindows ? command : 'lathe', {
       PATH: `${bin}${path.delimiter}${process.env.PATH}`,
-    };
-    async function lathe(args: string[], input = {}) {
-      const running = run(isWindows ? command : 'lathe', args, { cwd, env, shell: isWindows });
-      running.child.stdin.end(JSON.stringify(input));
-      return JSON.parse((await running).stdout);
-    }
-    const call = async (name, input) => (await lathe(['call', name, '-', '--yolo'], input)).result;
-
-    expect((await lathe(['doctor', '--json'])).filter(({ state }) => state === 'fault')).toEqual([]);
-    expect(await call('health_score', { project_dir: '.' })).toMatchObject({ files: 7, functions: 7 });
-    expect(
-      (await call('execute_command', { command: 'echo "[$ELECTRON_RUN_AS_NODE]" | tee made.txt' })).stdout,
-    ).toBe('[]\n');
-    expect(
-      await call('symbolic_execute', {
-        code: 'def f(n: int):\n    if n * 3 == 51:\n        return 1\n    return 0\n',
-      }),
-    ).toMatchObject({
-      paths: expect.arrayContaining([expect.objectContaining({ reproduction_input: { n: 17 } })]),
     });
   },
 );
