@@ -99,7 +99,13 @@ async function measureKind(kind: string) {
       const result = await refactor(kind, candidate);
       counts.offered++;
       if (result.verdict === 'mechanical') counts.verified++;
-      else console.log(`  not verified: ${result.summary}: ${result.uncertain.at(-1)?.reason}`);
+      else
+        console.log(
+          `  not verified: ${result.summary}: ${result.uncertain
+            .slice(-3)
+            .map(({ reason }) => reason)
+            .join('; ')}`,
+        );
       if (result.verdict === 'mechanical' || KEEPS_ALL) keep(result);
     } catch (error) {
       if (!(error instanceof LatheError)) throw error;

@@ -8,10 +8,10 @@ import { targetKey } from '../index/resolve/meanings.ts';
 import { previousToken } from '../languages/equivalence-rules.ts';
 import { findReferencesIn } from '../languages/facts.ts';
 import type { Shape } from '../languages/shapes.ts';
-import { followsFolder, isIncidental } from './check-files.ts';
 import type { Outcome } from './compare.ts';
 import { readMeaning } from './meanings.ts';
 import type { StatementPair } from './pairing.ts';
+import { followsFolder, isIncidental } from './plumbing.ts';
 import type { Entry, SourceFile, Statement } from './source-file.ts';
 
 interface Range {

@@ -3,41 +3,12 @@ import path from 'node:path';
 import { findReferenceAt, NONE } from '../languages/facts.ts';
 import type { Shape } from '../languages/shapes.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
-import { changesSetting } from './check-moves.ts';
+import { findFinder } from './check-modules.ts';
 import { logic, report, unknown, type Comparison, type Objection } from './comparison.ts';
 import { escapePattern, findMention, findReflection, listCodeWith, stemOf } from './mentions.ts';
-import { hasNewPath, type FilePair, type StatementPair } from './pairing.ts';
-import { effectOf, type SourceFile, type Statement } from './source-file.ts';
-
-const tradesCode = (comparison: Comparison, file: SourceFile): boolean =>
-  file.statements.some((statement) => comparison.pairOf.has(statement));
-
-/** An empty file whose only job is to make a package of a folder that code moved into, or out of. */
-function marksPackage(comparison: Comparison, file: SourceFile): boolean {
-  const other = file.view === comparison.after ? comparison.before : comparison.after;
-  const folder = path.dirname(file.path);
-  const isMarker = file.rules.layout
-    .listEnclosing?.(path.join(folder, 'module'), file.view)
-    .includes(file.path);
-  const holdsMoved = comparison.pairs.some(({ before, after }) =>
-    [before, after].some((side) => side.file.path.startsWith(folder + path.sep)),
-  );
-  return Boolean(isMarker) && holdsMoved && !other.filesIn(folder);
-}
-
-/** The opening lines of a file that exists only to receive, or only gave up, moved code. */
-export function isIncidental(comparison: Comparison, statement: Statement): boolean {
-  const { file } = statement;
-  return (
-    effectOf(statement) === 'preamble' &&
-    !comparison.twins.has(file) &&
-    (tradesCode(comparison, file) || marksPackage(comparison, file))
-  );
-}
-
-/** A Java file's package follows its folder; `checkPlace` sees that it does. */
-export const followsFolder = ({ before, after }: StatementPair): boolean =>
-  before.node.type.startsWith('package') && path.dirname(before.file.path) !== path.dirname(after.file.path);
+import { changesSetting, hasNewPath, type FilePair, type StatementPair } from './pairing.ts';
+import { marksPackage, tradesCode } from './plumbing.ts';
+import type { SourceFile } from './source-file.ts';
 
 function judgeDeparture(comparison: Comparison, before: SourceFile): Objection | undefined {
   const { view, rules, path: file } = before;
@@ -62,7 +33,13 @@ function judgePlace(comparison: Comparison, { before, after }: FilePair): Object
     file?.rules.layout.checkPlace?.(file, file.view);
   if (before?.path !== after?.path) {
     const fault = findFault(after);
-    return fault ? unknown(fault) : before && judgeDeparture(comparison, before);
+    if (fault) return unknown(fault);
+    const neighbours = after && (comparison.before.filesIn(path.dirname(after.path)) ?? []);
+    const finder =
+      (before && findFinder(before, [before.path])) ??
+      (after && neighbours && findFinder(after, neighbours.filter(after.view.has)));
+    if (finder) return unknown(`${finder} may find the files of this folder without importing them by name`);
+    return before && judgeDeparture(comparison, before);
   }
   const isRenamed = [...comparison.renames.values()].some(
     (rename) => rename.after.file === after?.path && rename.after.binding.scope === 0,

@@ -1,129 +1,27 @@
 /** Imports and exports may change only to follow code that moved or was renamed. */
-import path from 'node:path';
-import { takeByKey } from '../diff/sequences.ts';
-import { engineOf } from '../index/resolve/engine.ts';
-import { targetKey, type Target } from '../index/resolve/meanings.ts';
-import { resolveImport } from '../index/resolve/modules.ts';
-import { NONE, Space } from '../languages/facts.ts';
-import { logic, report, unknown, unsettle, type Comparison, type Objection } from './comparison.ts';
-import { findDeclared, follow, isInReach, isOutside, nameOutsider } from './meanings.ts';
-import { stemOf } from './mentions.ts';
+import { targetKey } from '../index/resolve/meanings.ts';
+import { NONE } from '../languages/facts.ts';
+import { logic, rejectSlot, report, unknown, type Comparison, type Objection } from './comparison.ts';
+import { identify, isImportedAnew, isNamedAnywhere, listTargets, spellEntry } from './entries.ts';
+import { findDeclared, isInReach, isOutside } from './meanings.ts';
+import { listCodeWith } from './mentions.ts';
 import { hasNewPath, type FilePair, type StatementPair } from './pairing.ts';
-import type { Entry, SourceFile } from './source-file.ts';
+import { listReferences, type Entry, type SourceFile, type Statement } from './source-file.ts';
 
-const targetsByEntry = new WeakMap<Entry, Target[]>();
-
-export function listTargets(entry: Entry): Target[] {
-  const { statement, imported, exported } = entry;
-  const engine = engineOf(statement.file.view);
-  const unit = engine.unitOf(statement.file.path);
-  if (!unit) return [];
-  if (!targetsByEntry.has(entry)) {
-    const hits = imported
-      ? resolveImport(engine, unit, imported, Space.any)
-      : exported && engine.hitsOf(unit, exported.value, Space.any);
-    const targets = (hits ?? []).map(({ target }): Target =>
-      target.kind === 'external' && imported
-        ? { kind: 'external', name: nameOutsider(unit.file, imported, target.name) }
-        : target,
-    );
-    targetsByEntry.set(entry, targets);
-  }
-  return targetsByEntry.get(entry) ?? [];
-}
-
-/** An entry as it is written. */
-export const spellEntry = ({ imported, exported, local, flavour, node }: Entry): string =>
-  [
-    imported?.module,
-    imported?.name,
-    local,
-    flavour,
-    exported && !imported && node.text.replace(/\s+/g, ' '),
-  ].join('\n');
-
-/** An entry by what it stands for, in the terms of the new side. */
-function identify(comparison: Comparison, entry: Entry): string {
-  const isOld = entry.statement.file.view === comparison.before;
-  const keys = listTargets(entry).map((target) => (isOld ? follow(comparison, target) : targetKey(target)));
-  const { imported, exported, flavour, local } = entry;
-  const form =
-    imported?.name === '*'
-      ? '*'
-      : imported && imported.name === undefined && !imported.from && (local === undefined ? 'bare' : 'whole');
-  return [
-    exported && 'export',
-    flavour,
-    form,
-    keys.length > 0 ? keys.sort().join(' ') : spellEntry(entry),
-  ].join('\n');
-}
-
-/** The name under which an old entry should now stand, given the renames. */
-function expectLocal(comparison: Comparison, entry: Entry): string | undefined {
-  const rename = listTargets(entry)
-    .map((target) => comparison.renames.get(targetKey(target)))
-    .find(Boolean);
-  return rename && rename.before.binding.name === entry.local ? rename.after.binding.name : entry.local;
-}
-
-function markAffected(comparison: Comparison, { statement, local, imported, exported }: Entry): void {
-  const { file, linkage } = statement;
-  const current = file.view === comparison.after ? file : comparison.twins.get(file);
-  if (current) unsettle(comparison, current, local ?? '*');
-  if (!linkage?.visible && !exported) return;
-  if (local && local !== '*') comparison.affected.add(local);
-  else if (imported?.name === '*' || local === '*') {
-    // What other files took from here through the star is now in doubt.
-    for (const target of listTargets({ statement, imported, node: statement.node, flavour: '' })) {
-      const facts = target.kind === 'module' ? file.view.facts(target.path) : undefined;
-      for (const { name, scope } of facts?.bindings ?? []) if (scope === 0) comparison.affected.add(name);
-    }
-  }
-}
-
-export function pairEntries(comparison: Comparison): void {
-  for (const { before, after } of comparison.files) {
-    const [old, current] = [new Set(before?.entries), new Set(after?.entries)];
-    const isOld = (entry: Entry): boolean => entry.statement.file === before;
-    const isRenamed = (entry: Entry): boolean =>
-      listTargets(entry).some((target) => comparison.renames.has(targetKey(target)));
-    const mayCompareSpelling = comparison.affected.size === 0 && before?.path === after?.path;
-    const same = mayCompareSpelling
-      ? takeByKey(old, current, spellEntry)
-      : takeByKey(old, current, (entry) => `${identify(comparison, entry)} ${entry.local}`);
-    // What an entry stands for may be in rewritten code; that it is written as before is then enough.
-    const rewritten = takeByKey(
-      old,
-      current,
-      spellEntry,
-      (first, second) =>
-        before?.path === after?.path &&
-        !isRenamed(first) &&
-        listTargets(second).length > 0 &&
-        identify(comparison, first).includes('gone '),
-    );
-    const respelt = takeByKey(
-      old,
-      current,
-      (entry) => identify(comparison, entry),
-      (first, second) => {
-        if (!first.exported) return true;
-        return isOld(first) && expectLocal(comparison, first) === second.local;
-      },
-    );
-    for (const [first, second] of [...same, ...rewritten, ...respelt])
-      comparison.entryPairs.set(first, second).set(second, first);
-    const rerouted = same.filter(([first, second]) => spellEntry(first) !== spellEntry(second));
-    for (const entry of [...old, ...current, ...respelt.flat(), ...rerouted.flat()])
-      markAffected(comparison, entry);
-  }
+/** The bindings that a statement needs and no link shows: one that it does not spell, or those that guard its imports. */
+function listUnlinked(comparison: Comparison, statement: Statement): number[] {
+  const { file, node } = statement;
+  const { findUnspeltImport, readPlumbing } = file.rules.layout;
+  if (!comparison.pairOf.has(statement))
+    return readPlumbing?.(node) === 'types' ? listReferences(statement).map(({ binding }) => binding) : [];
+  const unspelt = findUnspeltImport?.(node);
+  return unspelt ? [file.facts.bindings.findIndex(({ name, scope }) => scope === 0 && name === unspelt)] : [];
 }
 
 /** The bindings of a file that are named by the parts of statements that stay in the mechanical part. */
 function listUsedBindings(comparison: Comparison, file: SourceFile): Set<number> {
   const side = file.view === comparison.before ? 'before' : 'after';
-  const used = new Set<number>();
+  const used = new Set(file.statements.flatMap((statement) => listUnlinked(comparison, statement)));
   for (const pair of file.statements.flatMap((statement) => comparison.pairOf.get(statement) ?? [])) {
     for (const link of comparison.rejected.pairs.has(pair) ? [] : pair.links) {
       const isSame = link.before.children[0]?.text === link.after.children[0]?.text;
@@ -156,11 +54,6 @@ function findMovedTarget(comparison: Comparison, entry: Entry): StatementPair | 
     );
   });
 }
-
-const isNamedAnywhere = ({ statement, imported }: Entry): boolean =>
-  statement.file.facts.references.some(
-    ({ binding, use }) => binding !== NONE && binding === imported?.binding && use !== 'declare',
-  );
 
 /** The files that traded statements with this one, on the other side of the change. */
 function listPartners(comparison: Comparison, file: SourceFile): SourceFile[] {
@@ -198,10 +91,18 @@ function isOnlyAltered(comparison: Comparison, entry: Entry): boolean {
   const { imported, local, flavour, statement } = entry;
   const twin = comparison.twins.get(statement.file);
   const isPart = imported && imported.name === undefined && imported.module.startsWith(`${local}.`);
+  // Any file that names the submodule and does not import it may rely on this one to.
+  const reliesOnIt = (file: string, module: string): boolean =>
+    Boolean(comparison.after.text(file)?.includes(`${module}.`)) &&
+    !comparison.after
+      .facts(file)
+      ?.imports.some((each) => each.name === undefined && `${each.module}.`.startsWith(`${module}.`));
+  const isLost = isPart && statement.file.view === comparison.before;
   if (
-    isPart &&
-    statement.file.view === comparison.before &&
-    twin?.source.text.includes(`${imported.module}.`)
+    isLost &&
+    listCodeWith(comparison.after, imported.module, statement.file.rules).some((file) =>
+      reliesOnIt(file, imported.module),
+    )
   )
     return true;
   return Boolean(
@@ -215,6 +116,27 @@ function isOnlyAltered(comparison: Comparison, entry: Entry): boolean {
   );
 }
 
+/** True for `export *` from a file that holds nothing but code which this file passed on from elsewhere. */
+function followsBarrel(comparison: Comparison, entry: Entry): boolean {
+  const listPassed = ({ entries }: SourceFile): string[] =>
+    entries
+      .filter(({ local, flavour }) => local === '*' && flavour === entry.flavour)
+      .flatMap(listTargets)
+      .flatMap((target) => (target.kind === 'module' ? target.path : []));
+  const [module] = entry.local === '*' ? listPassed({ ...entry.statement.file, entries: [entry] }) : [];
+  const twin = comparison.twins.get(entry.statement.file);
+  const lone = comparison.files
+    .flatMap(({ before, after }) => (before && after ? [] : (before ?? after ?? [])))
+    .find((file) => file.path === module);
+  if (!twin || !lone || lone.entries.some(({ exported }) => exported?.name === '*')) return false;
+  return listPartners(comparison, lone).every((partner) => listPassed(twin).includes(partner.path));
+}
+
+const isExportExplained = (comparison: Comparison, entry: Entry): boolean =>
+  findMovedTarget(comparison, entry) !== undefined ||
+  followsBarrel(comparison, entry) ||
+  (entry.statement.file.view === comparison.after && isImportedAnew(comparison, listTargets(entry)));
+
 function isExplained(comparison: Comparison, entry: Entry, used: Set<number>): boolean {
   const { imported, exported, statement } = entry;
   const { file } = statement;
@@ -224,28 +146,17 @@ function isExplained(comparison: Comparison, entry: Entry, used: Set<number>): b
     other?.entries.some((each) => identify(comparison, each) === key) ?? false;
   const targets = listTargets(entry);
   const isForeign = targets.every(({ kind }) => kind === 'external');
-  if (!isOld && isForeign && !comparison.files.some(({ before }) => hasTwin(before))) return false;
+  const isKnown =
+    imported?.name === 'TYPE_CHECKING' || comparison.files.some(({ before }) => hasTwin(before));
+  if (!isOld && isForeign && !isKnown) return false;
+  if (exported) return isExportExplained(comparison, entry);
   const moved = findMovedTarget(comparison, entry);
-  if (exported) return Boolean(moved) || (!isOld && isImportedAnew(comparison, targets));
   const twin = comparison.twins.get(file);
   if (used.has(imported?.binding ?? NONE) || (moved && (isOld || moved.before.file === twin))) return true;
   const isOwnStar = imported?.name === '*' && !isForeign && !file.rules.naming.dynamic;
   if (isNameless(entry) && listPartners(comparison, file).some((other) => isOwnStar || hasTwin(other)))
     return true;
   return isScaffolding(comparison, entry) || (isOld && hasTwin(twin));
-}
-
-/** Whether another file now imports one of these, and did not before. */
-export function isImportedAnew(comparison: Comparison, targets: Target[]): boolean {
-  const keys = new Set(targets.map(targetKey));
-  return comparison.files.some(({ after }) =>
-    after?.entries.some(
-      (entry) =>
-        !entry.exported &&
-        !comparison.entryPairs.has(entry) &&
-        listTargets(entry).some((target) => keys.has(targetKey(target))),
-    ),
-  );
 }
 
 function judgeNewEntry(comparison: Comparison, entry: Entry): Objection | undefined {
@@ -304,35 +215,44 @@ function checkFile(comparison: Comparison, file: SourceFile): void {
 
 /** What a star import from outside the workspace holds is unknown, so code that may rely on one must keep them all. */
 function checkStars(comparison: Comparison, pair: StatementPair): void {
-  const listImplicit = (file: SourceFile, wanted: (entry: Entry) => boolean): string[] =>
-    file.entries
-      .filter((entry) => !entry.exported && wanted(entry))
-      .map((entry) => identify(comparison, entry));
-  const isStar = (entry: Entry): boolean =>
-    entry.imported?.name === '*' && isOutside({ targets: listTargets(entry) });
-  const [old, current] = [pair.before.file, pair.after.file].map((file) =>
-    listImplicit(file, isStar).sort().join('\n'),
+  const { file, shape, name = 'this code' } = pair.after;
+  const [old, current] = [pair.before.file, file].map(({ entries }) =>
+    entries
+      .filter(
+        (entry) =>
+          !entry.exported && entry.imported?.name === '*' && isOutside({ targets: listTargets(entry) }),
+      )
+      .map((entry) => identify(comparison, entry))
+      .sort()
+      .join('\n'),
   );
   const isFree = ({ after }: StatementPair['links'][number]): boolean => {
-    const reference = pair.after.file.facts.references[after.children[0]?.index ?? NONE];
+    const reference = file.facts.references[after.children[0]?.index ?? NONE];
     return reference?.form === 'name' && reference.binding === NONE;
   };
-  const isSilent = (entry: Entry): boolean =>
-    /^[A-Z]/.test(entry.local ?? 'Unnamed') && entry.imported?.name !== '*' && !isNamedAnywhere(entry);
-  const lacks = (file: SourceFile, other: SourceFile): boolean =>
-    listImplicit(other, isSilent).some((key) => !listImplicit(file, () => true).includes(key));
-  const hasNewTrait =
-    pair.after.file.rules.layout.importsImplicitly &&
-    (lacks(pair.before.file, pair.after.file) || lacks(pair.after.file, pair.before.file)) &&
-    /\.\s*\w+\s*(\(|::)|::\w+\(|write(ln)?!/.test(pair.after.node.text);
-  if ((old !== current && pair.links.some(isFree)) || hasNewTrait) {
-    report(
-      comparison,
-      unknown(`${pair.after.name ?? 'this code'} now has other star or trait imports in view`),
-      pair.after.file,
-      pair.after.shape.start,
-    );
-  }
+  if (old !== current && pair.links.some(isFree))
+    report(comparison, unknown(`${name} now has other star imports in view`), file, shape.start);
+}
+
+/** True for a name that the file imports only under a condition, such as for type checkers. */
+function isGuarded(file: SourceFile, index: number): boolean {
+  const { binding = NONE } = file.facts.references[index] ?? {};
+  const { kind, scope } = file.facts.bindings[binding] ?? {};
+  return (
+    kind === 'import' && scope === 0 && !file.entries.some(({ imported }) => imported?.binding === binding)
+  );
+}
+
+/** The resolver takes a guarded import for a sure one. */
+function checkGuards(comparison: Comparison, pair: StatementPair): void {
+  const { file } = pair.after;
+  if (!file.rules.layout.listEnclosing || !comparison.unsettled.has(file)) return;
+  const link = pair.links.find(({ before, after }) => {
+    const [old = NONE, current = NONE] = [before, after].map(({ children }) => children[0]?.index);
+    return after.role === 'path' && isGuarded(file, current) && !isGuarded(pair.before.file, old);
+  });
+  if (link)
+    rejectSlot(comparison, unknown(`${link.after.node.text} is imported only under a condition`), pair, link);
 }
 
 export function checkImports(comparison: Comparison): void {
@@ -340,7 +260,10 @@ export function checkImports(comparison: Comparison): void {
     [before ?? [], after ?? []].flat(),
   ))
     checkFile(comparison, file);
-  for (const pair of comparison.pairs) if (pair.moved) checkStars(comparison, pair);
+  for (const pair of comparison.pairs) {
+    if (pair.moved) checkStars(comparison, pair);
+    checkGuards(comparison, pair);
+  }
   for (const [old, current] of comparison.findings.length === 0 ? comparison.entryPairs : []) {
     const { file } = current.statement;
     const isStranded =
@@ -355,14 +278,5 @@ export function checkImports(comparison: Comparison): void {
         file,
         current.node.startIndex,
       );
-  }
-}
-
-/** A new file can hide a module of its name, and a missing one leaves its importers stranded. */
-export function markModules(comparison: Comparison): void {
-  for (const { before, after } of comparison.files) {
-    if (before?.path === after?.path) continue;
-    for (const file of [before ?? [], after ?? []].flat())
-      comparison.affected.add(stemOf(file.path)).add(path.parse(file.path).name);
   }
 }

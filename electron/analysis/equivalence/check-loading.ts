@@ -1,11 +1,13 @@
 /** Loading each changed file must run the same code, in the same order, as it did. */
 import path from 'node:path';
 import type { ProjectView } from '../index/project-view.ts';
-import { resolverOf } from '../index/resolver.ts';
+import { resolverOf, targetKey } from '../index/resolver.ts';
 import type { EquivalenceRules, LoadEffect } from '../languages/equivalence-rules.ts';
-import { NONE, type Import } from '../languages/facts.ts';
-import { logic, report, unknown, type Comparison } from './comparison.ts';
-import { followModule } from './meanings.ts';
+import { NONE, Space, type Import } from '../languages/facts.ts';
+import { isSetElsewhere } from './check-order.ts';
+import { locate, logic, report, unknown, type Comparison, type Objection } from './comparison.ts';
+import { followModule, readMeaning } from './meanings.ts';
+import { listOccurrences, stemOf } from './mentions.ts';
 import type { StatementPair } from './pairing.ts';
 import { isReadable, readSourceFile, type SourceFile } from './source-file.ts';
 
@@ -13,15 +15,22 @@ import { isReadable, readSourceFile, type SourceFile } from './source-file.ts';
 interface Happening {
   key: string;
   description: string;
+  /** For an import that copies a value: its name. */
+  copies?: string;
 }
 
-type Step = { offset: number } & ({ loads: string } | { happening: Happening; effect?: LoadEffect });
+type Step = { offset: number } & (
+  | { loads: string; takes?: string }
+  | { happening: Happening; effect?: LoadEffect }
+);
 
 interface Side {
   comparison: Comparison;
   view: ProjectView;
   rules: EquivalenceRules;
   numbers: Map<StatementPair, number>;
+  /** Imports that are used only for types are dropped, as TypeScript does unless it is told not to. */
+  dropsTypes: boolean;
 }
 
 const nameFile = ({ comparison, view }: Side, file: string): string =>
@@ -37,27 +46,37 @@ function listImportSteps(
   const { view, rules } = side;
   const offset = isHoisted ? -1 : imported.start;
   const resolver = resolverOf(view);
+  const uses = (view.facts(file)?.references ?? []).filter(
+    ({ binding, use }) => binding !== NONE && binding === imported.binding && use !== 'declare',
+  );
+  const isForTypes = imported.binding !== NONE && uses.every(({ space }) => space === Space.type);
+  if (side.dropsTypes && isForTypes && rules.layout.dropsTypeImports?.(file)) return [];
   const modules = resolver.locate(file, imported.module);
   const files =
     rules.layout.initialisation === 'folder'
       ? modules
       : [...modules.filter(view.has), ...resolver.importedFiles(file, index)];
-  if (modules.length > 0)
-    return files
-      .flatMap((own) => [...(rules.layout.listEnclosing?.(own, view) ?? []), own])
-      .map((loads) => ({ offset, loads }));
-  // A package that is imported for what it gives is taken to do nothing else.
-  const isUsed = view
-    .facts(file)
-    ?.references.some(
-      ({ binding, use }) => binding !== NONE && binding === imported.binding && use !== 'declare',
-    );
-  if (
-    isUsed ||
-    imported.name !== undefined ||
-    (rules.layout.isStandard(imported.module) && imported.binding !== NONE)
-  )
-    return [];
+  const read = (subject: string, copies?: string): Step => ({
+    offset,
+    effect: 'reads',
+    happening: {
+      key: `${nameFile(side, file)} ${subject}`,
+      description: `the import of ${subject} in ${view.label(file)}`,
+      copies,
+    },
+  });
+  const copy = imported.name && !isHoisted ? [read(imported.name, imported.name)] : [];
+  if (modules.length > 0) {
+    const loads = files.flatMap((own) => [
+      ...(rules.layout.listEnclosing?.(own, view) ?? []).map((outer) => ({ offset, loads: outer })),
+      { offset, loads: own, takes: imported.name },
+    ]);
+    return [...loads, ...copy];
+  }
+  // A package that is imported for what it gives is taken to do nothing else, but it may read what others have set.
+  const isStandard = rules.layout.isStandard(imported.module);
+  if (uses.length > 0 || imported.name !== undefined || (isStandard && imported.binding !== NONE))
+    return isStandard || rules.layout.initialisation === 'folder' ? copy : [read(imported.module), ...copy];
   const module = imported.module.startsWith('.')
     ? path.join(path.dirname(file), imported.module)
     : imported.module;
@@ -119,7 +138,7 @@ function listFileSteps(side: Side, file: string, listOwn = listOwnSteps): Step[]
 
 /** A module is a file; or a folder, whose imports are loaded in order of path and then its files in order of name. */
 function listSteps(side: Side, module: string): Step[] {
-  return side.view.remember(`load steps ${module}`, () => {
+  return side.view.remember(`load steps ${side.dropsTypes} ${module}`, () => {
     if (side.rules.layout.initialisation !== 'folder') return listFileSteps(side, module);
     const files = side.view.filesIn(module)?.filter((file) => file.endsWith('.go')) ?? [];
     const shipped = files.filter((file) => !file.endsWith('_test.go'));
@@ -150,14 +169,33 @@ interface Trace {
   happenings: Happening[];
   /** For each statement that only reads, how much had happened by then. */
   readings: Map<string, Happening & { after: number }>;
+  /** The names that were taken from a half-loaded module before it had them, as the new side spells them. */
+  early: Set<string>;
+  loaded: Set<string>;
+}
+
+function findUnready(
+  side: Side,
+  module: string,
+  name: string | undefined,
+  offset: number,
+): string | undefined {
+  const { comparison, view, rules } = side;
+  const bindings = view.facts(module)?.bindings ?? [];
+  const index = bindings.findIndex((each) => each.scope === 0 && each.name === name && each.offset > offset);
+  const isHoisted = offset < 0 && bindings[index]?.kind === 'function' && !rules.layout.listEnclosing;
+  if (index === NONE || isHoisted) return undefined;
+  const key = targetKey({ kind: 'binding', file: module, binding: index });
+  return (view === comparison.before && comparison.renames.get(key)?.after.binding.name) || name;
 }
 
 function trace(side: Side, root: string, first: string[]): Trace {
   const readings: Trace['readings'] = new Map();
   const happenings = new Map<string, Happening>();
-  const loaded = new Set<string>();
+  const [early, loaded] = [new Set<string>(), new Set<string>()];
   const loading = new Map<string, number>();
-  const load = (module: string, from?: string): void => {
+  let count = 0;
+  const load = (module: string, from?: string, takes?: string): void => {
     const offset = loading.get(module);
     const isOwnPackage =
       from !== undefined && side.rules.layout.listEnclosing?.(from, side.view).includes(module);
@@ -165,19 +203,68 @@ function trace(side: Side, root: string, first: string[]): Trace {
       const key = `circle ${nameFile(side, module)} ${nameFile(side, from ?? '')} ${describeProgress(side, module, offset)}`;
       happenings.set(key, { key, description: `a circular import of ${side.view.label(module)}` });
     }
+    const unready = offset !== undefined && findUnready(side, module, takes, offset);
+    if (unready) early.add(`${unready} from ${side.view.label(nameFile(side, module))}`);
     if (loaded.has(module)) return;
     loaded.add(module);
     for (const step of listSteps(side, module)) {
       loading.set(module, step.offset);
-      if ('loads' in step) load(step.loads, module);
-      else if (step.effect === 'reads')
-        readings.set(step.happening.key, { ...step.happening, after: happenings.size });
-      else if (step.effect !== 'main' || module === root) happenings.set(step.happening.key, step.happening);
+      if ('loads' in step) load(step.loads, module, step.takes);
+      else if (step.effect === 'reads') {
+        if (!readings.has(step.happening.key))
+          readings.set(step.happening.key, { ...step.happening, after: count });
+      } else if ((step.effect !== 'main' || module === root) && !happenings.has(step.happening.key)) {
+        happenings.set(step.happening.key, step.happening);
+        count++;
+      }
     }
     loading.delete(module);
   };
   for (const module of [...first, root]) load(module);
-  return { happenings: [...happenings.values()], readings };
+  return { happenings: [...happenings.values()], readings, early, loaded };
+}
+
+function judgeHappenings(file: string, old: Happening[], current: Happening[]): Objection | undefined {
+  const at = [...old, undefined].findIndex((happening, index) => happening?.key !== current[index]?.key);
+  if (at < 0) return undefined;
+  const gained = current.find(({ key }) => !old.some((other) => other.key === key));
+  if (gained) return unknown(`loading ${file} now involves ${gained.description}`);
+  const lost = old.find(({ key }) => !current.some((other) => other.key === key));
+  return lost
+    ? unknown(`loading ${file} no longer involves ${lost.description}`)
+    : logic(`loading ${file} now runs ${current[at]?.description} before ${old[at]?.description}`);
+}
+
+function judgeReadings({ view, rules }: SourceFile, old: Trace, current: Trace): Objection | undefined {
+  const shifted = [...current.readings.values()].find(
+    ({ key, after, copies }) =>
+      (old.readings.get(key)?.after ?? after) !== after && (!copies || isSetElsewhere(view, copies, rules)),
+  );
+  if (shifted) return unknown(`${shifted.description} now reads its value at another point in loading`);
+  const early = [...current.early].find((name) => !old.early.has(name));
+  return early ? unknown(`a circle of imports takes ${early} before it is there`) : undefined;
+}
+
+/** A package has a submodule only once something has imported it, and any file may have relied on this one to. */
+function judgeSubmodules({ view, rules }: SourceFile, old: Trace, current: Trace): Objection | undefined {
+  const resolver = resolverOf(view);
+  const dropped = [...old.loaded].filter(
+    (module) =>
+      !current.loaded.has(module) && view.has(module) && rules.layout.listEnclosing?.(module, view).length,
+  );
+  for (const module of dropped) {
+    const use = listOccurrences(view, stemOf(module), rules).find(
+      ({ file, facts, index }) =>
+        facts.references[index]?.form === 'member' &&
+        readMeaning(view, file, index).targets.some(
+          (target) => target.kind === 'module' && target.path === module,
+        ) &&
+        !facts.imports.some((_, at) => resolver.importedFiles(file, at).includes(module)),
+    );
+    const place = use && locate(view, use.file, use.facts.references[use.index]?.offset ?? 0);
+    if (place) return unknown(`${place} uses ${view.label(module)}, which this file no longer loads`);
+  }
+  return undefined;
 }
 
 function compareTraces(
@@ -186,38 +273,18 @@ function compareTraces(
   before: SourceFile,
   after: SourceFile,
 ): void {
-  const traces = [before, after].map(({ view, rules, path: file }) => {
-    const root = rules.layout.initialisation === 'folder' ? path.dirname(file) : file;
-    return trace({ comparison, view, rules, numbers }, root, rules.layout.listEnclosing?.(file, view) ?? []);
-  });
-  const [old = [], current = []] = traces.map(({ happenings }) => happenings);
-  const at = [...old, undefined].findIndex((happening, index) => happening?.key !== current[index]?.key);
-  const offset = after.entries[0]?.node.startIndex ?? 0;
-  if (at < 0) {
-    const shifted = [...(traces[1]?.readings.values() ?? [])].find(
-      ({ key, after: count }) => (traces[0]?.readings.get(key)?.after ?? count) !== count,
-    );
-    if (shifted)
-      report(
-        comparison,
-        unknown(`${shifted.description} now reads its value at another point in loading`),
-        after,
-        offset,
-      );
-    return;
+  for (const dropsTypes of after.rules.layout.dropsTypeImports?.(after.path) ? [true, false] : [false]) {
+    const [old, current] = [before, after].map(({ view, rules, path: file }) => {
+      const root = rules.layout.initialisation === 'folder' ? path.dirname(file) : file;
+      const side = { comparison, view, rules, numbers, dropsTypes };
+      return trace(side, root, rules.layout.listEnclosing?.(file, view) ?? []);
+    }) as [Trace, Trace];
+    const objection =
+      judgeHappenings(after.view.label(after.path), old.happenings, current.happenings) ??
+      judgeReadings(after, old, current) ??
+      judgeSubmodules(after, old, current);
+    if (objection) return report(comparison, objection, after, after.entries[0]?.node.startIndex ?? 0);
   }
-  const gained = current.find(({ key }) => !old.some((other) => other.key === key));
-  const lost = old.find(({ key }) => !current.some((other) => other.key === key));
-  const file = after.view.label(after.path);
-  const objection =
-    (gained ?? lost)
-      ? unknown(
-          gained
-            ? `loading ${file} now involves ${gained.description}`
-            : `loading ${file} no longer involves ${lost?.description}`,
-        )
-      : logic(`loading ${file} now runs ${current[at]?.description} before ${old[at]?.description}`);
-  report(comparison, objection, after, offset);
 }
 
 export function checkLoading(comparison: Comparison): void {

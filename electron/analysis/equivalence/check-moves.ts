@@ -1,184 +1,122 @@
-/** Code takes more from its file than names: a module path, build tags, a folder, and variables that change. */
+/** Code takes more from its file than names: a module path, build tags, a folder, and who finds it there. */
 import path from 'node:path';
-import type { ProjectView } from '../index/project-view.ts';
-import type { Target } from '../index/resolve/meanings.ts';
-import { findReferencesIn, NONE } from '../languages/facts.ts';
-import { isImportedAnew, listTargets, spellEntry } from './check-imports.ts';
-import { footprintOf } from './check-order.ts';
+import { isTestFile } from '../index/spelling.ts';
+import { findAncestor } from '../languages/equivalence-rules.ts';
+import { NONE, Space } from '../languages/facts.ts';
+import type { SyntaxNode } from '../languages/syntax.ts';
+import { checkRoutes, judgeCopies } from './check-copies.ts';
+import { listKin } from './check-methods.ts';
+import { judgeWholeModules } from './check-modules.ts';
+import { checkVisibility } from './check-visibility.ts';
 import {
   describeStatement,
   locate,
   logic,
   rejectPair,
-  report,
   unknown,
   type Comparison,
   type Declared,
   type Objection,
 } from './comparison.ts';
-import { findDeclared, isInReach, isLocal, isMember, keyOf, readMeaning } from './meanings.ts';
-import {
-  findMention,
-  findReflection,
-  findToken,
-  listCode,
-  listCodeWith,
-  listOccurrences,
-  stemOf,
-} from './mentions.ts';
-import { hasNewPath, type StatementPair } from './pairing.ts';
+import { listDeclared } from './declarations.ts';
+import { findMention, findReflection, findToken, listCode, listCodeWith } from './mentions.ts';
+import { changesSetting, hasNewPath, type StatementPair } from './pairing.ts';
+import { couldBeOneOf } from './receivers.ts';
 import { effectOf, listReferences, type SourceFile, type Statement } from './source-file.ts';
-import { findEscape, findHeldModule, findNamingDecorator, listUses } from './uses.ts';
+import { findEscape, findNamingDecorator, listUses } from './uses.ts';
 
-function listTopLevel(statement: Statement, wanted: (use: string) => boolean): Declared[] {
-  const { path: file, facts } = statement.file;
-  const indexes = new Set(
-    listReferences(statement)
-      .filter(({ use }) => wanted(use))
-      .map(({ binding }) => binding),
-  );
-  return [...indexes].flatMap((index) => {
-    const binding = facts.bindings[index];
-    const declared = binding && { file, facts, index, binding };
-    return declared && !isLocal(declared) && !isMember(declared) ? declared : [];
-  });
-}
-
-const listDeclared = (statement: Statement): Declared[] =>
-  listTopLevel(statement, (use) => use === 'declare');
-const asTarget = ({ file, index }: Declared): Target => ({ kind: 'binding', file, binding: index });
-
-/** Where a top-level name is given another value, which a copy that was imported earlier does not see. */
-function findRebinding(view: ProjectView, declared: Declared, { rules }: SourceFile): string | undefined {
-  const { name } = declared.binding;
-  const found = listOccurrences(view, name, rules).find(({ file, facts, index }) => {
-    const reference = facts.references[index];
-    if (!reference || (reference.use !== 'write' && reference.use !== 'declare')) return false;
-    if (file === declared.file && reference.binding === declared.index)
-      return (
-        (reference.offset !== declared.binding.offset && declared.binding.kind === 'variable') ||
-        reference.use === 'write'
-      );
-    const receiver =
-      reference.receiver?.kind === 'reference'
-        ? readMeaning(view, file, reference.receiver.reference)
-        : undefined;
+/** Whether a value can come to stand for this definition, and so be asked where it is from. */
+function canBeAsked(declared: Declared, { view, rules }: SourceFile): boolean {
+  const { binding } = declared;
+  if (binding.kind === 'function')
+    return Boolean(findEscape(view, declared, rules) ?? findNamingDecorator(declared, rules));
+  if (!/^(class|enum|interface|type)$/.test(binding.kind)) return false;
+  if (rules.naming.dynamic || rules.naming.compiled || binding.kind === 'enum') return true;
+  // Nothing is of a class that is never made, or of an interface, unless the type itself is passed around.
+  return listUses(view, declared, rules).some(({ file, facts, index }) => {
+    const { offset = 0, name = '', use } = facts.references[index] ?? {};
+    const isExtended =
+      binding.kind === 'class' && findToken(view, file, offset)?.parent?.type === 'superclass';
     return (
-      reference.form === 'member' &&
-      receiver?.targets.some((target) => target.kind === 'module' && target.path === declared.file)
+      use === 'call' ||
+      isExtended ||
+      /^(\.class\b|::new)/.test(view.text(file)?.slice(offset + name.length, offset + name.length + 8) ?? '')
     );
   });
-  return found && locate(view, found.file, found.facts.references[found.index]?.offset ?? 0);
 }
 
-/** Whether a variable and all that uses it are still in one file. */
-function staysTogether(comparison: Comparison, declared: Declared, source: SourceFile): boolean {
-  const homes = listUses(comparison.before, declared, source.rules).map(({ file, facts, index }) => {
-    const offset = facts.references[index]?.offset ?? 0;
-    const owner =
-      file === source.path
-        ? source.statements.find(({ shape }) => shape.start <= offset && offset < shape.end)
-        : undefined;
-    return owner && comparison.pairOf.get(owner)?.after.file;
-  });
-  return homes.length > 0 && homes.every((home) => home && home === homes[0]);
+/** True where the name of a module is only compared with that of one elsewhere, as in `.startswith("numpy.")`. */
+function isComparedWithOther({ source, startIndex }: SyntaxNode, { before, after }: StatementPair): boolean {
+  const comparison = /^[\w.()]*?(?:\.(?:starts[wW]ith|equals)\(|\s*[=!]=\s*)["'](\w+)[\w.$]*["']/;
+  const [, top] = comparison.exec(source.text.slice(startIndex, startIndex + 200)) ?? [];
+  const isOwn = ({ file }: Statement): boolean =>
+    (file.facts.package?.split('.') ?? file.path.split(path.sep)).some((part) => part.startsWith(top ?? ''));
+  return top !== undefined && !top.startsWith('_') && !isOwn(before) && !isOwn(after);
 }
 
-function judgeDynamicMove(comparison: Comparison, pair: StatementPair): Objection | undefined {
-  const { before: view } = comparison;
-  const { file } = pair.before;
-  const { rules } = file;
-  for (const declared of listTopLevel(pair.before, () => true)) {
-    const { name } = declared.binding;
-    const place = findRebinding(view, declared, file);
-    if (place && !staysTogether(comparison, declared, file))
-      return logic(`${name} is given a new value at ${place}, which an imported copy would not see`);
-    const mention = findMention(view, name, { rules, beside: stemOf(file.path), onlyText: true });
-    if (mention) return unknown(`${mention} may name ${name} by its old module`);
+/** Where the program can read or print which module a definition is in. */
+function findModuleReader(pair: StatementPair, declared: Declared): string | undefined {
+  const { file: source, node } = pair.before;
+  const { view, rules } = source;
+  const { modulePath, describeShowing } = rules.layout.observers;
+  const { name, kind, offset, definition } = declared.binding;
+  if (!modulePath || !canBeAsked(declared, source)) return undefined;
+  for (const { file, facts, index } of rules.naming.dynamic ? listUses(view, declared, rules) : []) {
+    const token = findToken(view, file, facts.references[index]?.offset ?? 0);
+    if (token && rules.naming.findExposure?.(token, kind)) return locate(view, file, token.startIndex);
   }
-  const { reads } = footprintOf(pair.before);
-  const isVariable = (binding: number): boolean =>
-    reads.has(binding) && /^(variable|import)$/.test(file.facts.bindings[binding]?.kind ?? '');
-  const readsState = file.facts.bindings.some(
-    (binding, index) =>
-      isVariable(index) && (binding.kind === 'variable' || !pair.before.node.type.includes('definition')),
+  const near = listCodeWith(view, name, rules);
+  const far = listCode(view, rules).filter((file) => !near.includes(file) && !isTestFile(view.label(file)));
+  const scope = kind === 'function' ? NONE : (declared.facts.definitions[definition]?.scope ?? NONE);
+  // The wording of an error is no more behaviour than a stack trace is.
+  const isKept = (token: SyntaxNode): boolean => !findAncestor(token, rules.naming.isRaising);
+  const couldRead = (token: SyntaxNode, file: string): boolean =>
+    isKept(token) &&
+    !isComparedWithOther(token, pair) &&
+    (scope === NONE || couldBeOneOf(view, file, token, listKin(view, source.path, scope, rules).classes));
+  const showing =
+    kind === 'function' ? undefined : describeShowing?.(source.root.descendantForIndex(offset), node.text);
+  return (
+    findReflection(view, [...near, ...far], modulePath, couldRead) ??
+    findReflection(view, near, showing, isKept)
   );
-  const earlier =
-    readsState &&
-    /^(binds|reads)$/.test(effectOf(pair.before)) &&
-    file.statements.find(
-      (other) =>
-        other.position < pair.before.position &&
-        footprintOf(other).runs &&
-        [...footprintOf(other).reads].some(isVariable),
-    );
-  if (earlier)
-    return unknown(
-      `${describeStatement(earlier)} may change what ${describeStatement(pair.before)} reads as it loads`,
-    );
-  const reflection =
-    findReflection(view, [file.path], rules.naming.reflection.scope, ({ text }) => text !== 'locals') ??
-    findReflection(
-      comparison.after,
-      [pair.after.file.path],
-      rules.naming.reflection.scope,
-      ({ text }) => text !== 'locals',
-    ) ??
-    findHeldModule(view, file.path, rules) ??
-    findHeldModule(comparison.after, pair.after.file.path, rules);
-  return reflection ? unknown(`${reflection} can reach the names of a module by a string`) : undefined;
 }
 
-/** A class, and a function that is passed around, can be asked which module it is from. */
-function findModuleReader({ before: view }: Comparison, { before }: StatementPair): string | undefined {
-  const { rules } = before.file;
-  const declared = listDeclared(before);
-  const isSeen = declared.some(
-    (each) =>
-      /^(class|enum|interface|type)$/.test(each.binding.kind) ||
-      (each.binding.kind === 'function' &&
-        (findEscape(view, each, rules) ?? findNamingDecorator(each, rules))),
-  );
-  const { dynamic, findExposure, reflection } = rules.naming;
-  // Where a class or function knows its module, printing it shows that too.
-  for (const each of dynamic && reflection.modulePath ? declared : []) {
-    for (const { file, facts, index } of listUses(view, each, rules)) {
-      const token = findToken(view, file, facts.references[index]?.offset ?? 0);
-      if (token && findExposure?.(token, each.binding.kind)) return locate(view, file, token.startIndex);
-    }
-  }
-  const near = declared.flatMap(({ binding }) => listCodeWith(view, binding.name, rules));
-  return isSeen
-    ? findReflection(view, near.length > 0 ? near : listCode(view, rules), reflection.modulePath)
-    : undefined;
+/** Where a string, a setting or the name of a file spells a class with its old package. */
+function findQualifiedName(
+  { file: { view, rules, facts } }: Statement,
+  { binding }: Declared,
+): string | undefined {
+  if (rules.naming.compiled || !facts.package) return undefined;
+  const name = `${facts.package}.${binding.name}`;
+  const named = view.allFiles().find((file) => path.basename(file) === name);
+  return named ? view.label(named) : findMention(view, name, { rules, onlyText: true });
 }
 
-/** Members that only the old package or module could see. */
-function findHiddenMember(comparison: Comparison, pair: StatementPair): string | undefined {
-  const { after: view } = comparison;
-  const { file, shape } = pair.after;
-  if (!file.rules.layout.seesPrivate) return undefined;
-  const members = file.facts.bindings.filter(
-    ({ offset, definition }) =>
-      shape.start <= offset && offset < shape.end && file.facts.definitions[definition]?.exported === false,
+/** A function that is called through its module has that for its `this`. */
+function isMethodOfModule({ file: { view, rules }, node }: Statement, declared: Declared): boolean {
+  const isCalledOn = ({ facts, index }: { facts: Declared['facts']; index: number }): boolean =>
+    facts.references[index]?.form === 'member' && facts.references[index].use === 'call';
+  return (
+    /^[a-z]/.test(declared.binding.name) &&
+    declared.binding.kind === 'function' &&
+    /\bthis\b/.test(node.text) &&
+    listUses(view, declared, rules).some(isCalledOn)
   );
-  const hidden = members
-    .flatMap(({ name }) => listOccurrences(view, name, file.rules))
-    .find((use) => {
-      const meaning = readMeaning(view, use.file, use.index);
-      return (
-        meaning.targets.some((target) => target.kind === 'binding' && target.file === file.path) &&
-        !isInReach(view, meaning)
-      );
-    });
-  return hidden && locate(view, hidden.file, hidden.facts.references[hidden.index]?.offset ?? 0);
 }
 
-export function changesSetting({ before, after }: StatementPair): boolean {
-  const [old, current] = [before, after].map(({ node, file }) =>
-    file.rules.layout.describeSetting(node, file, file.view),
-  );
-  return old !== current;
+/** In a pattern, a name means a constant if one is in view, and the resolver goes by its capitals. */
+function findCapturedPattern({ after }: StatementPair): string | undefined {
+  const { bindings } = after.file.facts;
+  return listReferences(after).find(
+    ({ name, use, scope }) =>
+      use === 'declare' &&
+      scope !== 0 &&
+      bindings.some(
+        (other) =>
+          other.scope === 0 && other.kind === 'variable' && other.name === name && other.space & Space.value,
+      ),
+  )?.name;
 }
 
 function judgeMove(comparison: Comparison, pair: StatementPair): Objection | undefined {
@@ -190,84 +128,31 @@ function judgeMove(comparison: Comparison, pair: StatementPair): Objection | und
       ? undefined
       : unknown(`${name} depends on the name, place or settings of its file`);
   }
-  if (pair.moved && /^(fence|main)$/.test(effectOf(before)))
-    return unknown(`what ${name} does depends on where it stands`);
+  const isRooted =
+    /^(fence|main)$/.test(effectOf(before)) ||
+    rules.layout.belongsToFile?.(before.node, before.file, before.file.view);
+  if (pair.moved && isRooted) return unknown(`what ${name} does depends on where it stands`);
   const isSamePackage =
     rules.layout.initialisation !== 'source' &&
     !rules.layout.importsImplicitly &&
     path.dirname(before.file.path) === path.dirname(after.file.path);
   if (isSamePackage) return undefined;
-  const reader = findModuleReader(comparison, pair);
-  if (reader) return unknown(`${reader} can read which module ${name} is in`);
-  const hidden = findHiddenMember(comparison, pair);
-  if (hidden) return logic(`${hidden} uses a part of ${name} that it can no longer see`);
-  return pair.moved && rules.naming.dynamic ? judgeDynamicMove(comparison, pair) : undefined;
+  for (const declared of listDeclared(before)) {
+    const reader = findModuleReader(pair, declared) ?? findQualifiedName(before, declared);
+    if (reader) return unknown(`${reader} can read which module ${name} is in`);
+  }
+  return pair.moved ? judgeNewNeighbours(comparison, pair) : undefined;
 }
 
-function judgeVisibility(comparison: Comparison, pair: StatementPair): Objection | undefined {
-  const [old = 0, current = 0] = [pair.before, pair.after].map(({ file, node }) =>
-    file.rules.layout.readVisibility?.(node),
-  );
-  if (old === current) return undefined;
-  const declared = listDeclared(pair.after);
-  const isUsedByMoved = (): boolean =>
-    comparison.pairs.some(
-      (other) =>
-        hasNewPath(other) &&
-        other.before.file === pair.before.file &&
-        listReferences(other.before).some(({ name }) => name === pair.before.name),
-    );
-  const isNeeded = hasNewPath(pair) || isImportedAnew(comparison, declared.map(asTarget)) || isUsedByMoved();
-  return current > old && isNeeded
-    ? undefined
-    : logic(`the visibility of ${describeStatement(pair.after)} changed`);
-}
-
-/** An import that now comes by another way, or a name that is now reached through its module, may see another value. */
-function checkRoutes(comparison: Comparison, file: SourceFile): void {
-  const rerouted = file.entries.filter((entry) => {
-    const partner = comparison.entryPairs.get(entry);
-    return (
-      entry.imported &&
-      (!partner || partner.imported?.module !== entry.imported.module) &&
-      spellEntry(entry) &&
-      !comparison.rejected.entries.has(entry)
-    );
-  });
-  const places = rerouted.flatMap((entry) =>
-    listTargets(entry).map((target) => ({ target, offset: entry.node.startIndex })),
-  );
-  for (const { links } of file.statements.flatMap((statement) => comparison.pairOf.get(statement) ?? [])) {
-    for (const { before, after } of links.filter(
-      (link) => link.before.children.length !== link.after.children.length,
-    )) {
-      const parts = findReferencesIn(file.facts, after.start, after.end).slice(
-        0,
-        after.children.length - Math.min(before.children.length, after.children.length) + 1,
-      );
-      const index = parts.length > 0 ? (after.children[parts.length - 1]?.index ?? NONE) : NONE;
-      if (index !== NONE)
-        places.push(
-          ...readMeaning(file.view, file.path, index).targets.map((target) => ({
-            target,
-            offset: after.start,
-          })),
-        );
-    }
-  }
-  for (const { target, offset } of places) {
-    const declared = findDeclared(file.view, target);
-    const wasThere =
-      declared && (!comparison.changed.has(declared.file) || comparison.predecessors.has(keyOf(declared)));
-    const place = declared && wasThere && findRebinding(file.view, declared, file);
-    if (place)
-      report(
-        comparison,
-        logic(`${declared.binding.name} is given a new value at ${place}, and is now reached another way`),
-        file,
-        offset,
-      );
-  }
+function judgeNewNeighbours(comparison: Comparison, pair: StatementPair): Objection | undefined {
+  const { before, after } = pair;
+  const { rules } = before.file;
+  const captured = rules.layout.importsImplicitly && findCapturedPattern(pair);
+  if (captured) return logic(`${captured} is a constant in its new module`);
+  if (!rules.naming.dynamic) return undefined;
+  if (listDeclared(before).some((declared) => isMethodOfModule(before, declared)))
+    return unknown(`${describeStatement(after)} may get another this`);
+  return judgeCopies(comparison, pair) ?? judgeWholeModules(comparison, pair);
 }
 
 export function checkMoves(comparison: Comparison): void {
@@ -276,11 +161,6 @@ export function checkMoves(comparison: Comparison): void {
     if (objection) {
       rejectPair(comparison, objection, pair);
       if (!pair.moved) comparison.rejected.files.add(pair.before.file.path).add(pair.after.file.path);
-    }
-    const visibility = judgeVisibility(comparison, pair);
-    if (visibility) {
-      comparison.rejected.slots.set(pair.slot, pair);
-      report(comparison, visibility, pair.after.file, pair.after.shape.start);
     }
     const isExported = listDeclared(pair.before).some(
       ({ facts, binding }) => facts.definitions[binding.definition]?.exported,
@@ -294,6 +174,7 @@ export function checkMoves(comparison: Comparison): void {
       );
     }
   }
+  checkVisibility(comparison);
   for (const file of comparison.unsettled.keys())
     if (file.rules.naming.dynamic) checkRoutes(comparison, file);
 }

@@ -227,13 +227,14 @@ function judgeLink(comparison: Comparison, pair: StatementPair, link: Link): Obj
   const old = dropQualifiers(pair.before.file, link.before.children);
   const current = dropQualifiers(pair.after.file, link.after.children);
   if (old.length !== current.length) return logic(`${link.before.node.text} became ${link.after.node.text}`);
-  const isRequalified = link.before.children.length !== link.after.children.length;
   const qualifier = link.after.children.slice(0, -current.length).map(({ text }) => text);
+  const isRequalified =
+    link.before.children.length !== link.after.children.length ||
+    qualifier.some((part, at) => link.before.children[at]?.text !== part);
   const { facts, rules } = pair.after.file;
   const isLoaded = ({ module }: { module: string }): boolean =>
     `${module}.`.startsWith(`${qualifier.join('.')}.`);
-  const wasLoaded =
-    !pair.moved && !isRequalified && qualifier.every((part, at) => link.before.children[at]?.text === part);
+  const wasLoaded = !pair.moved && !isRequalified;
   // A package has a submodule only once something has imported it.
   if (rules.layout.listEnclosing && qualifier.length > 1 && !wasLoaded && !facts.imports.some(isLoaded))
     return unknown(`${qualifier.join('.')} may not have been imported`);

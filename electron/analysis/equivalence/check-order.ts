@@ -1,7 +1,10 @@
 /** Top-level code runs in order, and importing a module runs it. Neither order may change where it can be seen. */
 import { findOutOfOrder } from '../diff/sequences.ts';
+import type { ProjectView } from '../index/project-view.ts';
+import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
 import { NONE, type Facts, type Reference } from '../languages/facts.ts';
-import { listTargets } from './check-imports.ts';
+import { listTargets } from './entries.ts';
+import { findWholeUse } from './check-modules.ts';
 import {
   describeStatement,
   logic,
@@ -12,8 +15,8 @@ import {
   type Objection,
 } from './comparison.ts';
 import { isOutside } from './meanings.ts';
-import { findReflection, listOccurrences } from './mentions.ts';
-import type { StatementPair } from './pairing.ts';
+import { findReflection, listCode, listOccurrences } from './mentions.ts';
+import { changesSetting, type StatementPair } from './pairing.ts';
 import { effectOf, listReferences, type Entry, type SourceFile, type Statement } from './source-file.ts';
 
 function isEager({ scopes }: Facts, reference: Reference): boolean {
@@ -75,6 +78,28 @@ const isStar = (statement: Statement): boolean =>
     (entry) => entry.statement === statement && entry.imported?.name === '*' && !entry.exported,
   );
 
+/** Whether code that ran earlier may have handed out a function that needs `quiet`, for `loud` to call. */
+function isNeededByCallback(quiet: Statement, loud: Statement): boolean {
+  const isHandedOut = (earlier: Statement): boolean =>
+    earlier.position < loud.position &&
+    footprintOf(earlier).runs &&
+    overlap(footprintOf(earlier).reads, footprintOf(quiet).sets);
+  // A decorator keeps what it is given for later.
+  return !loud.node.text.startsWith('@') && loud.file.statements.some(isHandedOut);
+}
+
+/** What runs can change what a quiet statement reads, or where its import is looked for. */
+function isDisturbed(quiet: Statement, loud: Statement): boolean {
+  const isExposed = (binding: number): boolean =>
+    quiet.file.facts.bindings[binding]?.kind === 'variable' || footprintOf(loud).reads.has(binding);
+  return (
+    Boolean(quiet.linkage) ||
+    effectOf(quiet) === 'reads' ||
+    [...footprintOf(quiet).reads].some(isExposed) ||
+    isNeededByCallback(quiet, loud)
+  );
+}
+
 /** Whether two statements of the old file must keep their order. */
 function areOrdered(first: Statement, second: Statement): boolean {
   const effects = [first, second].map((statement) => (statement.linkage ? 'binds' : effectOf(statement)));
@@ -92,13 +117,8 @@ function areOrdered(first: Statement, second: Statement): boolean {
     return [...one.reads].some(
       (binding) => other.reads.has(binding) && bindings[binding]?.kind === 'variable',
     );
-  const [quiet, statement, loud] = one.runs ? [other, second, one] : [one, first, other];
-  // What runs can change what the other reads, or where its import is looked for.
-  const isExposed = (binding: number): boolean =>
-    bindings[binding]?.kind === 'variable' || loud.reads.has(binding);
-  return (
-    quiet.runs || effects.includes('reads') || Boolean(statement.linkage) || [...quiet.reads].some(isExposed)
-  );
+  if (one.runs && other.runs) return true;
+  return one.runs ? isDisturbed(second, first) : isDisturbed(first, second);
 }
 
 interface Placed {
@@ -128,15 +148,19 @@ function areForeignLoads(first: Placed, second: Placed): boolean {
 /** `from module import name` copies a value, so it matters whether whatever sets that name has run yet. */
 function isSnapshot({ entry, before: { file, linkage } }: Placed): boolean {
   const name = entry?.imported?.name;
-  if (!name || linkage?.hoisted) return false;
-  return listOccurrences(file.view, name, file.rules).some(({ facts, index }) => {
+  return name !== undefined && !linkage?.hoisted && isSetElsewhere(file.view, name, file.rules);
+}
+
+/** Whether anything assigns to a top-level name that is spelt so, in its own module or from another. */
+export function isSetElsewhere(view: ProjectView, name: string, rules: EquivalenceRules): boolean {
+  return listOccurrences(view, name, rules).some(({ facts, index }) => {
     const { use, form, binding = NONE, receiver } = facts.references[index] ?? {};
     const owner =
       receiver?.kind === 'reference'
         ? facts.bindings[facts.references[receiver.reference]?.binding ?? NONE]
         : undefined;
     return form === 'member'
-      ? use !== 'read' && use !== 'call' && owner?.kind === 'import'
+      ? use !== 'read' && use !== 'call' && (owner?.kind === 'import' || receiver?.kind === 'import')
       : use === 'write' && facts.bindings[binding]?.scope === 0;
   });
 }
@@ -164,6 +188,12 @@ function judgeSwap(lifted: Placed, other: Placed): Objection | undefined {
   return isOnePackage
     ? undefined
     : logic(`${describe(lifted)} and ${describe(other)} changed places, and their order can matter`);
+}
+
+/** A statement can take its setting from its neighbours, as an export does from one that replaces them all. */
+function judgeSettings(comparison: Comparison, ...swapped: Placed[]): Objection | undefined {
+  const unsettled = swapped.flatMap(({ before }) => comparison.pairOf.get(before) ?? []).find(changesSetting);
+  return unsettled && unknown(`what ${describeStatement(unsettled.after)} does depends on where it stands`);
 }
 
 function listPlaced(comparison: Comparison, before: SourceFile): Placed[] {
@@ -205,14 +235,12 @@ function checkSwaps(comparison: Comparison, before: SourceFile): StatementPair[]
     const at = placed.indexOf(lifted);
     let objection: Objection | undefined;
     placed.forEach((other, index) => {
-      if (index !== at && index < at !== other.offset < lifted.offset) objection ??= judgeSwap(lifted, other);
+      if (index !== at && index < at !== other.offset < lifted.offset)
+        objection ??= judgeSwap(lifted, other) ?? judgeSettings(comparison, lifted, other);
     });
     const pair = comparison.pairOf.get(lifted.before);
-    const lister =
-      pair &&
-      findReflection(before.view, [before.path], before.rules.naming.reflection.scope, ({ text }) =>
-        /^(globals|vars)$/.test(text),
-      );
+    const isListed = pair ?? (lifted.entry?.exported && !lifted.before.linkage?.hoisted);
+    const lister = isListed && findWholeUse(before.view, before.path, before.rules);
     if (lister) objection ??= unknown(`${lister} can list the file's names in order`);
     if (pair && objection) rejectPair(comparison, objection, pair);
     else if (pair) harmless.push(pair);
@@ -268,7 +296,14 @@ function checkReadiness(comparison: Comparison, after: SourceFile): void {
   }
 }
 
+function checkMembers(comparison: Comparison, pair: StatementPair): void {
+  const { view, rules } = pair.before.file;
+  const lister = findReflection(view, listCode(view, rules), rules.layout.observers.memberOrder);
+  if (lister) rejectPair(comparison, unknown(`${lister} can list the members of a class in order`), pair);
+}
+
 export function checkOrder(comparison: Comparison): StatementPair[] {
+  for (const pair of comparison.pairs) if (pair.reordered.length > 0) checkMembers(comparison, pair);
   return comparison.files.flatMap(({ before, after }) => {
     const harmless = before && after ? checkSwaps(comparison, before) : [];
     const gained = after?.statements.some((statement) => comparison.pairOf.get(statement)?.moved);

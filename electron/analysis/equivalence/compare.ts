@@ -4,14 +4,15 @@ import type { ProjectView } from '../index/project-view.ts';
 import { languageOf } from '../languages/index.ts';
 import type { Shape } from '../languages/shapes.ts';
 import { abbreviate } from '../../../shared/text.ts';
-import { checkFiles, followsFolder, isIncidental, listRespacedDocstrings } from './check-files.ts';
-import { checkImports, markModules, pairEntries, spellEntry } from './check-imports.ts';
+import { checkFiles, listRespacedDocstrings } from './check-files.ts';
+import { checkImports } from './check-imports.ts';
 import { checkLoading } from './check-loading.ts';
 import { checkMoves } from './check-moves.ts';
 import { checkLinks, checkUnchangedFiles, matchDeclarations } from './check-names.ts';
 import { checkOrder } from './check-order.ts';
 import { checkRenames } from './check-renames.ts';
 import { checkStarImports } from './check-stars.ts';
+import { checkTraits } from './check-traits.ts';
 import {
   logic,
   report,
@@ -21,8 +22,10 @@ import {
   type Finding,
   type Rename,
 } from './comparison.ts';
+import { markModules, pairEntries, spellEntry } from './entries.ts';
 import { isLocal } from './meanings.ts';
 import { pairUp, type FilePair, type StatementPair } from './pairing.ts';
+import { isIncidental, listDifferences } from './plumbing.ts';
 import { isReadable, listReferences, readSourceFile, type SourceFile } from './source-file.ts';
 
 /** Texts by absolute path; null is no file. */
@@ -115,7 +118,12 @@ function reachesOutside(comparison: Comparison): boolean {
   return (
     ![...comparison.renames.values()].every(isConfined) ||
     comparison.files.some((pair) => changesLinkage(comparison, pair)) ||
-    comparison.pairs.some((pair) => listRespacedDocstrings(pair).length > 0 || pair.links.some(isRequalified))
+    comparison.pairs.some(
+      (pair) =>
+        pair.reordered.length > 0 ||
+        listRespacedDocstrings(pair).length > 0 ||
+        pair.links.some(isRequalified),
+    )
   );
 }
 
@@ -124,7 +132,7 @@ const quote = ({ node, start: from, end }: Shape): string =>
 
 function reportDifferences(comparison: Comparison): void {
   for (const pair of comparison.pairs) {
-    for (const { before, after, slot } of followsFolder(pair) ? [] : pair.differences) {
+    for (const { before, after, slot } of listDifferences(comparison, pair)) {
       comparison.rejected.slots.set(slot, pair);
       const isStatement =
         slot.lists && (slot.before === before || slot.after === after) && !(before && after);
@@ -168,6 +176,7 @@ export async function compare(old: Texts, current: Texts, surroundings: Surround
   checkMoves(comparison);
   comparison.reordered = checkOrder(comparison);
   checkImports(comparison);
+  checkTraits(comparison);
   if (isWide) checkLoading(comparison);
   checkFiles(comparison);
   return comparison;

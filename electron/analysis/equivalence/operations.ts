@@ -4,7 +4,7 @@ import type { Operation } from '../../../shared/protocol/review.ts';
 import { plural } from '../../../shared/text.ts';
 import { nameOf } from '../diff/align.ts';
 import type { Shape } from '../languages/shapes.ts';
-import { spellEntry } from './check-imports.ts';
+import { spellEntry } from './entries.ts';
 import type { Outcome } from './compare.ts';
 import type { FilePair, StatementPair } from './pairing.ts';
 import type { SourceFile, Statement } from './source-file.ts';

@@ -35,6 +35,8 @@ function pairFiles(before: SourceFile[], after: SourceFile[]): FilePair[] {
     haveLanguage(a, b) && a.statements.length > 0 ? measureLikeness(a.shape.root, b.shape.root) : 0;
   const pairs = [
     ...takeByKey(old, current, (file) => file.path),
+    // A module that becomes a folder is imported as it was.
+    ...takeByKey(old, current, (file) => file.path.replace(/[\\/](__init__|index|mod)(?=\.\w+$)/, '')),
     ...takeByKey(old, current, (file) => `${path.basename(file.path)} ${file.shape.root.hash}`, haveLanguage),
     ...takeByScore(old, current, 0.55, score),
   ];
@@ -152,3 +154,11 @@ export function pairUp(before: SourceFile[], after: SourceFile[], earlier?: Pair
 }
 
 export const hasNewPath = ({ before, after }: StatementPair): boolean => before.file.path !== after.file.path;
+
+/** True if the statement takes something other from its file than it did, such as strictness or build tags. */
+export function changesSetting({ before, after }: StatementPair): boolean {
+  const [old, current] = [before, after].map(({ node, file }) =>
+    file.rules.layout.describeSetting(node, file, file.view),
+  );
+  return old !== current;
+}

@@ -1,4 +1,5 @@
 /** How a definition is used, beyond being called. */
+import path from 'node:path';
 import type { ProjectView } from '../index/project-view.ts';
 import { targetKey } from '../index/resolve/meanings.ts';
 import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
@@ -67,7 +68,8 @@ export function findHeldModule(
     view.facts(module)?.exports.some(({ name }) => name !== '=');
   if (!rules.naming.dynamic || !hasNames) return undefined;
   return view.remember(`held ${module}`, () => {
-    for (const file of listCodeWith(view, stemOf(module), rules)) {
+    const words = new Set([stemOf(module), path.parse(module).name]);
+    for (const file of new Set([...words].flatMap((word) => listCodeWith(view, word, rules)))) {
       const facts = view.facts(file);
       const text = view.text(file) ?? '';
       const held = facts?.references.find(({ binding, use, offset, name, form }, index) => {

@@ -40,10 +40,21 @@ export interface LayoutRules {
   mayReorder(this: void, node: SyntaxNode): boolean;
   /** All that the statement's meaning takes from the file that it is in, besides names. */
   describeSetting(this: void, statement: SyntaxNode, file: FileContext, host: ModuleHost): string;
+  /** True for a statement that works only in its own file, although that may be renamed: a hook, say. */
+  belongsToFile?(this: void, statement: SyntaxNode, file: FileContext, host: ModuleHost): boolean;
   /** How far a top-level statement is visible: a higher number is further. Its shape leaves this out. */
   readVisibility?(this: void, statement: SyntaxNode): number;
   /** Whether code in `from` may name something that `file` does not export. */
   seesPrivate?(this: void, from: string, file: string): boolean;
+  /** Who sees the declaration at this token, if that depends on where they are. `heirs` is `near` and subclasses. */
+  readAccess?(this: void, name: SyntaxNode): 'near' | 'heirs' | undefined;
+  /** If all that this new node does is make something visible: the names of that. */
+  listWidened?(this: void, added: SyntaxNode): SyntaxNode[] | undefined;
+  /**
+   * For a statement that is no `Linkage` and yet does nothing else: it `offers` a name to other files, says
+   * what the `whole` file offers, or imports for `types` only.
+   */
+  readPlumbing?(this: void, statement: SyntaxNode): 'offers' | 'whole' | 'types' | undefined;
   /** Why a file cannot be where it now is. */
   checkPlace?(this: void, file: FileContext, host: ModuleHost): string | undefined;
   /** Why a new import might not load, although a lenient search finds its module. */
@@ -62,7 +73,28 @@ export interface LayoutRules {
   initialisation: 'source' | 'folder' | 'none';
   /** An import that nothing names can still matter, as a Rust trait does. */
   importsImplicitly?: true;
+  /** The methods that each trait of the language's library brings into view. */
+  traitMethods?: ReadonlyMap<string, ReadonlySet<string>>;
+  /** The name of an import that this statement needs without spelling it. */
+  findUnspeltImport?(this: void, statement: SyntaxNode): string | undefined;
+  /** True for a file whose compiler may drop an import that is used only for types. */
+  dropsTypeImports?(this: void, file: string): boolean;
   refusesUnusedImports?: true;
+  /** What lets a program see how its code is laid out. As with `reflection`, matches in comments are dropped. */
+  observers: {
+    /** Reads which module or package something is in. */
+    modulePath?: RegExp;
+    /** Matches code that shows the module of this type. `family` is its text. */
+    describeShowing?(this: void, name: SyntaxNode, family: string): RegExp | undefined;
+    /** Lists the members of a class, in order. */
+    memberOrder?: RegExp;
+    /** Lists the public members of a class. */
+    publicMembers?: RegExp;
+    /** Lists a folder, or loads a module by a computed name. */
+    discovery?: RegExp;
+    /** Matches code that replaces the module of this name, or any of these names in it. */
+    describeReplacing?(this: void, stem: string, names: string[]): RegExp | undefined;
+  };
 }
 
 export interface NamingRules {
@@ -105,8 +137,6 @@ export interface NamingRules {
     /** May read a name; too common to count except beside a function or class that is passed around. */
     anyName?: RegExp;
     docstring?: RegExp;
-    /** Reads which module or package something is in. */
-    modulePath?: RegExp;
     /** Reads the program's own text or line numbers. */
     source?: RegExp;
   };

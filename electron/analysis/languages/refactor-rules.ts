@@ -79,14 +79,12 @@ export interface MoveRules {
   writeLinks(this: void, links: Link[], file: FileContext): string[];
   /** Puts imports into a list that the file already has. Undefined if it has none. */
   mergeLinks?(this: void, links: Link[], file: FileContext): TextEdit[] | undefined;
-  /** True for an import that code can depend on without naming it. */
-  isImplicit?(this: void, link: Link, kind: Definition['kind'] | undefined, isNamed: boolean): boolean;
   /** True for an import that is there for other files to use. */
   isOffered?(this: void, statement: SyntaxNode, specifier: SyntaxNode, file: string): boolean;
   /** What a new file starts with. */
   startFile(this: void, setting: MoveSetting): string;
-  /** Makes a new file a part of the program. */
-  declareFile?(this: void, setting: MoveSetting): { file: string; offset?: number; text: string };
+  /** Makes a new file a part of the program, and as visible as the old one. */
+  declareFile?(this: void, setting: MoveSetting): { file: string; offset?: number; text: string } | undefined;
   /** Makes the declaration at this token visible to other files. Undefined if that would take a new name. */
   widen(this: void, name: SyntaxNode, use: Reference['use'], setting: MoveSetting): TextEdit[] | undefined;
   /** Where files list their exports apart from the declarations: adds these to the list. */

@@ -10,6 +10,7 @@ import type { Home, MoveRules } from '../languages/refactor-rules.ts';
 import { describePlace, findLineStart, findWhole, readIndent, refusal } from './code.ts';
 import { covers, type Piece, type Span } from './draft.ts';
 import { findDefinition, findOwner, type BindingTarget } from './find-symbol.ts';
+import { readLicence } from './move-destination.ts';
 import { pruneImports, readLink, supplyMovedCode } from './move-needs.ts';
 import {
   addLink,
@@ -21,7 +22,7 @@ import {
   replaceQualifier,
   type Move,
 } from './move-state.ts';
-import { checkMove, readLicence, startMove, type MoveInput } from './move.ts';
+import { checkMove, startMove, type MoveInput } from './move.ts';
 import { conclude, listRewritten, type Refactoring } from './outcome.ts';
 import { openTarget } from './rename-sites.ts';
 

@@ -1,8 +1,9 @@
 /** Gives moved code what it had in its old file, and takes away the imports that only it used. */
 import path from 'node:path';
+import { listImportedTraits, listOwnTraits, mayRelyOn } from '../equivalence/check-traits.ts';
 import { isOutside } from '../equivalence/meanings.ts';
 import { listCodeWith } from '../equivalence/mentions.ts';
-import type { SourceFile } from '../equivalence/source-file.ts';
+import { listReferences, type SourceFile, type Statement } from '../equivalence/source-file.ts';
 import { engineOf } from '../index/resolve/engine.ts';
 import { findSource, resolveImport } from '../index/resolve/modules.ts';
 import { resolverOf, type Target } from '../index/resolver.ts';
@@ -62,19 +63,31 @@ export const importsFrom = (move: Move, user: SourceFile, imported: Import, file
     (target) => target.kind === 'module' && isModuleOf(move, target.path, file),
   );
 
-function isImplicit(move: Move, file: SourceFile, imported: Import, link: Link): boolean {
-  if (!move.rules.isImplicit || imported.name === '*') return false;
-  const [target] = listImported(file, imported, true);
-  const kind =
-    target?.kind === 'binding'
-      ? openTarget(move.host, target).binding.kind
-      : target?.kind === 'module'
-        ? 'namespace'
-        : undefined;
-  const isNamed = file.facts.references.some(
-    ({ binding, use }) => binding === imported.binding && use !== 'declare',
+/** Whether the statements that leave the file, or else those that stay, need an import which they do not name. */
+function isNeededUnspelt(move: Move, file: SourceFile, imported: Import, leave: boolean): boolean {
+  const { findUnspeltImport, importsImplicitly } = file.rules.layout;
+  const entry = file.entries.find((each) => each.imported === imported);
+  const traits = importsImplicitly && entry ? listImportedTraits(entry) : [];
+  return file.statements.some(
+    (statement) =>
+      isCarried(move, file.path, statement.node.startIndex) === leave &&
+      (traits.some((trait) => mayRelyOn(statement, trait)) ||
+        (entry?.local !== undefined && findUnspeltImport?.(statement.node) === entry.local)),
   );
-  return move.rules.isImplicit(link, kind === 'import' || kind === 'parameter' ? undefined : kind, isNamed);
+}
+
+/** A trait is in view in its own file with no import, and must be imported by whatever is now parted from it. */
+function supplyOwnTraits(move: Move): void {
+  const { source } = move;
+  for (const trait of source.rules.layout.importsImplicitly ? listOwnTraits(source) : []) {
+    const { target } = trait;
+    if (target.kind !== 'binding') continue;
+    const isParted = ({ node }: Statement): boolean =>
+      isCarried(move, source.path, node.startIndex) !== move.moved.has(target.binding);
+    const user = source.statements.find((statement) => isParted(statement) && mayRelyOn(statement, trait));
+    const [reference] = user ? listReferences(user) : [];
+    if (reference) connect(move, source.path, reference, target);
+  }
 }
 
 function copyImport(move: Move, imported: Import): void {
@@ -130,7 +143,7 @@ function supplyFree(move: Move, reference: Reference, index: number): 'project' 
 }
 
 /** The imports that no name leads to: those inside the moved code, stars, and traits. */
-function supplyUnnamed(move: Move, stars: Set<string | undefined>, callsMembers: boolean): void {
+function supplyUnnamed(move: Move, stars: Set<string | undefined>): void {
   const { source, rules, draft } = move;
   for (const imported of source.facts.imports) {
     const { start, moduleStart, moduleEnd, module, name, scope } = imported;
@@ -143,9 +156,9 @@ function supplyUnnamed(move: Move, stars: Set<string | undefined>, callsMembers:
     const link = scope === 0 ? readLink(move, source, imported)?.link : undefined;
     if (!link || link.forwards) continue;
     const isNeeded =
-      name === '*'
-        ? stars.has(isOutside({ targets: listImported(source, imported) }) ? 'outside' : 'project')
-        : callsMembers && isImplicit(move, source, imported, link);
+      (name === '*' &&
+        stars.has(isOutside({ targets: listImported(source, imported) }) ? 'outside' : 'project')) ||
+      isNeededUnspelt(move, source, imported, true);
     if (isNeeded) copyImport(move, imported);
   }
 }
@@ -173,8 +186,8 @@ export function supplyMovedCode(move: Move): void {
     if (binding === NONE) stars.add(supplyFree(move, reference, index));
     else if (bindings[binding]?.scope === 0) supplyBound(move, reference);
   }
-  const callsMembers = carried.some(([, { form, space }]) => form === 'member' || space === Space.macro);
-  if (!move.takesFile) supplyUnnamed(move, stars, callsMembers);
+  if (!move.takesFile) supplyUnnamed(move, stars);
+  supplyOwnTraits(move);
   for (const statement of move.takesFile ? source.root.namedChildren : move.statements)
     for (const edit of rules.rebaseCode?.(statement, move) ?? []) draft.edit(source.path, edit);
 }
@@ -212,9 +225,10 @@ export function pruneImports(move: Move, file: SourceFile): void {
         each.use !== 'declare' &&
         (each.binding === imported.binding || each.binding === NONE),
     );
-    const read =
-      name && imported.scope === 0 && uses.length > 0 && uses.every(isGone) && readLink(move, file, imported);
-    if (!read || read.statement.parent !== file.root || isImplicit(move, file, imported, read.link)) continue;
+    if (!name || imported.scope !== 0 || !uses.every(isGone)) continue;
+    const wasUsed = uses.length > 0 || isNeededUnspelt(move, file, imported, true);
+    const read = wasUsed && !isNeededUnspelt(move, file, imported, false) && readLink(move, file, imported);
+    if (!read || read.statement.parent !== file.root) continue;
     const isOffered = move.rules.isOffered?.(read.statement, read.node, file.path);
     if (
       !isOffered &&

@@ -3,36 +3,18 @@ import path from 'node:path';
 import { LatheError } from '../../../shared/errors.ts';
 import { plural } from '../../../shared/text.ts';
 import { listCodeWith } from '../equivalence/mentions.ts';
-import { rulesOf, type SourceFile } from '../equivalence/source-file.ts';
+import type { SourceFile } from '../equivalence/source-file.ts';
 import type { ProjectView } from '../index/project-view.ts';
 import { resolverOf } from '../index/resolver.ts';
 import { isTestFile } from '../index/spelling.ts';
-
-import { findAncestor } from '../languages/equivalence-rules.ts';
 import { findReferenceAt, NONE } from '../languages/facts.ts';
-import { languageOf } from '../languages/index.ts';
-import type { Language } from '../languages/language.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
-import {
-  describePlace,
-  findWhole,
-  isLicence,
-  openSource,
-  refactorRulesOf,
-  refusal,
-  spanWithComments,
-} from './code.ts';
-import { Draft, type Piece, type Rendered, type Span } from './draft.ts';
-import { findDefinition, type BindingTarget, type SymbolInput } from './find-symbol.ts';
+import { describePlace, openSource, refactorRulesOf, refusal, spanWithComments } from './code.ts';
+import { Draft, type Rendered, type Span } from './draft.ts';
+import type { BindingTarget, SymbolInput } from './find-symbol.ts';
 import { joinSpans } from './import-editor.ts';
-import {
-  addOwnHelpers,
-  completeGroup,
-  findStatement,
-  listDeclared,
-  listNamesOf,
-  listReferencesOf,
-} from './move-group.ts';
+import { declareDestination, writeDestination } from './move-destination.ts';
+import { completeGroup, findStatement, listDeclared, listNamesOf } from './move-group.ts';
 import { pruneImports, supplyMovedCode } from './move-needs.ts';
 import { editorOf, type Move } from './move-state.ts';
 import { redirectUsers } from './move-users.ts';
@@ -111,89 +93,6 @@ function requireRoom({ host, source, destination, existing, statements, rules }:
     throw refusal(
       `Nothing was changed: what is at ${describePlace(host, source.path, fence.startIndex)} is in view only below its definition.`,
     );
-}
-
-/** At the end, unless the destination runs from top to bottom and already uses what comes. */
-function findLanding(
-  { source, statements, rules, host }: Move,
-  existing: SourceFile,
-): SyntaxNode | undefined {
-  const names = listNamesOf(source, statements);
-  const own = new Set(
-    listNamesOf(
-      existing,
-      existing.statements.map(({ node }) => node),
-    ),
-  );
-  const needed = new Set(
-    statements
-      .flatMap((node) => listReferencesOf(source, node))
-      .map(({ name }) => name)
-      .filter((name) => own.has(name)),
-  );
-  const lastNeeded =
-    existing.statements.findLast(({ node }) => listNamesOf(existing, [node]).some((name) => needed.has(name)))
-      ?.node.endIndex ?? 0;
-  const { layout } = existing.rules;
-  const usesEarly = (node: SyntaxNode): boolean =>
-    layout.initialisation === 'source' &&
-    !layout.readLinkage(node) &&
-    layout.readEffect(node, host) !== 'preamble' &&
-    listReferencesOf(existing, node).some(({ name }) => names.includes(name));
-  return existing.root.namedChildren.find(
-    (node) => node.startIndex >= lastNeeded && (usesEarly(node) || rules.isTrailer?.(node)),
-  );
-}
-
-/** The comments at the top of a file, if they are its licence. */
-export function readLicence({ root, source }: SourceFile): string {
-  const end = root.children.findIndex(
-    (node, at, all) => !node.isComment || node.line > (all[at - 1]?.endLine ?? node.line) + 1,
-  );
-  const header = root.children.slice(0, Math.max(end, 0));
-  return header.some(isLicence)
-    ? source.text.slice(header[0]?.startIndex, header.at(-1)?.endIndex).trimEnd()
-    : '';
-}
-
-function declareDestination(move: Move): void {
-  const { host, source, rules, draft } = move;
-  const declaration = host.has(move.destination) ? undefined : rules.declareFile?.(move);
-  if (!declaration) return;
-  const { file, offset, text } = declaration;
-  const body = openSource(host, file).root.namedChildren.find(
-    (node) => node.type !== 'attribute_item' && source.rules.layout.readEffect(node, host) !== 'preamble',
-  );
-  const start = offset ?? (body ? spanWithComments(body).start : (host.text(file)?.length ?? 0));
-  draft.put(file, { start, end: start }, offset === undefined ? `${text}\n\n` : `\n${text}`);
-}
-
-function writeDestination(move: Move, spans: Span[]): void {
-  const { host, source, destination, existing, rules, draft } = move;
-  const code = spans.flatMap((span, at): Piece[] => (at > 0 ? [rules.gap, span] : [span]));
-  const { length } = host.text(destination) ?? '';
-  const exports = rules.listExports?.([...(move.exposed.get(destination) ?? [])], existing, move);
-  if (existing) {
-    const next = findLanding(move, existing);
-    const start = next ? spanWithComments(next).start : existing.source.text.trimEnd().length;
-    if (next) draft.put(destination, { start, end: start }, ...code, rules.gap);
-    else draft.put(destination, { start, end: length }, rules.gap, ...code, '\n');
-    if (exports) draft.put(destination, exports, exports.text);
-    return;
-  }
-  const links = [...move.links.values()];
-  const imports =
-    links.length > 0 ? rules.writeLinks(links, { ...source, facts: { ...source.facts, bindings: [] } }) : [];
-  const head = [readLicence(source), rules.startFile(move), imports.join('\n')].filter(Boolean).join('\n\n');
-  draft.put(
-    destination,
-    { start: 0, end: length },
-    head && head + rules.gap,
-    ...code,
-    '\n',
-    exports?.text ?? '',
-  );
-  declareDestination(move);
 }
 
 /** Whether loading a file leads back to it, or to its package. */
@@ -296,6 +195,7 @@ export async function moveStatements(
   for (const [file, editor] of move.editors) editor.write(draft, file === source.path ? spans : []);
   if (move.takesFile) draft.moveFile(source.path, destination);
   else writeDestination(move, spans);
+  declareDestination(move);
   const rendered = draft.render();
   checkMove(move, rendered, users);
 
@@ -309,77 +209,4 @@ export async function moveStatements(
     .filter((name) => listCodeWith(host, name, source.rules).length > 1)
     .flatMap((name) => listBlindSpots(host, source.path, name));
   return conclude(host, summary, files, blind);
-}
-
-function chooseStatements(project: ProjectView, source: SourceFile, input: MoveInput): SyntaxNode[] {
-  const seeds = [input, ...input.alongWith.map((name) => ({ path: input.path, name }))].map((each) => {
-    const definition = findDefinition(project, each, true);
-    const statement = findStatement(source, definition.nameOffset) as SyntaxNode;
-    const isOwnStatement =
-      definition.parent === NONE &&
-      definition.start <= statement.startIndex &&
-      source.rules.layout.initialisation === 'folder';
-    const staysInPackage = isOwnStatement && path.dirname(input.destination) === path.dirname(source.path);
-    const isTopLevel =
-      source.facts.bindings[definition.binding]?.scope === 0 && definition.name !== 'default';
-    const { roles } = (languageOf(source.path) as Language).shape;
-    const isConditional = findAncestor(
-      findWhole(source.root, definition),
-      ({ type }) => roles[type] === 'block',
-    );
-    if ((isTopLevel && !isConditional) || staysInPackage) return statement;
-    throw refusal(
-      `${definition.qualifiedName} is not a top-level definition with a name of its own. Move what holds it instead.`,
-    );
-  });
-  return completeGroup(source, seeds);
-}
-
-const isRefusal = (error: unknown): error is LatheError =>
-  error instanceof LatheError && /^(unsafe|cycle)$/.test(error.code ?? '');
-
-export async function moveTopLevel(input: MoveInput, project: ProjectView): Promise<Refactoring> {
-  const source = openSource(project, input.path);
-  const { namesFileAfterType, forward } = refactorRulesOf(project, source.path).move;
-  const asked = chooseStatements(project, source, input);
-  const ownName = namesFileAfterType
-    ? `${listNamesOf(source, asked)[0]}${path.extname(source.path)}`
-    : path.basename(source.path);
-  const destination = path.extname(input.destination)
-    ? input.destination
-    : path.join(input.destination, ownName);
-  if (destination === source.path)
-    throw new LatheError(`${input.name} is already in ${project.label(destination)}.`);
-  if (rulesOf(destination) !== source.rules)
-    throw new LatheError(
-      `${project.label(destination)} is not in the language of ${project.label(source.path)}.`,
-    );
-
-  const attempt = async (keepsUsers: boolean): Promise<Refactoring> => {
-    try {
-      return await moveStatements(source, asked, destination, keepsUsers);
-    } catch (error) {
-      const wider = isRefusal(error) && error.code === 'cycle' ? addOwnHelpers(source, asked) : asked;
-      if (wider.length === asked.length) throw error;
-      return moveStatements(source, wider, destination, keepsUsers);
-    }
-  };
-  if (input.keepsUsers && !forward)
-    throw new LatheError('This language has no way to re-export a name, so leave out keep_reexport.');
-  if (input.keepsUsers || !forward) return attempt(input.keepsUsers);
-  // Changing what a user imports can change what it loads. Then the old module keeps offering the name.
-  const orRefusal = (error: unknown): LatheError => {
-    if (isRefusal(error)) return error;
-    throw error;
-  };
-  const direct = await attempt(false).catch(orRefusal);
-  if (!(direct instanceof LatheError) && direct.verdict === 'mechanical') return direct;
-  const forwarding = await attempt(true).catch(orRefusal);
-  if (
-    !(forwarding instanceof LatheError) &&
-    (direct instanceof LatheError || forwarding.verdict === 'mechanical')
-  )
-    return forwarding;
-  if (direct instanceof LatheError) throw direct;
-  return direct;
 }

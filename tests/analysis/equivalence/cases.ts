@@ -11,12 +11,15 @@ const withFiles = (cases: Case[], files: Files) =>
     after: { ...files, ...each.after },
   }));
 
+const readBoth = (language: string, main: string) =>
+  [`${language}.cases`, `${language}-moves.cases`].flatMap((name) => readCases(read(name), main));
+
 /** The `verify-oracle` benchmark runs these with each language's own tools, to check their labels. */
 export const CASES: Record<string, Case[]> = {
   mixed: JSON.parse(read('verify.json')),
-  python: readCases(read('python.cases'), 'main.py'),
-  javascript: readCases(read('javascript.cases'), 'main.mjs'),
-  go: withFiles(readCases(read('go.cases'), 'main.go'), { 'go.mod': 'module example.com/m\n\ngo 1.22\n' }),
-  java: readCases(read('java.cases'), 'Main.java'),
-  rust: readCases(read('rust.cases'), 'src/main.rs'),
+  python: readBoth('python', 'main.py'),
+  javascript: readBoth('javascript', 'main.mjs'),
+  go: withFiles(readBoth('go', 'main.go'), { 'go.mod': 'module example.com/m\n\ngo 1.22\n' }),
+  java: readBoth('java', 'Main.java'),
+  rust: readBoth('rust', 'src/main.rs'),
 };

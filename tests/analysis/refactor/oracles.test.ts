@@ -83,7 +83,7 @@ test('a Java program compiles and runs as before', async () => {
   await expectVerified(rename('shop/Article.java', 'total', 'addUp'));
   await expect(rename('shop/Article.java', 'toString', 'show')).rejects.toThrow(/outside the workspace/);
   await expectVerified(move('shop/Priced.java', 'Priced', 'shop/api'));
-  await move('shop/Article.java', 'Article', 'shop/goods');
+  await expectVerified(move('shop/Article.java', 'Article', 'shop/goods'));
   expect(Object.keys(files).sort()).toEqual([
     'app/Main.java',
     'shop/Tax.java',
@@ -106,7 +106,7 @@ test('a Rust crate compiles without warnings and runs as before', async () => {
   await expectVerified(rename('src/cart.rs', 'label.amount', 'coins'));
   await rename('src/cart.rs', 'Item.cost', 'pence');
   await expectVerified(move('src/cart.rs', 'label', 'src/labels.rs'));
-  await move('src/cart.rs', 'Item', 'src/cart/item.rs');
+  await expectVerified(move('src/cart.rs', 'Item', 'src/cart/item.rs'));
   expect(files['src/cart/item.rs']).toMatch(/\/\/\/ One thing[^]*pub\(crate\) pence[^]*\{ pence: cost \}/);
   expect((await split(11)).extractions).toHaveLength(1);
   expect(run(['rustc', '--edition=2021', '-Dwarnings', 'src/main.rs'], ['./main'])).toBe(

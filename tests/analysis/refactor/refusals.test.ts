@@ -95,7 +95,7 @@ test('from a use, an alias is renamed in its file alone', async () => {
 test.each([
   [
     'a circle of imports',
-    { 'a.py': 'def g(): pass\ndef f(): g()\ndef h(): f(); g()\n' },
+    { 'a.py': 'def g(): return __name__\ndef f(): g()\ndef h(): f(); g()\n' },
     /circle of imports. It needs g/,
   ],
   [

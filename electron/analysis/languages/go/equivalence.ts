@@ -27,7 +27,6 @@ const naming: NamingRules = {
     members: /\.(MethodByName|NumMethod)\(|\brpc\.Register/g,
     className: /%[-+# \d.[\]]*T|%#[\d[\]]*v|\breflect\.Type(Of|For)\b|\bgob\.Register\b|\bxml\.Marshal/g,
     stack: /\b(FuncForPC|CallersFrames)\(/g,
-    modulePath: /%[-+# \d.[\]]*T|%#[\d[\]]*v|\breflect\.Type(Of|For)\b|\bgob\.Register\b|\bFuncForPC\(/g,
     source: /\bruntime\.Callers?\(/g,
   },
   findExposure: ({ parent, field }) =>

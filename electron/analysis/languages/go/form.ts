@@ -88,6 +88,11 @@ export const form: FormRules = {
     ...each('int_literal float_literal imaginary_literal', readNumber),
     block(node, builder) {
       const statements = node.childOfType('statement_list');
+      // A blank line ends the comment that says what an example prints.
+      const isParted =
+        node.parent?.childForFieldName('name')?.text.startsWith('Example') &&
+        /\/\/\s*(unordered )?output:[^]*\n\s*\n\s*\/[/*]/i.test(node.text);
+      if (isParted) return builder.inner('parted example', node, builder.children(node));
       if (!statements) return builder.list(node);
       const parts = builder.children(node, (child) => !child.isNamed);
       return builder.make(

@@ -1,26 +1,35 @@
 import path from 'node:path';
 import { holds, words, type LayoutRules, type LoadEffect } from '../equivalence-rules.ts';
+import { findUpwards } from '../folders.ts';
 import type { SyntaxNode } from '../syntax.ts';
 
 const PLATFORMS = words(`
   aix android darwin dragonfly freebsd hurd illumos ios js linux nacl netbsd openbsd plan9 solaris wasip1 windows zos
-  386 amd64 arm arm64 loong64 mips mipsle mips64 mips64le ppc64 ppc64le riscv64 s390x wasm test`);
+  386 amd64 arm arm64 loong64 mips mipsle mips64 mips64le ppc64 ppc64le riscv64 s390x wasm test
+  amd64p32 armbe arm64be mips64p32 mips64p32le ppc riscv s390 sparc sparc64`);
 const PURE_CALL = /^(errors\.New|regexp\.MustCompile)\(("[^"]*"|`[^`]*`)\)$/;
 
 /** What the name of a file says about when it is built. */
 function readConstraints(file: string): string[] {
-  const name = path.basename(file, '.go');
-  const suffixes = name.split('_').slice(1).slice(-3);
+  const name = path.basename(file);
+  const suffixes = name.replace(/\..*/, '').split('_').slice(1).slice(-3);
   const last = suffixes.findLastIndex((suffix) => !PLATFORMS.has(suffix));
   const isIgnored = /^[_.]/.test(name) || /[\\/](testdata|_[^\\/]*)[\\/]/.test(file);
-  return [...suffixes.slice(last + 1), ...(isIgnored ? ['ignored'] : [])];
+  return [...suffixes.slice(last + 1), name.endsWith('_test.go') ? 'test' : '', isIgnored ? 'ignored' : ''];
 }
 
 function isConstant(node: SyntaxNode): boolean {
   if (node.type === 'call_expression') return PURE_CALL.test(node.text);
-  const isKey =
-    node.parent?.parent?.type === 'keyed_element' && node.parent.parent.firstNamedChild === node.parent;
-  return (node.type !== 'identifier' || node.field === 'name' || isKey) && node.children.every(isConstant);
+  const element = node.parent?.parent;
+  // The key of a struct is a field, and that of a map may be a variable.
+  const isField = (): boolean =>
+    element?.type === 'keyed_element' &&
+    element.firstNamedChild === node.parent &&
+    element.parent?.parent?.firstNamedChild?.type !== 'map_type' &&
+    !new RegExp(`^(var |\\t)${node.text}\\b[^:(\\n]*=`, 'm').test(node.source.text);
+  return (
+    (node.type !== 'identifier' || node.field === 'name' || isField()) && node.children.every(isConstant)
+  );
 }
 
 function readEffect(statement: SyntaxNode): LoadEffect {
@@ -42,16 +51,21 @@ export const layout: LayoutRules = {
     const specifiers = (statement.childOfType('import_spec_list') ?? statement).namedChildren;
     return specifiers.some(({ text }) => text === '"C"') ? undefined : { specifiers, hoisted: true };
   },
-  describeSetting(statement, { path: file, header, facts }) {
+  describeSetting(statement, { path: file, header, facts }, host) {
     const name = statement.childForFieldName('name')?.text ?? '';
-    const isRooted =
-      statement.type === 'method_declaration' || /^(main|init)$|^(Test|Benchmark|Example|Fuzz)/.test(name);
+    const isInAssembly = statement.type === 'function_declaration' && !statement.childForFieldName('body');
+    const isRooted = isInAssembly || /^(main|init)$|^(Test|Benchmark|Example|Fuzz)/.test(name);
     const embeds = statement.source.text.includes('//go:embed') && statement.type === 'var_declaration';
     const usesC = holds(statement, (node) => node.field === 'operand' && node.text === 'C');
-    const place = (isRooted || embeds) && `${path.dirname(file)} ${facts.package}`;
-    return [...readConstraints(file), ...header, place, usesC && file].join(' ');
+    const generates = /\/\/go:(generate|linkname)/.test(statement.source.text);
+    const place = (isRooted || embeds || generates) && `${path.dirname(file)} ${facts.package}`;
+    const version = /^go .*/m.exec(host.text(findUpwards('go.mod', file, host) ?? '') ?? '')?.[0];
+    const needsCgo = facts.imports.some(({ module }) => module === 'C');
+    return [...readConstraints(file), ...header, place, version, needsCgo, usesC && file].join(' ');
   },
   seesPrivate: (from, file) => path.dirname(from) === path.dirname(file),
+  readAccess: ({ text, type }) =>
+    type === 'field_identifier' && !/^\p{Lu}/u.test(text) ? 'near' : undefined,
   checkPlace({ path: file, facts, header }, host) {
     const siblings =
       host.filesIn(path.dirname(file))?.filter((other) => other.endsWith('.go') && other !== file) ?? [];
@@ -66,4 +80,7 @@ export const layout: LayoutRules = {
       : 'its package differs from that of the files beside it';
   },
   isStandard: (module) => !module.split('/')[0]?.includes('.'),
+  observers: {
+    modulePath: /%[-+# \d.[\]]*T|%#[\d[\]]*v|\breflect\.Type(Of|For)\b|\bgob\.Register\b|\bFuncForPC\(/g,
+  },
 };

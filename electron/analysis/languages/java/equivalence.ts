@@ -91,8 +91,6 @@ const naming: NamingRules = {
     className:
       /\.get(Simple|Canonical|Type)Name\(|([cC]lass|getClass\(\))\.getName\(|\bClass\.forName\((?!\s*"[\w.$]+"\s*\))|\bObjectInputStream\b|getClass\(\)\s*\)\s*;/g,
     parameterName: /\.getParameters\(\)/g,
-    modulePath:
-      /\.get(Canonical|Type|Package)Name\(|([cC]lass|getClass\(\))\.get(Name|Package)\(|\bObjectInputStream\b|getClass\(\)\s*\)\s*;/g,
     stack: /\.get(MethodName|EnclosingMethod)\(/g,
     source: /\.getStackTrace\(\)\[|\bStackWalker\b/g,
   },

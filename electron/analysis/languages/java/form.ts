@@ -48,14 +48,30 @@ function required(outer: SyntaxNode, parent: SyntaxNode): number {
 /** A text block loses the indentation that all its lines share, and the spaces at their ends. */
 function readTextBlock(text: string): string {
   const lines = text.slice(0, -3).split('\n').slice(1);
-  const counted = lines.filter((line, at) => line.trim() !== '' || at === lines.length - 1);
-  const margin = counted.reduce((least, line) => Math.min(least, line.search(/\S|$/)), Infinity);
-  return lines.map((line) => line.slice(margin).trimEnd()).join('\n');
+  const counted = lines.filter((line, at) => /[^ \t\f]/.test(line) || at === lines.length - 1);
+  const margin = counted.reduce((least, line) => Math.min(least, line.search(/[^ \t\f]|$/)), Infinity);
+  return lines.map((line) => line.slice(margin).replace(/[ \t\f]+$/, '')).join('\n');
 }
+
+/** The parts of a package's name are no references, and yet belong to the path of the class that follows them. */
+const readQualified: Rewrite = (node, builder) => {
+  const parts = builder.children(node);
+  const [head] = parts;
+  const isPackage =
+    head &&
+    head.role !== 'path' &&
+    parts.at(-1)?.role === 'path' &&
+    /^(?!.*\b(this|super)\b)[\w.]+$/.test(head.node.text);
+  const segments = isPackage
+    ? head.node.text.split('.').map((segment) => builder.token(segment, head.node))
+    : [];
+  const joined = isPackage ? [builder.make('path', 'path', head.node, segments), ...parts.slice(1)] : parts;
+  return builder.chain(node, joined) ?? builder.make('inner', node.type, node, parts);
+};
 
 export const form: FormRules = {
   lists: LISTS,
-  chains: words('field_access scoped_type_identifier scoped_identifier'),
+  chains: words('scoped_identifier'),
   isOptional: (token, parent) =>
     (token.type === ';' && LISTS.has(parent.type)) || isTrailingComma(token, parent),
   readDirective({ text }) {
@@ -68,6 +84,7 @@ export const form: FormRules = {
       : undefined;
   },
   rewrites: {
+    ...each('field_access scoped_type_identifier', readQualified),
     string_literal: (node, builder) =>
       builder.token(node.text.startsWith('"""') ? `"""${readTextBlock(node.text)}` : node.text, node),
     ...each<Rewrite>(

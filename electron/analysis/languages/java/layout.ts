@@ -1,5 +1,7 @@
 import path from 'node:path';
-import { words, type LayoutRules } from '../equivalence-rules.ts';
+import { words, type FileContext, type LayoutRules } from '../equivalence-rules.ts';
+import { findUpwards, listAncestors } from '../folders.ts';
+import type { ModuleHost } from '../language.ts';
 import type { SyntaxNode } from '../syntax.ts';
 
 const UNORDERED = words(
@@ -12,6 +14,59 @@ export const isPublic = (node: SyntaxNode): boolean =>
 /** Source trees for code and for tests hold the same packages. */
 const findPackageFolder = (file: string): string =>
   path.dirname(file).replace(/^.*[\\/]src[\\/]\w+[\\/]java(?=[\\/]|$)/, '');
+
+const COMPONENT = /@(Component|Service|Repository|(Rest)?Controller(Advice)?|Configuration|Entity)\b/;
+
+/** The lines by which the file's module offers its package, without the package's name. */
+export function listOffers({ path: file, facts }: FileContext, host: ModuleHost): string[] {
+  const module = host.text(findUpwards('module-info.java', file, host) ?? '') ?? '';
+  return [...module.matchAll(/(?<=(?:^|[{;])[ \t]*)(exports|opens) +([\w.]+)([^;]*;)/gm)]
+    .filter(([, , name]) => name === facts.package)
+    .map(([, keyword, , rest]) => `${keyword} *${rest}`);
+}
+
+/** A framework looks for components in the packages below its application's. */
+const findScannedFolder = (file: string, host: ModuleHost): string | undefined =>
+  listAncestors(file).find((folder) =>
+    host
+      .filesIn(folder)
+      ?.some((other) => /@(SpringBootApplication|ComponentScan)\b/.test(host.text(other) ?? '')),
+  );
+
+function readAccess(name: SyntaxNode): 'near' | 'heirs' | undefined {
+  const declaration = name.parent?.type === 'variable_declarator' ? name.parent.parent : name.parent;
+  const isMember = /^(class_body|enum_body_declarations)$/.test(declaration?.parent?.type ?? '');
+  if (name.field !== 'name' || !isMember) return undefined;
+  const modifiers = declaration?.childOfType('modifiers');
+  if (modifiers?.childOfType('protected')) return 'heirs';
+  return (modifiers?.childOfType('public') ?? modifiers?.childOfType('private')) ? undefined : 'near';
+}
+
+function listWidened(added: SyntaxNode): SyntaxNode[] | undefined {
+  if (/^(exports|opens)_module_directive$/.test(added.type)) return [];
+  if (added.text !== 'public') return undefined;
+  const declaration = added.type === 'modifiers' ? added.parent : added.parent?.parent;
+  const declarators = declaration?.childrenForFieldName('declarator') ?? [];
+  return [declaration, ...declarators].flatMap((node) => node?.childForFieldName('name') ?? []);
+}
+
+/** A class's own text has its package, and so has that of an exception, or of an object that does not describe itself. */
+function describeShowing({ text, parent }: SyntaxNode, family: string): RegExp {
+  const type = text.replaceAll('$', '\\$');
+  const show = String.raw`(?:\b(?:print\w*|valueOf|append)\(|\+\s*)`;
+  const patterns = [
+    String.raw`(?:${show}|\bgetLog\w*\()${type}\.class\b|\b${type}\.class\s*(?:\+|\.toString\()`,
+  ];
+  if (parent?.type === 'class_declaration' && !/\bString toString\(/.test(family)) {
+    const isError = /\bextends \w*(Exception|Error|Throwable)\b/.test(family);
+    const variable = String.raw`(?:\b${type}${isError ? String.raw`|catch\s*\([^)]*` : ''}) (\w+)\s*[)=]`;
+    patterns.push(
+      String.raw`${variable}(?=[^]{0,2000}?(?:${show}\1\s*[)+;]|\b\1\.toString\())`,
+      String.raw`${show}new ${type}\([^()]*\)\s*[)+;]|\bnew ${type}\([^()]*\)\.toString\(`,
+    );
+  }
+  return new RegExp(patterns.join('|'), 'g');
+}
 
 export const layout: LayoutRules = {
   initialisation: 'none',
@@ -27,12 +82,19 @@ export const layout: LayoutRules = {
           hoisted: true,
         }
       : undefined,
-  describeSetting: (statement, { path: file }) =>
-    [
+  describeSetting(statement, context, host) {
+    const { path: file } = context;
+    return [
+      ...listOffers(context, host).filter((offer) => offer.startsWith('opens') || isPublic(statement)),
+      COMPONENT.test(statement.text) && findScannedFolder(file, host),
       /^.*[\\/]src[\\/]\w+[\\/]/.exec(file)?.[0],
-      /\b(getResource\w*|getPackage\w*)\(|@(SpringBootApplication|ComponentScan)\b/.test(statement.text) &&
-        path.dirname(file),
-    ].join(' '),
+      /\b(getResource\w*|getPackage\w*)\(|@(SpringBootApplication|ComponentScan|Slf4j|Log\w*)\b|\bgetLog\w*\((this\.)?getClass/.test(
+        statement.text,
+      ) && path.dirname(file),
+    ].join(' ');
+  },
+  readAccess,
+  listWidened,
   readVisibility: (statement) => Number(isPublic(statement)),
   seesPrivate: (from, file) => findPackageFolder(from) === findPackageFolder(file),
   checkPlace({ path: file, root, facts }, host) {
@@ -49,4 +111,10 @@ export const layout: LayoutRules = {
     return fits ? undefined : 'its package does not match its folder';
   },
   isStandard: () => true,
+  observers: {
+    modulePath:
+      /\.get(Canonical|Type|Package)Name\(|([cC]lass|getClass\(\))\.get(Name|Package)\(|\bObject(In|Out)putStream\b|(?<=(\+|\b(print\w*|append|valueOf)\()\s*(\w+\.)?)getClass\(\)(?!\.)/g,
+    describeShowing,
+    publicMembers: /\.get(Fields|Methods|Constructors)\(|\b(Introspector|ObjectMapper|RestController)\b/g,
+  },
 };

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { LatheError } from '../../../../shared/errors.ts';
 import { findAncestor, words } from '../equivalence-rules.ts';
+import { findUpwards } from '../folders.ts';
 import {
   insertAt,
   listNames,
@@ -13,6 +14,7 @@ import {
   type TextEdit,
 } from '../refactor-rules.ts';
 import type { SyntaxNode } from '../syntax.ts';
+import { listOffers } from './layout.ts';
 
 function findPackage(file: string, { host, source }: MoveSetting): string {
   const sibling = host.has(file)
@@ -82,6 +84,22 @@ const move: MoveRules = {
   startFile(setting) {
     const name = findPackage(setting.destination, setting);
     return name && `package ${name};`;
+  },
+  declareFile(setting) {
+    const { source, destination, host } = setting;
+    const name = findPackage(destination, setting);
+    const file = findUpwards('module-info.java', destination, host);
+    const offers = host.filesIn(path.dirname(destination))?.length ? [] : listOffers(source, host);
+    const text = host.text(file ?? '') ?? '';
+    if (!file || offers.length === 0) return undefined;
+    const at = text.search(/^[ \t]*(exports|opens) /m);
+    const indent = /^[ \t]*/.exec(text.slice(at))?.[0] ?? '';
+    const lines = offers.map((offer) => indent + offer.replace('*', name));
+    return {
+      file,
+      offset: text.indexOf(';', Math.max(at, text.lastIndexOf(` ${source.facts.package};`))) + 1,
+      text: lines.join('\n'),
+    };
   },
   members: {
     isStatic: (member) => Boolean(member.childOfType('modifiers')?.childOfType('static')),

@@ -1,5 +1,7 @@
 import {
+  findAncestor,
   findBracketed,
+  holds,
   isNearMisreading,
   isTrailingComma,
   nextToken,
@@ -43,7 +45,8 @@ const OPERAND_RANKS: Record<string, number> = {
   ...each(
     `arguments array pair variable_declarator assignment_expression augmented_assignment_expression arrow_function
      spread_element yield_expression assignment_pattern object_assignment_pattern field_definition sequence_expression
-     public_field_definition required_parameter optional_parameter for_in_statement computed_property_name`,
+     public_field_definition required_parameter optional_parameter for_in_statement computed_property_name
+     export_statement`,
     1,
   ),
   ...each('unary_expression await_expression', 14),
@@ -61,7 +64,7 @@ const TYPE_PLACES = words(
 const SEPARATED = words('class_body object_type interface_body');
 const ESCAPES: Record<string, string> = { '\n': '', "'": "'", '"': '"' };
 const DIRECTIVE =
-  /^\/[/*][\s*]*(@ts-|eslint|oxlint|biome-|tslint:|jshint|prettier-ignore|deno-|(istanbul|[cv]8|node:coverage) |globals? |\$Flow|@ngInject)|@(license|preserve|internal)\b|^\/\*!/;
+  /^\/[/*][\s*]*(@ts-|eslint|oxlint|biome-|tslint:|jshint|prettier-ignore|deno-|(istanbul|[cv]8|node:coverage) |globals? |\$Flow|@ngInject)|@(license|preserve|internal|openapi|swagger)\b|^\/\*!|^\/[/*]+\s*#(v-)?(if|el|endif)|\bdevelblock:/;
 const FILE_DIRECTIVE =
   /^\/\/\/\s*<|^\/\/[#@] source|@(jsx\w*|flow|noflow|ts-nocheck|ts-check|(jest|vitest)-environment\S*|refresh)\b/;
 
@@ -87,6 +90,17 @@ function requiredByOperator(outer: SyntaxNode, parent: SyntaxNode, inside: Synta
   return rank(parent) + (outer.field === 'left' ? 0 : 1);
 }
 
+/** Some brackets are needed for what the expression holds or opens with, however tightly it binds. */
+function isGuarded(outer: SyntaxNode, inside: SyntaxNode): boolean {
+  const statement = findAncestor(outer, ({ type }) => type.endsWith('_statement'));
+  if (statement?.type === 'for_statement') return holds(inside, ({ type }) => type === 'in');
+  return (
+    statement?.type === 'export_statement' &&
+    statement.childForFieldName('value')?.startIndex === outer.startIndex &&
+    /^(async\s+)?(function|class)\b/.test(inside.text)
+  );
+}
+
 function required(outer: SyntaxNode, parent: SyntaxNode, inside: SyntaxNode): number {
   if (parent.type === 'binary_expression') return requiredByOperator(outer, parent, inside);
   if (parent.type === 'ternary_expression') return outer.field === 'condition' ? 3 : 1;
@@ -97,8 +111,7 @@ function required(outer: SyntaxNode, parent: SyntaxNode, inside: SyntaxNode): nu
     /^(string|function_expression|class|object)$/.test(inside.type)
   )
     return Infinity;
-  if (parent.type === 'export_statement') return /function_expression|class/.test(inside.type) ? Infinity : 1;
-  if (outer.field === 'left' && parent.type === 'assignment_expression')
+  if (outer.field === 'left' && parent.type.endsWith('assignment_expression'))
     return inside.type === 'identifier' ? Infinity : ATOM;
   const place = OPERAND_RANKS[parent.type];
   if (place !== undefined) return place;
@@ -249,6 +262,24 @@ function flatten(type: string, node: SyntaxNode, builder: ShapeBuilder): Shape |
   return operands.length === 1 ? (operands[0] ?? null) : builder.inner(type, node, operands);
 }
 
+/** A string is a directive, such as `'use strict'`, only while nothing but other strings comes before it. */
+export function isDirective(statement: SyntaxNode): boolean {
+  const isString = (node: SyntaxNode): boolean =>
+    node.type === 'expression_statement' && node.firstNamedChild?.type === 'string';
+  const siblings = isString(statement) ? (statement.parent?.namedChildren ?? []) : undefined;
+  return Boolean(
+    siblings
+      ?.slice(0, siblings.indexOf(statement))
+      .every((node) => node.type === 'hash_bang_line' || isString(node)),
+  );
+}
+
+/** With no semicolon after it, `get`, `set` or `static` belongs to the next member. The grammar makes it a field. */
+const readField: Rewrite = (node, builder) =>
+  /(^|\s)(get|set|static)$/.test(node.text) && !node.childOfType('=') && nextToken(node)?.type !== ';'
+    ? builder.inner('modifier', node, builder.children(node))
+    : undefined;
+
 const withoutPunctuation: Rewrite = (node, builder) =>
   builder.inner(
     node.type,
@@ -282,6 +313,7 @@ export const form: FormRules = {
       }
       const raw = node.text.slice(1, -1);
       const isRaw = node.parent?.type === 'jsx_attribute' || node.parent?.type === 'expression_statement';
+      if (node.parent && isDirective(node.parent)) return builder.token(`directive ${raw}`, node);
       return builder.module(node) ?? builder.token(`"${isRaw ? raw : decode(raw)}`, node);
     },
     number: (node, builder) => (node.isNamed ? builder.token(readNumber(node.text), node) : undefined),
@@ -293,6 +325,7 @@ export const form: FormRules = {
     ...each('shorthand_property_identifier shorthand_property_identifier_pattern', readShorthand),
     object_assignment_pattern: readDefaultedShorthand,
     ...each('object object_pattern', readObject),
+    ...each('field_definition public_field_definition', readField),
     jsx_element: readJsxElement,
     arrow_function: readArrow,
     formal_parameters: withoutPunctuation,
@@ -317,7 +350,7 @@ export const form: FormRules = {
         parent.type === inside.type &&
         operatorOf(inside) === operatorOf(parent);
       const inside = findBracketed(node, rank, (outer, parent, part) =>
-        isSameRun(part, parent) ? 0 : required(outer, parent, part),
+        isGuarded(outer, part) ? Infinity : isSameRun(part, parent) ? 0 : required(outer, parent, part),
       );
       return inside && !isNearMisreading(node, isOperation, isMisread)
         ? builder.unwrap(node, inside)
@@ -329,8 +362,7 @@ export const form: FormRules = {
     },
     export_statement(node, builder) {
       const declaration = node.childForFieldName('declaration');
-      const isPlain =
-        node.parent?.type === 'program' && node.namedChildren.length === 1 && !node.childOfType('default');
+      const isPlain = node.parent?.type === 'program' && node.namedChildren.length === 1;
       return declaration && isPlain ? builder.unwrap(node, declaration) : undefined;
     },
   },

@@ -1,79 +1,19 @@
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
-import {
-  holds,
-  type FileContext,
-  type LayoutRules,
-  type Linkage,
-  type LoadEffect,
-} from '../equivalence-rules.ts';
+import { holds, type FileContext, type LayoutRules, type Linkage } from '../equivalence-rules.ts';
 import { findUpwards } from '../folders.ts';
 import type { ModuleHost } from '../language.ts';
 import type { SyntaxNode } from '../syntax.ts';
+import { readEffect } from './effects.ts';
+import { isDirective } from './form.ts';
 
-const PURE_CALLEE =
-  /^(Symbol(\.for)?|Map|Set|WeakMap|WeakSet|RegExp|BigInt|TextEncoder|TextDecoder|Object\.freeze)$/;
-const HOISTED =
-  /^(function_declaration|generator_function_declaration|function_signature|interface_declaration|type_alias_declaration|ambient_declaration)$/;
-const DEFERRED = /^(arrow_function|function_expression|generator_function)$/;
-const IMPURE =
-  /^(await_expression|assignment_expression|augmented_assignment_expression|update_expression|decorator|class_static_block|spread_element|delete|array_pattern|jsx_\w+)$/;
 const SEES_ITS_FILE = /^(__filename|module|exports|import\.meta)$/;
+const FRAMEWORK_EXPORT =
+  /^export default|^export (async )?\w+ (GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|load(er)?|actions?|get\w+(Props|Paths)|generate[A-Z]\w+|meta(data)?|config|revalidate|dynamic\w*|runtime|middleware|prerender|ssr)\b/;
+/** Bundlers and test runners pick these files by their names. */
+const PICKED_BY_NAME = /[\\/](__mocks__|migrations)[\\/]/;
+const VARIANT = /\.(ios|android|native|web|server|client|worker|stories)(?=\.\w+$)/;
 const SEES_ITS_FOLDER = /^(__dirname|require|import)$/;
-
-function isPure(node: SyntaxNode): boolean {
-  if (DEFERRED.test(node.type)) return true;
-  if (IMPURE.test(node.type)) return false;
-  if (node.type === 'call_expression' || node.type === 'new_expression') {
-    const isGivenName = node.childForFieldName('arguments')?.firstNamedChild?.type === 'identifier';
-    if (isGivenName || !PURE_CALLEE.test(node.firstNamedChild?.text ?? '')) return false;
-  }
-  const runsLater =
-    node.type === 'method_definition' ||
-    (node.type.endsWith('field_definition') && !node.childOfType('static'));
-  return node.children.every(
-    (child) => (runsLater && /^(body|value|parameters)$/.test(child.field ?? '')) || isPure(child),
-  );
-}
-
-function readsState(node: SyntaxNode): boolean {
-  const isLater =
-    DEFERRED.test(node.type) ||
-    node.type === 'method_definition' ||
-    (node.type.endsWith('field_definition') && !node.childOfType('static'));
-  if (isLater || node.field === 'function' || node.type === 'class_heritage') return false;
-  if (/^(member_expression|subscript_expression|object_pattern)$/.test(node.type))
-    return !/^(Math|Number|Symbol)\.|^\w+\.prototype\./.test(node.text);
-  // Another name may be a global or an import, which other modules can set.
-  if (node.type === 'identifier' && node.field === 'value') return node.text !== 'undefined';
-  return node.children.some(readsState);
-}
-
-function isDirective(statement: SyntaxNode): boolean {
-  const isString = (node: SyntaxNode): boolean =>
-    node.type === 'expression_statement' && node.firstNamedChild?.type === 'string';
-  const siblings = statement.parent?.namedChildren ?? [];
-  return (
-    isString(statement) &&
-    siblings
-      .slice(0, siblings.indexOf(statement))
-      .every((node) => node.type === 'hash_bang_line' || isString(node))
-  );
-}
-
-function readEffect(statement: SyntaxNode): LoadEffect {
-  if (statement.type === 'hash_bang_line' || isDirective(statement)) return 'preamble';
-  const declaration = statement.childForFieldName('declaration') ?? statement;
-  if (HOISTED.test(declaration.type)) return 'none';
-  const isExport =
-    statement.type === 'export_statement' || /^(module\.)?exports(\.[\w$]+)?\s*=[^=]/.test(statement.text);
-  const value =
-    statement.type === 'expression_statement'
-      ? statement.firstNamedChild?.childForFieldName('right')
-      : declaration;
-  if (!(isExport || declaration.type.endsWith('_declaration')) || !value || !isPure(value)) return 'runs';
-  return readsState(value) ? 'reads' : 'binds';
-}
 
 function describeModifiers(statement: SyntaxNode, specifier: SyntaxNode): string {
   const attributes = statement.childOfType('import_attribute')?.text.replace(/[\s'",]/g, '') ?? '';
@@ -155,6 +95,49 @@ function describeMode({ path: file, root, header }: FileContext, host: ModuleHos
   return [...[...modes].sort(), language, ...header.filter((text) => !text.startsWith('///'))].join(' ');
 }
 
+const isReplacing = ({ text }: SyntaxNode): boolean =>
+  /^((var )?[\w$]+\s*=\s*)*module\.exports\s*=[^=]/.test(text);
+
+/** True for `exports.name = …` on an object that `module.exports = …` casts aside. */
+function isCastAside(statement: SyntaxNode): boolean {
+  const [, isBare] = /^(?:module\.exports|(exports))\.[\w$]+\s*=/.exec(statement.text) ?? [undefined, null];
+  return (
+    isBare !== null &&
+    Boolean(
+      statement.parent?.children.some(
+        (other) =>
+          isReplacing(other) &&
+          (other.startIndex > statement.startIndex || (isBare && !/(?<!\.)\bexports\s*=/.test(other.text))),
+      ),
+    )
+  );
+}
+
+/** At the top of a CommonJS module, `this` and `arguments` are the module's. */
+const usesOwnThis = (node: SyntaxNode): boolean =>
+  node.type === 'this' ||
+  (node.type === 'identifier' && node.text === 'arguments') ||
+  (!/^((generator_)?function(_\w+)?|method_definition|class_body|\w*type\w*|interface_declaration)$/.test(
+    node.type,
+  ) &&
+    node.children.some(usesOwnThis));
+
+function readPlumbing(statement: SyntaxNode): 'offers' | 'whole' | undefined {
+  const { text, parent } = statement;
+  if (/^(module\.)?exports\.([\w$]+)\s*=\s*\2;?$/.test(text))
+    return isCastAside(statement) ? undefined : 'offers';
+  if (/^export default [\w$]+;?$/.test(text)) return 'whole';
+  const isAlone = parent?.children.every((other) => other === statement || !/\bexports\b/.test(other.text));
+  return /^module\.exports\s*=\s*[\w$]+;?$/.test(text) && isAlone ? 'whole' : undefined;
+}
+
+/** JSX may be compiled to calls of `React.createElement`. */
+const findUnspeltImport = (statement: SyntaxNode): string | undefined =>
+  /^import (\* as )?React\b|^(const|var) React\b/m.test(statement.source.text) &&
+  holds(statement, ({ type }) => type.startsWith('jsx_'))
+    ? 'React'
+    : undefined;
+
 function describeSetting(statement: SyntaxNode, file: FileContext, host: ModuleHost): string {
   const { path: own, facts } = file;
   if (!fileSettings.has(file)) fileSettings.set(file, describeMode(file, host));
@@ -173,10 +156,13 @@ function describeSetting(statement: SyntaxNode, file: FileContext, host: ModuleH
     );
   const isFoundByPlace =
     /[\\/](pages|routes|api)[\\/]|[\\/](page|route|layout|middleware|\+\w+)\.\w+$|\.config\.\w+$/.test(own) &&
-    /^export default|^export .*\b(GET|POST|PUT|DELETE|loader|action|get\w+Props)\b/.test(statement.text);
+    FRAMEWORK_EXPORT.test(statement.text);
   return [
     fileSettings.get(file),
-    (sees(SEES_ITS_FILE) || isFoundByPlace) && own,
+    (sees(SEES_ITS_FILE) || isFoundByPlace || PICKED_BY_NAME.test(own)) && own,
+    VARIANT.exec(own)?.[0],
+    isCastAside(statement),
+    findUnspeltImport(statement),
     (sees(SEES_ITS_FOLDER) || /\b(jest|vi)\.(do|un)?[mM]ock\(/.test(statement.text)) && path.dirname(own),
     readEffect(statement) === 'runs' && /\.(test|spec)\.\w+$/.test(own),
   ].join(' ');
@@ -188,7 +174,12 @@ export const layout: LayoutRules = {
   readEffect,
   mayReorder,
   describeSetting,
-  readVisibility: ({ type }) => (type === 'export_statement' ? 1 : 0),
+  belongsToFile: usesOwnThis,
+  readPlumbing,
+  findUnspeltImport,
+  dropsTypeImports: (file) => /\.[cm]?tsx?$/.test(file),
+  readVisibility: (statement) =>
+    statement.type === 'export_statement' ? (statement.childOfType('default') ? 2 : 1) : 0,
   checkPlace({ path: file, root }) {
     const usesModules = root.children.some(({ type }) => /^(import|export)_statement$/.test(type));
     if (file.endsWith('.cjs') && usesModules) return 'a .cjs file cannot import or export';
@@ -213,4 +204,15 @@ export const layout: LayoutRules = {
       : undefined;
   },
   isStandard: isBuiltin,
+  observers: {
+    memberOrder:
+      /\b(getOwnPropertyNames|getOwnPropertyDescriptors|ownKeys)\([^()]*(\.prototype|getPrototypeOf|\bproto\w*)/g,
+    discovery:
+      /\b(readdir|glob)(Sync)?\(|\bimport\.meta\.glob\b|\brequire\.context\(|\b(import|require)\((?!\s*(["'])[^"'\n]*\4\s*[,)])/g,
+    describeReplacing: (stem) =>
+      new RegExp(
+        String.raw`\b(jest|vi|mock)\.(doMock|mock|module|unstable_mockModule)\(\s*["'][^"']*\/${stem}(\/index)?(\.\w+)?["']`,
+        'g',
+      ),
+  },
 };

@@ -6,8 +6,9 @@ import {
   type NamingRules,
 } from '../equivalence-rules.ts';
 import type { SyntaxNode } from '../syntax.ts';
+import { INERT_DECORATOR } from './effects.ts';
 import { form } from './form.ts';
-import { INERT_DECORATOR, layout } from './layout.ts';
+import { layout } from './layout.ts';
 
 function findSubject(token: SyntaxNode): SyntaxNode | 'own class' | undefined {
   const { parent } = token;
@@ -118,8 +119,6 @@ const naming: NamingRules = {
       /(?<=\)|__class__|cls|\])\.__(qual)?name__\b|\bpickle\.loads?\(|\b(print|str|repr)\(\s*type\(|\{type\(\w+\)(![rs])?\}|\.__(class|mro|bases)__\s*[)}]|\b__(subclasses|init_subclass|mro|bases)__\b/g,
     functionName: /\.__(qual)?name__\b/g,
     parameterName: /\b(signature|getfullargspec|get_type_hints|__annotations__|__kwdefaults__)\b/g,
-    modulePath:
-      /\.__module__\b|\bpickle\.loads?\(|\b(print|str|repr)\(\s*type\(|\{type\(\w+\)(![rs])?\}|\bget(module|file|sourcefile)\(/g,
     stack: /\binspect\.stack\(|\bco_(qual)?name\b|\b(extract|format|print)_stack\(|%\(funcName\)/g,
     derivedFrom: (name) => new RegExp(name.startsWith('__') ? `\\b_\\w+${name}\\b` : `\\b_${name}__\\w`, 'g'),
     docstring: /\b__doc__\b/g,

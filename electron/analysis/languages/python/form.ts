@@ -39,7 +39,7 @@ const OPERAND_RANKS: Record<string, number> = {
 };
 const ESCAPES: Record<string, string> = { '\n': '', "'": "'", '"': '"', n: '\n', t: '\t' };
 const DIRECTIVE =
-  /#\s*(type:|noqa|pragma|pylint:|mypy:|pyright:|pyre-|pytype:|ruff:|flake8:|fmt:|yapf:|isort:|nosec|nosemgrep|cython:|distutils:|doctest:|ty:|\/\/\/)/i;
+  /#\s*(type:|noqa|pragma|pylint:|mypy:|pyright:|pyre-|pytype:|ruff:|flake8:|fmt:|yapf:|isort:|nosec|nosemgrep|cython:|distutils:|doctest:|ty:|nuitka-|SBATCH\b|PBS -|MAGIC %|\/\/\/)/i;
 const CLAUSES = words('elif_clause else_clause except_clause except_group_clause finally_clause');
 
 const STATEMENT_HOLDERS = words('block module decorated_definition');
@@ -117,7 +117,10 @@ function readStringParts(node: SyntaxNode, builder: ShapeBuilder): Shape[] {
   for (const field of node.children.filter((child) => child.type === 'interpolation')) {
     parts.push(...builder.literal(node, from, field.startIndex, read));
     // `{x = }` prints its own text, and so does a template's `expression`.
-    if (field.childOfType('=') || prefix.includes('t')) parts.push(builder.token(field.text, field));
+    // The grammar takes the format in `{x:=5}` for an assignment.
+    if (field.childOfType('=') ?? field.childOfType('named_expression') ?? prefix.includes('t'))
+      parts.push(builder.token(field.text, field));
+    if (prefix.includes('r') && field.text.includes('\\')) parts.push(builder.token('raw', field));
     parts.push(builder.inner(field.type, field, builder.children(field)));
     from = field.endIndex;
   }
@@ -170,7 +173,9 @@ const readNumber: Rewrite = (node, builder) => {
 const readTuple: Rewrite = (node, builder) => {
   const items = builder.children(node, isPunctuation);
   const only = node.firstNamedChild;
-  if (only && items.length === 1 && !node.childOfType(',')) return builder.unwrap(node, only);
+  // An annotated name in brackets is not recorded as one.
+  const isAnnotated = node.field === 'left' && node.parent?.childForFieldName('type');
+  if (only && items.length === 1 && !node.childOfType(',') && !isAnnotated) return builder.unwrap(node, only);
   return builder.inner('tuple', node, items);
 };
 
@@ -231,6 +236,13 @@ function findHiddenError({ rootNode, source }: SyntaxTree): number | undefined {
   return findBadIndent(rootNode) ?? findAtLineBreak(rootNode, (node) => node.type === 'string', isLoose);
 }
 
+/** Between `# /// script` and `# ///`, comments say what a script needs in order to run. */
+function isScriptMetadata({ source, line }: SyntaxNode): boolean {
+  for (let at = line - 1; at > 0 && source.text.charAt(source.offsetAt(at)) === '#'; at--)
+    if (source.text.startsWith('# ///', source.offsetAt(at))) return /^# \/\/\/ \w/.test(source.lines(at));
+  return false;
+}
+
 export const form: FormRules = {
   lists: words('module block'),
   chains: words('attribute dotted_name'),
@@ -244,7 +256,9 @@ export const form: FormRules = {
       );
     return !makesTuple || parent.children.filter((child) => child.type === ',').length > 1;
   },
-  readDirective({ text, startIndex, line }) {
+  readDirective(comment) {
+    const { text, startIndex, line } = comment;
+    if (isScriptMetadata(comment)) return 'file';
     if ((startIndex === 0 && text.startsWith('#!')) || (line <= 2 && /coding[:=]/.test(text))) return 'file';
     return DIRECTIVE.test(text) ? 'statement' : undefined;
   },

@@ -1,104 +1,29 @@
 import path from 'node:path';
-import { holds, words, type LayoutRules, type LoadEffect } from '../equivalence-rules.ts';
+import { holds, type FileContext, type LayoutRules } from '../equivalence-rules.ts';
 import type { ModuleHost } from '../language.ts';
 import type { SyntaxNode } from '../syntax.ts';
-import { isDocstring } from './form.ts';
+import { hasInertDecorators, isPure, MAIN_TEST, readEffect, STANDARD } from './effects.ts';
 
-const STANDARD = words(`
-  abc argparse array ast asyncio atexit base64 binascii bisect builtins bz2 calendar cmath cmd code codecs collections
-  colorsys concurrent configparser contextlib contextvars copy copyreg csv ctypes dataclasses datetime decimal difflib
-  dis doctest email enum errno fcntl filecmp fileinput fnmatch fractions ftplib functools gc getopt getpass gettext glob
-  graphlib gzip hashlib heapq hmac html http imaplib importlib inspect io ipaddress itertools json keyword linecache
-  locale logging lzma marshal math mimetypes mmap multiprocessing numbers operator os pathlib pickle pkgutil platform
-  plistlib posixpath pprint pty pwd queue random re reprlib resource runpy sched secrets select selectors shelve shlex
-  shutil signal smtplib socket socketserver sqlite3 ssl stat statistics string struct subprocess sys sysconfig tarfile
-  tempfile termios textwrap threading time timeit token tokenize tomllib traceback tty types typing unicodedata unittest
-  urllib uuid warnings weakref xml zipfile zlib zoneinfo`);
-
-export const INERT_DECORATOR =
-  /^(\w+\.)?(staticmethod|classmethod|property|cached_property|abstractmethod|overload|override|final|wraps|lru_cache|cache|contextmanager|asynccontextmanager|total_ordering|runtime_checkable|dataclass|unique|mark\.\w+|setter|getter|deleter)(\(|$)/;
-const PURE_CALL =
-  /^(re\.compile|(logging\.)?getLogger|(\w+\.)?(TypeVar|ParamSpec|NewType|namedtuple|field|auto|Decimal|Fraction|timedelta|defaultdict|OrderedDict|Lock|RLock)|frozenset|set|dict|list|tuple|object|range|float|int|property)$/;
-const CLASS_HOOKS = /__init_subclass__|__subclasses__|__set_name__|metaclass\s*=\s*(?!(abc\.)?ABCMeta)/;
 const SEES_ITS_FILE = /^(__name__|__file__|__package__|__spec__|__doc__|__path__|__loader__|globals)$/;
-const MAIN_TEST = /^\(?\s*__name__\s*==\s*(["'])__main__\1\s*\)?$/;
+const TEST_HOOK = /^(pytest_\w+|pytestmark|load_tests|(set[uU]p|tear[dD]own)(Module|_module|_function)?)$/;
+const TEST = /^(@.*\s+)*((async )?def test|class Test|class \w+\([^)]*TestCase)/;
+/** Frameworks load the files of these folders, and know each by its name. */
+const NAMED_BY_FILE = /[\\/](migrations|versions|templatetags|management[\\/]commands)[\\/][^\\/]+$/;
 
-function isPure(node: SyntaxNode): boolean {
-  if (node.type === 'lambda') return node.childForFieldName('parameters')?.children.every(isPure) ?? true;
-  if (node.type === 'call' && !PURE_CALL.test(node.childForFieldName('function')?.text ?? '')) return false;
-  // Going through an iterator uses it up.
-  if (/^(await|yield|named_expression|for_in_clause|list_splat)$/.test(node.type)) return false;
-  if (
-    node.type === 'argument_list' &&
-    /^(frozenset|set|dict|list|tuple)\(\s*\w+\s*\)$/.test(node.parent?.text ?? '')
-  )
-    return false;
-  return node.children.every(isPure);
-}
-
-const hasClassHooks = (host: ModuleHost): boolean =>
-  host.remember('python class hooks', () =>
-    host.files().some((file) => file.endsWith('.py') && CLASS_HOOKS.test(host.text(file) ?? '')),
+function readName(statement: SyntaxNode): string {
+  const definition = statement.childForFieldName('definition') ?? statement;
+  return (
+    (definition.childForFieldName('name') ?? statement.firstNamedChild?.childForFieldName('left'))?.text ?? ''
   );
-
-const hasInertDecorators = (node: SyntaxNode): boolean =>
-  node.children.every(
-    (child) => child.type !== 'decorator' || INERT_DECORATOR.test(child.text.slice(1).trim()),
-  );
-
-function onlyBinds(node: SyntaxNode, host: ModuleHost): boolean {
-  const allBind = (parent: SyntaxNode): boolean =>
-    parent.namedChildren.every((child) => onlyBinds(child, host));
-  switch (node.type) {
-    case 'decorated_definition':
-      return hasInertDecorators(node) && onlyBinds(node.lastNamedChild ?? node, host);
-    case 'function_definition':
-      return node.children.every((child) => child.field === 'body' || isPure(child));
-    case 'class_definition':
-      return !(node.childForFieldName('superclasses') && hasClassHooks(host)) && allBind(node);
-    case 'assignment':
-      return /^(identifier|pattern_list)$/.test(node.firstNamedChild?.type ?? '') && allBind(node);
-    case 'if_statement':
-      return (
-        /^(\w+\.)?TYPE_CHECKING$/.test(node.childForFieldName('condition')?.text ?? '') &&
-        !node.childForFieldName('alternative')
-      );
-    case 'expression_statement':
-    case 'block':
-      return allBind(node);
-    default:
-      return (
-        /^(pass|type_alias)_statement$/.test(node.type) ||
-        (!/statement$|assignment$/.test(node.type) && isPure(node))
-      );
-  }
 }
 
-function readsState(node: SyntaxNode): boolean {
-  const isLater =
-    node.type === 'lambda' || (node.field === 'body' && node.parent?.type === 'function_definition');
-  if (
-    isLater ||
-    /^(type|decorator|if_statement)$/.test(node.type) ||
-    node.field === 'superclasses' ||
-    node.field === 'function'
-  )
-    return false;
-  if (node.type === 'attribute' || node.type === 'subscript')
-    return !/^(math|re|string|typing|t|logging)\./.test(node.text);
-  return node.children.some(readsState);
-}
+const isTestHook = (statement: SyntaxNode): boolean =>
+  TEST_HOOK.test(readName(statement)) || /^@.*\bautouse\b/.test(statement.text);
 
-const isMainTest = (node: SyntaxNode): boolean =>
-  node.type === 'if_statement' && MAIN_TEST.test(node.childForFieldName('condition')?.text ?? '');
-
-function readEffect(statement: SyntaxNode, host: ModuleHost): LoadEffect {
-  const first = statement.firstNamedChild;
-  if (statement.type === 'future_import_statement' || (first?.type === 'string' && isDocstring(first)))
-    return 'preamble';
-  if (isMainTest(statement) && !statement.childForFieldName('alternative')) return 'main';
-  if (!onlyBinds(statement, host)) return 'runs';
-  return readsState(statement) ? 'reads' : 'binds';
+/** A test is found by its file's name, and runs under that file's hooks. */
+function describeTesting({ path: file, root }: FileContext): string {
+  const hooks = root.children.some(isTestHook) && file;
+  return [/^test|_test\.py$/.test(path.basename(file)) && path.dirname(file), hooks].join(' ');
 }
 
 /** The names that run when a class's body does: all but those in the bodies of its methods. */
@@ -116,16 +41,15 @@ const movableMethods = new WeakMap<SyntaxNode, Set<SyntaxNode>>();
 function findMovableMethods(body: SyntaxNode): Set<SyntaxNode> {
   const members = body.namedChildren.map((node) => {
     const definition = node.childForFieldName('definition') ?? node;
-    const name = (definition.childForFieldName('name') ?? node.firstNamedChild?.childForFieldName('left'))
-      ?.text;
-    return { node, definition, name, eager: listEagerNames(node) };
+    return { node, definition, name: readName(node), eager: listEagerNames(node) };
   });
   const declared = new Set(members.map(({ name }) => name));
   const counts = new Map<string, number>();
   for (const name of members.flatMap(({ eager }) => eager)) counts.set(name, (counts.get(name) ?? 0) + 1);
   const movable = members.filter(
-    ({ node, definition, name = '', eager }) =>
+    ({ node, definition, name, eager }) =>
       definition.type === 'function_definition' &&
+      name !== '_generate_next_value_' &&
       hasInertDecorators(node) &&
       definition.children.every((child) => child.field === 'body' || isPure(child)) &&
       counts.get(name) === 1 &&
@@ -161,7 +85,8 @@ export const layout: LayoutRules = {
     );
     return { specifiers, visible: true };
   },
-  describeSetting(statement, { path: file, root }) {
+  describeSetting(statement, context) {
+    const { path: file, root } = context;
     const isLocated = (node: SyntaxNode): boolean =>
       node.type === 'identifier' &&
       SEES_ITS_FILE.test(node.text) &&
@@ -173,12 +98,24 @@ export const layout: LayoutRules = {
     return [
       holds(statement, isLocated) && file,
       defersAnnotations && holds(statement, ({ type }) => type === 'type') && 'deferred annotations',
-      /^(conftest|setup|__main__|sitecustomize)\.py$/.test(name) && file,
-      /^(@.*\s+)*(async )?(def test|class Test)/.test(statement.text) &&
-        /^test_|_test\.py$/.test(name) &&
-        path.dirname(file),
+      (/^(conftest|setup|__main__|sitecustomize)\.py$/.test(name) || NAMED_BY_FILE.test(file)) && file,
+      TEST.test(statement.text) && describeTesting(context),
+      // A queue knows a task by its module, and a database a model by its package.
+      /^(@.*\s+)*?@[\w.]*(task|actor|job)\b/.test(statement.text) && file,
+      /^(@.*\s+)*class \w+\([^)]*\bmodels\.Model\b/.test(statement.text) &&
+        path.dirname(file).replace(/[\\/]models$/, ''),
       path.extname(file),
     ].join(' ');
+  },
+  belongsToFile: (statement) => /^__(getattr|dir|all)__$/.test(readName(statement)) || isTestHook(statement),
+  readPlumbing(statement) {
+    if (/^__all__\s*=\s*[[(](\s*(["'])\w+\2,?)+\s*[\])]$/.test(statement.text)) return 'whole';
+    const isForTypes =
+      statement.type === 'if_statement' &&
+      /^(\w+\.)?TYPE_CHECKING$/.test(statement.childForFieldName('condition')?.text ?? '') &&
+      !statement.childForFieldName('alternative');
+    const body = isForTypes ? statement.childForFieldName('consequence')?.namedChildren : undefined;
+    return body?.every(({ type }) => type.startsWith('import')) ? 'types' : undefined;
   },
   checkSpelling(spelling, from, earlier, host) {
     const dots = /^\.*/.exec(spelling)?.[0].length ?? 0;
@@ -189,9 +126,43 @@ export const layout: LayoutRules = {
   },
   checkPlace({ path: file }, host) {
     const module = path.basename(file) === '__init__.py' ? path.dirname(file) : file.replace(/\.py$/, '');
-    const isHiding =
-      STANDARD.has(path.basename(module)) && !host.has(path.join(path.dirname(module), '__init__.py'));
-    return isHiding ? `it can hide the library's ${path.basename(module)}` : undefined;
+    const [name, parent] = [path.basename(module), path.join(path.dirname(module), '__init__.py')];
+    const isHiding = STANDARD.has(name) && !host.has(parent);
+    if (isHiding) return `it can hide the library's ${name}`;
+    // Loading a submodule sets the name in its package, over whatever was there.
+    const { bindings = [], imports = [] } = host.facts(parent) ?? {};
+    const rival = bindings.findIndex((binding) => binding.scope === 0 && binding.name === name);
+    const source = imports.find(({ binding }) => binding === rival)?.module;
+    const isOwn =
+      source === '.' || [name, path.basename(path.dirname(module))].includes(source?.split('.').at(-1) ?? '');
+    return rival < 0 || isOwn ? undefined : `loading it replaces its package's own ${name}`;
+  },
+  observers: {
+    modulePath:
+      /\.__module__\b|\bpickle\.(load|dump)s?\(|\b(print|str|repr)\(\s*type\(|\{type\(\w+\)(![rs])?\}|\bget(module|file|sourcefile)\(/g,
+    describeShowing({ text: name }, family) {
+      if (
+        /\bdef __repr__\b|^(@\S*dataclass|class \w+\([^)]*(Error|Exception|Enum|NamedTuple)\b)/.test(family)
+      )
+        return undefined;
+      const show = /\bdef __str__\b/.test(family)
+        ? String.raw`\brepr\(`
+        : String.raw`(?:\b(?:print|str|repr)\(|\{)`;
+      const made = String.raw`${name}\([^()]*\)`;
+      return new RegExp(
+        String.raw`${show}\[?\s*${made}\s*[,)}\]]|\b(\w+) = ${made}(?!\.)(?=[^]*?${show}\[?\1[,)}!\]])`,
+        'g',
+      );
+    },
+    memberOrder:
+      /(?<=\)|cls|klass|__class__|\b[A-Z]\w*)\.__dict__\b(?![.[]get\b|\[)|\bvars\((cls|type\(|[A-Z])/g,
+    discovery:
+      /\b(iter_modules|walk_packages|import_module|__import__|spec_from_file_location|run_path|listdir|scandir|r?glob|iterdir)\(/g,
+    describeReplacing: (stem, names) =>
+      new RegExp(
+        String.raw`\b${stem}(\.(${names.join('|')})(\s*=[^=]|["'])|,\s*["'](${names.join('|')})["'])`,
+        'g',
+      ),
   },
   isStandard: (module) => STANDARD.has(module.split('.')[0] ?? ''),
 };

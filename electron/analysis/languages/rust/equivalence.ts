@@ -26,7 +26,6 @@ const naming: NamingRules = {
   reflection: {
     className: /\btype_name(_of_val)?\b/g,
     functionName: /\btype_name(_of_val)?\b/g,
-    modulePath: /\btype_name(_of_val)?\b/g,
     source: /\b(line|column|dbg)!\(|\bLocation::caller\(/g,
   },
   findExposure(token) {

@@ -60,9 +60,9 @@ function isOptionalInTokens(token: SyntaxNode, tree: SyntaxNode): boolean {
   const isCall =
     /^(identifier|!|>)$/.test(previousToken(tree)?.type ?? '') ||
     previousToken(tree)?.type.endsWith('identifier');
-  return (
-    tree.children[0]?.type !== '(' || isCall || tree.children.filter(({ type }) => type === ',').length > 1
-  );
+  // A comma after `<` or `|` may part type arguments or a closure's parameters, and not the items of a tuple.
+  const first = tree.children.find(({ type }) => /^[,<|]$/.test(type));
+  return tree.children[0]?.type !== '(' || isCall || (first?.type === ',' && first !== token);
 }
 
 function isOptional(token: SyntaxNode, parent: SyntaxNode): boolean {

@@ -15,11 +15,9 @@ import {
   type TextEdit,
 } from '../refactor-rules.ts';
 import type { SyntaxNode } from '../syntax.ts';
+import { listAttributes } from './layout.ts';
 import { modules } from './modules.ts';
 
-/** The traits of the standard library whose methods need an import. */
-const TRAITS =
-  /^(Read|Write|BufRead|Seek|FromStr|Hash|Hasher|BuildHasher|Error|Display|Debug|Borrow|BorrowMut|Deref|DerefMut|Any|Future|IsTerminal|TryFrom|TryInto|FromIterator|\w+Ext)$/;
 const COPIED_TYPE = /^(&(?!')|([iu](\d+|size)|f32|f64|bool|char)$)/;
 
 const toBase = (file: string): string => file.replace(/([\\/]mod)?\.rs$/, '');
@@ -63,10 +61,7 @@ function rebase(module: string, { source, host }: MoveSetting): string {
   return [...own, ...parts].join('::');
 }
 
-function readAttributes(item: SyntaxNode): string {
-  const previous = previousToken(item);
-  return previous?.type === 'attribute_item' ? `${readAttributes(previous)}${previous.text}\n` : '';
-}
+const readAttributes = (item: SyntaxNode): string => listAttributes(item, '\n');
 
 function writeGroup(links: Link[]): string {
   const [{ module, flavour = '' }] = links as [Link];
@@ -143,10 +138,6 @@ const move: MoveRules = {
     [
       ...groupBy(links, ({ module, flavour = '', name }) => `${flavour} ${module} ${name === '*'}`).values(),
     ].map(writeGroup),
-  isImplicit: ({ name = '', local }, kind, isNamed) =>
-    local === undefined ||
-    kind === 'interface' ||
-    (!kind && (TRAITS.test(name) || (!isNamed && /^[A-Z]/.test(name)))),
   startFile: () => '',
   declareFile({ destination, host }) {
     const file = findParent(destination, host) ?? destination;
