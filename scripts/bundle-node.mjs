@@ -12,14 +12,6 @@ const ENTRIES = {
   api: 'electron/api/index.ts',
 };
 
-const CLI_SOURCE = 'electron/cli/main.ts';
-/** Node 22 and later can keep compiled code between runs, but only of modules that load after they are asked to. */
-const CLI_LAUNCHER = `#!/usr/bin/env node
-const { enableCompileCache } = process.getBuiltinModule('node:module');
-enableCompileCache?.(process.getBuiltinModule('node:url').fileURLToPath(new URL('../.cache/compiled', import.meta.url)));
-await import('./cli-main.js');
-`;
-
 const manifest = JSON.parse(readFileSync(path.join(ROOT, 'package.json'), 'utf8'));
 const externals = [
   'electron',
@@ -46,25 +38,49 @@ function replaceFile(name, code) {
   renameSync(draft, file);
 }
 
+/** Built apart, so that all it needs at start is one file, and as scripts, whose bytecode the launcher can keep. */
+async function bundleCli() {
+  const name = 'chunks/[name]-[hash].cjs';
+  const chunks = await build({
+    ...FOR_NODE,
+    // Only the newest releases of each Node could require this module. It just names a binary in another package.
+    external: (id) => id !== '@vscode/ripgrep' && external(id),
+    input: { cli: 'electron/cli/main.ts' },
+    output: {
+      format: 'cjs',
+      strict: true,
+      comments: false,
+      dynamicImportInCjs: false,
+      entryFileNames: name,
+      chunkFileNames: name,
+      codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] },
+    },
+    write: false,
+  });
+  const first = path.basename(chunks.output.find(({ isEntry }) => isEntry).fileName);
+  const launcher = await build({
+    ...FOR_NODE,
+    input: { cli: 'electron/cli/launcher.ts' },
+    transform: { define: { FIRST_CHUNK: JSON.stringify(first) } },
+    output: AS_MODULES,
+    write: false,
+  });
+  return { output: [...chunks.output, ...launcher.output] };
+}
+
+function removeOthers(folder, isWanted) {
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    if (!isWanted(name)) rmSync(path.join(folder, name), { force: true });
+  }
+}
+
 export async function bundleNode() {
   const bundles = await Promise.all([
+    bundleCli(),
     build({
       ...FOR_NODE,
       input: { ...ENTRIES, ...Object.fromEntries(findWorkers()) },
       output: AS_MODULES,
-      write: false,
-    }),
-    // Built apart, so that all it needs at start can be one file instead of dozens shared with other entries.
-    build({
-      ...FOR_NODE,
-      input: { 'cli-main': CLI_SOURCE },
-      output: {
-        ...AS_MODULES,
-        // The entry stays out: it awaits the command, so a chunk that imported it would wait for ever.
-        codeSplitting: {
-          groups: [{ name: 'start', tags: ['$initial'], test: (id) => id !== path.join(ROOT, CLI_SOURCE) }],
-        },
-      },
       write: false,
     }),
     // A sandboxed preload script cannot be a module, and can require nothing but Electron.
@@ -79,17 +95,17 @@ export async function bundleNode() {
   const files = new Map(
     bundles.flatMap(({ output }) => output.map(({ fileName, code }) => [fileName, code])),
   );
-  files.set('cli.js', CLI_LAUNCHER);
   files.set(
     'NOTICES.md',
     gatherNotices(bundles.flatMap(({ output }) => output.flatMap((chunk) => chunk.moduleIds ?? []))),
   );
   for (const [name, code] of files) replaceFile(name, code);
-  for (const folder of ['chunks', 'workers'].filter((name) => existsSync(path.join(DIST, name)))) {
-    for (const name of readdirSync(path.join(DIST, folder))) {
-      if (!files.has(`${folder}/${name}`)) rmSync(path.join(DIST, folder, name), { force: true });
-    }
-  }
+  for (const folder of ['chunks', 'workers'])
+    removeOthers(path.join(DIST, folder), (name) => files.has(`${folder}/${name}`));
+  removeOthers(path.join(ROOT, '.cache/compiled'), (name) => {
+    const chunk = /^.*\.cjs/.exec(name)?.[0];
+    return !chunk || files.has(`chunks/${chunk}`);
+  });
 }
 
 /** Makes one TypeScript file runnable by Node 20. `folder` is inside the checkout, so packages resolve. */

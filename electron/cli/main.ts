@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { describeError, errorCode } from '../../shared/errors.ts';
@@ -62,9 +61,7 @@ addRequest(program);
 for (const [heading, commands] of Object.entries(COMMANDS))
   for (const addCommand of commands) addCommand(program.commandsGroup(heading));
 
-try {
-  await program.parseAsync(process.argv, { from: 'node' });
-} catch (error) {
+program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
   report(describeError(error), 'red');
   process.exitCode = 1;
-}
+});

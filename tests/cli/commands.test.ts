@@ -1,5 +1,6 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { spawn as spawnInTerminal } from 'node-pty';
 import { describe, expect, it, vi } from 'vitest';
@@ -162,4 +163,22 @@ describe('a change of behaviour', () => {
       behaviour: [{ function: 'bulk', verdict: 'differs' }],
     });
   });
+});
+
+it('keeps the bytecode of what it ran, and replaces any that this Node cannot use', async () => {
+  const copy = makeFolder({ 'package.json': '{"type": "module"}' });
+  const isCli = (file: string) => !/\/(renderer|workers)$|chunks\/.*\.js$/.test(file);
+  cpSync(path.dirname(CLI), path.join(copy, 'dist'), { recursive: true, filter: isCli });
+  const run = () => execFileSync(process.execPath, [path.join(copy, 'dist/cli.js'), '--version']).toString();
+  const version = run();
+  const cache = path.join(copy, '.cache/compiled');
+  const file = path.join(
+    cache,
+    readdirSync(cache).find((name) => name.startsWith('cli-'))!,
+  );
+  const { ino } = statSync(file);
+  expect([run(), statSync(file).ino]).toEqual([version, ino]);
+  writeFileSync(file, 'from another build');
+  expect(run()).toBe(version);
+  expect(statSync(file).size).toBeGreaterThan(100_000);
 });
