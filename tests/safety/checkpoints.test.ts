@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { makeCli } from '../support/cli.ts';
@@ -74,6 +75,21 @@ it('does not delete what a command renamed from a place that is not covered', as
   expect(metadata.warnings.join()).toContain('old/modules');
   await undo();
   expect(['a.txt', 'old/modules/x/i.js'].map(read)).toEqual(['a', 'patched']);
+});
+
+it('does not delete what a command moved out from inside such a place, unless that was a copy or a link', async () => {
+  const inside = ['one.js', 'folder/two.js', 'copied.js', 'linked.js'];
+  const files = Object.fromEntries(inside.map((name) => [`node_modules/x/${name}`, name]));
+  const { root, run, undo } = await openCommands({ ...files, 'a.txt': 'a' });
+  // Times that are closer than this to the command's start tell nothing.
+  await sleep(50);
+  const { metadata } = await run(
+    'mkdir new; cd node_modules/x; mv one.js ../../new; mv folder ../..; cp -p copied.js ../..; ln linked.js ../..; mv ../../a.txt ../../new',
+  );
+  expect(metadata.warnings.join()).toContain('new/one.js');
+  await undo();
+  const left = readdirSync(root, { recursive: true }).filter((name) => !name.startsWith('node_modules'));
+  expect(new Set(left)).toEqual(new Set(['a.txt', 'folder', 'folder/two.js', 'new', 'new/one.js']));
 });
 
 it('touches no .git, nested or not, and keeps its store private and outside the project', async () => {

@@ -10,16 +10,22 @@ import type { Snapshot } from './listing.ts';
 import type { Reply, Request, WorkerSetup } from './messages.ts';
 import { deleteMirror, type Mirror, openMirror } from './mirror.ts';
 import { prune } from './prune.ts';
-import { takeSnapshot } from './scan.ts';
+import { takeSnapshot, wasMovedSince } from './scan.ts';
 
 const PRUNE_EVERY_MS = 86_400_000;
 /** A command that stores more than this share of the limit has the store pruned at once. */
 const PRUNE_AFTER_SHARE = 1 / 1000;
 
+interface Begun {
+  roots: string[];
+  snapshot: Snapshot;
+  time: number;
+}
+
 const { home, projectId } = workerData as WorkerSetup;
 const mirrorFile = path.join(home, 'checkpoints', `${projectId}.db`);
 const blobs = openBlobs(path.join(home, 'blobs'));
-const open = new Map<number, { roots: string[]; snapshot: Snapshot }>();
+const open = new Map<number, Begun>();
 let opened: Mirror | undefined;
 
 function scan(mirror: Mirror, roots: string[]): Promise<Snapshot> {
@@ -36,12 +42,14 @@ function pruneIfDue(storedBytes: number, maxBytes: number): void {
 
 async function finish(
   mirror: Mirror,
-  { roots, snapshot }: { roots: string[]; snapshot: Snapshot },
+  { roots, snapshot, time }: Begun,
   maxBytes: number,
 ): Promise<Difference> {
   const after = await scan(mirror, roots);
   mirror.save(after);
-  const { steps, lost, unwatched } = compareSnapshots(snapshot, after, roots, home);
+  const { steps, lost, unwatched } = compareSnapshots(snapshot, after, roots, home, (file) =>
+    wasMovedSince(file, time),
+  );
   const hashesOf = ({ before, after: later }: Step): string[] =>
     [before, later].flatMap((state) => (state?.kind === 'file' ? [state.hash] : []));
   // Pruning goes first, since no row refers to the new bodies yet.
@@ -66,7 +74,7 @@ async function answer(request: Request): Promise<Difference | undefined> {
   if (request.kind === 'begin') {
     const snapshot = await scan(mirror, request.roots);
     mirror.save(snapshot);
-    open.set(request.checkpoint, { roots: request.roots, snapshot });
+    open.set(request.checkpoint, { roots: request.roots, snapshot, time: Date.now() });
   }
   return undefined;
 }

@@ -31,7 +31,7 @@ function toState(file: string, entry: Entry | undefined, snapshot: Snapshot): Pa
   return isFile(entry) ? { kind: 'file', hash: content, mode: permissionsOf(entry) } : undefined;
 }
 
-/** After `mv .git old`, undo could not bring `.git` back, and so must not delete `old`. */
+/** After `mv .git old` or `mv dist/a a`, undo could not put the thing back where it was, and so must not delete it. */
 function leaveAlone(difference: Difference, renamed: readonly string[]): Difference {
   const isKept = ({ path: file, before }: Step): boolean =>
     renamed.some((kept) => isInside(kept, file) || (before === null && isInside(file, kept)));
@@ -47,11 +47,13 @@ export function compareSnapshots(
   after: Snapshot,
   roots: readonly string[],
   home: string,
+  wasMovedIn: (file: string) => boolean,
 ): Difference {
   const difference: Difference = { steps: [], lost: [], unwatched: [] };
   const visited = new Set<string>();
-  const vanished = new Set<number>();
-  const arrived = new Map<number | undefined, string>();
+  const vanished = new Set<number | undefined>();
+  const covered = new Set<number | undefined>();
+  const arrived: { file: string; identity?: number }[] = [];
 
   function noteUncovered(file: string, old?: Entry, now?: Entry): void {
     // Git's own folder changes with nearly every git command, and is worth a word only when it comes or goes.
@@ -64,7 +66,8 @@ export function compareSnapshots(
   function compareEntry(file: string, old?: Entry, now?: Entry): void {
     const [from, to] = [toState(file, old, before), toState(file, now, after)];
     if (from === undefined || to === undefined) return noteUncovered(file, old, now);
-    if (now && !old) arrived.set(now.identity, file);
+    if (old) covered.add(old.identity);
+    else if (now) arrived.push({ file, identity: now.identity });
     if (old?.mode !== now?.mode || old?.content !== now?.content)
       difference.steps.push({ path: file, before: from, after: to });
     if (from?.kind === 'folder' || to?.kind === 'folder') visit(file);
@@ -88,8 +91,11 @@ export function compareSnapshots(
     if (before.get(root)?.entries && (after.get(root)?.entries || !after.has(root))) visit(root);
     else if (before.has(root)) difference.lost.push(root);
   }
+  const strangers = arrived.filter(
+    ({ file, identity }) => vanished.has(identity) || (!covered.has(identity) && wasMovedIn(file)),
+  );
   return leaveAlone(
     difference,
-    [...vanished].flatMap((identity) => arrived.get(identity) ?? []),
+    strangers.map(({ file }) => file),
   );
 }

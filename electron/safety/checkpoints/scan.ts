@@ -162,6 +162,17 @@ function visit(folder: string, self: Entry, scan: Scan): Listing {
   return listing;
 }
 
+/**
+ * Whether a file or folder is older than `time` and has been moved since, as far as its own times tell. One with a
+ * second name is no loss. Where the file system keeps no time of birth, nothing is known to have been moved.
+ */
+export function wasMovedSince(file: string, time: number): boolean {
+  const stats = attempt(stat, file);
+  if (!stats?.birthtimeMs || (stats.nlink > 1 && !stats.isDirectory())) return false;
+  const start = time - marginOf(stats.ctimeMs);
+  return stats.birthtimeMs < start && start <= stats.ctimeMs;
+}
+
 export async function takeSnapshot(request: ScanRequest): Promise<Snapshot> {
   const { roots, previous, home } = request;
   const snapshot: Snapshot = new Map();
