@@ -129,6 +129,7 @@ async function runTurn(
     usage = event.usage;
     if (shows('debug')) reportUsage(usage);
   });
+  if (signal.aborted) return void (process.exitCode = EXIT_CODES.stopped);
   signal.addEventListener('abort', () => void client.call('sessions/stop', { sessionId }));
 
   let outcome = await awaitTurn(client, () => client.call('sessions/send', { sessionId, text }));

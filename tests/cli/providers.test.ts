@@ -49,6 +49,13 @@ it("switches provider, remembers each one's model and key variable, and shows no
   expect(stdout).not.toContain('very-secret');
 });
 
+it('adds a provider that is given an address', async () => {
+  const lathe = makeCli(makeFolder());
+  expect((await lathe('use', 'lab', 'small')).stderr).toContain('no provider "lab"');
+  await lathe('use', 'lab', 'small', '--base-url', 'http://127.0.0.1:9/v1');
+  expect((await lathe('providers')).stdout).toMatch(/\* +lab +small .*127\.0\.0\.1:9\/v1/);
+});
+
 it('keeps standing instructions, and says less at a higher log level', async () => {
   const model = await startAnthropic([{ calls: [['list_directory', {}]] }, 'Done']);
   const lathe = makeCli(makeFolder(), model.env);

@@ -72,7 +72,8 @@ async function setValue(
     }
   }
   const { files } = await client.call('settings/set', { key, value, scope: project ? 'project' : 'user' });
-  report(`${text === undefined ? 'Removed' : 'Set'} ${key} in ${project ? files.project : files.user}.`);
+  const file = project ? files.project : files.user;
+  report(text === undefined ? `Removed ${key} from ${file}.` : `Set ${key} in ${file}.`);
 }
 
 export function addConfig(program: Command): void {

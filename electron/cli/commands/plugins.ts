@@ -4,7 +4,7 @@ import type { PluginInfo } from '../../../shared/protocol/extensions.ts';
 import type { Client } from '../../../shared/protocol/index.ts';
 import { abbreviate, nameSome } from '../../../shared/text.ts';
 import { print, printJson, report } from '../output.ts';
-import { askYes } from '../ask.ts';
+import { askYes, canAsk } from '../ask.ts';
 import { withProject } from '../with-project.ts';
 
 const MAX_SHOWN_FILES = 20;
@@ -38,7 +38,7 @@ async function install(client: Client, source: string, { yes }: Flags, signal: A
     printPlugin(plugin);
     if (changedFiles)
       print(`  Differs from the installed one in: ${nameSome(changedFiles, MAX_SHOWN_FILES)}`);
-    if (!yes) report(`Its files can be read in ${plugin.folder} until you answer.`);
+    if (!yes && canAsk()) report(`Its files can be read in ${plugin.folder} until you answer.`);
     if (!yes && !(await askYes(`Trust and install ${plugin.name}?`, signal)))
       throw new LatheError('Nothing was installed. Answer y in a terminal, or pass --yes.');
     await client.call('plugins/install', { id });

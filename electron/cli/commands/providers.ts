@@ -96,7 +96,10 @@ export function addProviders(program: Command): void {
   program
     .command('use <provider> [model]')
     .description('switch provider or model; sessions carry their history over')
-    .option('--base-url <address>', 'the address to reach it at')
+    .option(
+      '--base-url <address>',
+      'the address to reach it at; with a new name, adds an OpenAI-compatible server',
+    )
     .action((provider: string, model: string | undefined, { baseUrl }: { baseUrl?: string }) =>
       withProject({}, async (client) => {
         const before = (await client.call('settings/list', {})).entries.filter(

@@ -99,7 +99,7 @@ export function providerHandlers(host: HostServices): Handlers<typeof providerCa
       listKnownModels(findProvider(provider, host.settings().providers).name),
     async 'providers/use'({ provider, model, key, baseUrl }) {
       const before = host.settings();
-      const entry = findProvider(provider, before.providers);
+      const entry = findProvider(provider, { [provider]: { baseUrl }, ...before.providers });
       const isSwitch = nameProvider(before, host) !== entry.name;
       const source = key && (await host.keys.save(entry.name, key));
       saveChoice(host, entry.name, model, { baseUrl, useKeychain: source === 'keychain' || undefined });
