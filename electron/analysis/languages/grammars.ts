@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import type * as TreeSitter from 'web-tree-sitter';
 import { LatheError } from '../../../shared/errors.ts';
 import { copyTree } from './copy-tree.ts';
+import { mendSignatures, mendTypeExports } from './javascript/mend-tree.ts';
 import { SourceText, type SyntaxTree } from './syntax.ts';
 import { listEdits } from './tree-edits.ts';
 
@@ -75,16 +76,23 @@ function parseFromLatest(grammar: string, text: string, file?: string): TreeSitt
   }
 }
 
+function parseAs(source: SourceText, grammar: string, text: string, file?: string): SyntaxTree {
+  const tree = parseFromLatest(grammar, text, file) ?? runParser(grammar, text);
+  try {
+    return copyTree(tree, memory, source);
+  } finally {
+    if (file === undefined || tree.rootNode.hasError) tree.delete();
+    else latest = { file, grammar, text, tree };
+  }
+}
+
 /**
  * Fails with the code `limit` on text that is nested too deeply or takes too long. Of two versions of one `file` in
  * a row, the second is parsed only where it differs.
  */
 export function parseWithGrammar(grammar: string, text: string, file?: string): SyntaxTree {
-  const tree = parseFromLatest(grammar, text, file) ?? runParser(grammar, text);
-  try {
-    return copyTree(tree, memory, new SourceText(text));
-  } finally {
-    if (file === undefined || tree.rootNode.hasError) tree.delete();
-    else latest = { file, grammar, text, tree };
-  }
+  const source = new SourceText(text);
+  const tree = parseAs(source, grammar, text, file);
+  if (tree.errorOffsets.length === 0 || !/^(typescript|tsx)$/.test(grammar)) return tree;
+  return mendTypeExports(mendSignatures(tree, (mended) => parseAs(source, grammar, mended)));
 }
