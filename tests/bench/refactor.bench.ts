@@ -1,5 +1,6 @@
 // Makes seeded renames and moves in a copy of a project, one on top of another, and counts how many are verified.
 // Then it runs the project's own build and tests on the result. KEEP=all also keeps those that are not verified.
+// Misses are counted by cause: the verifier's reason, without its names and places.
 // Usage: npm run bench -- refactor CORPUS FOLDER [COMMAND]
 import { spawnSync } from 'node:child_process';
 import {
@@ -89,6 +90,19 @@ function keep(step: (typeof steps)[number]) {
   project = original.withFiles(new Map(texts));
 }
 
+const causes = new Map<string, number>();
+
+function countCause(reason = '') {
+  const cause = reason
+    .replace(/^\S+ → \S+:? /, '')
+    .replace(/\S+:\d+\)?/g, 'PLACE')
+    .replace(
+      /(?<=\b(base,?|decorator|attribute|macro|receiver of|from|has|calls|may name) )(?!it\b|a\b|or\b)\S+|^\S+(?= was renamed)/g,
+      'NAME',
+    );
+  causes.set(cause, (causes.get(cause) ?? 0) + 1);
+}
+
 async function measureKind(kind: string) {
   const counts = { refused: 0, offered: 0, verified: 0 };
   for (let round = 0; round < EACH; round++) {
@@ -99,13 +113,11 @@ async function measureKind(kind: string) {
       const result = await refactor(kind, candidate);
       counts.offered++;
       if (result.verdict === 'mechanical') counts.verified++;
-      else
-        console.log(
-          `  not verified: ${result.summary}: ${result.uncertain
-            .slice(-3)
-            .map(({ reason }) => reason)
-            .join('; ')}`,
-        );
+      else {
+        const reasons = result.uncertain.slice(-3).map(({ reason }) => reason);
+        console.log(`  not verified: ${result.summary}: ${reasons.join('; ')}`);
+        countCause(reasons.at(-1));
+      }
       if (result.verdict === 'mechanical' || KEEPS_ALL) keep(result);
     } catch (error) {
       if (!(error instanceof LatheError)) throw error;
@@ -148,6 +160,8 @@ function passes() {
 }
 
 for (const kind of KINDS) await (kind === 'auto' ? measurePlan() : measureKind(kind));
+for (const [cause, count] of [...causes].sort((a, b) => b[1] - a[1]))
+  console.log(`${count} missed: ${cause}`);
 if (command && !passes()) {
   console.log(`The result is in ${root}`);
   process.exitCode = 1;

@@ -1,5 +1,6 @@
 // Runs both sides of every verification case with the language's own tools, to check the cases' labels.
-// Usage: npm run bench -- verify-oracle [LANGUAGE]
+// With LAST, only that many from the end of the language's file.
+// Usage: npm run bench -- verify-oracle [LANGUAGE] [LAST]
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -31,17 +32,18 @@ function run(files: Files, command: string) {
 for (const [language, cases] of Object.entries(CASES).filter(
   ([name]) => name === (process.argv[2] ?? name),
 )) {
-  let [confirmed, runnable] = [0, 0];
-  for (const { name, mechanical, before, after } of cases) {
+  let [confirmed, runnable, unrunnable] = [0, 0, 0];
+  for (const { name, mechanical, before, after } of cases.slice(-Number(process.argv[3] ?? 0))) {
     const command = Object.entries(COMMANDS).find(([main]) => main in before)?.[1];
-    if (!command) continue;
+    if (!command) {
+      unrunnable++;
+      continue;
+    }
     runnable++;
     const [old, current] = [run(before, command), run(after, command)];
     if (old.works && (old.output === current.output) === mechanical) confirmed++;
     else console.log(`  not confirmed: ${name}: ${JSON.stringify([old.output, current.output])}`);
   }
-  console.log(
-    `${language}: ${confirmed} of ${runnable} labels confirmed; ${cases.length - runnable} cases cannot be run`,
-  );
+  console.log(`${language}: ${confirmed} of ${runnable} labels confirmed; ${unrunnable} cases cannot be run`);
   if (confirmed < runnable) process.exitCode = 1;
 }

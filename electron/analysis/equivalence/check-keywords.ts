@@ -1,9 +1,23 @@
 /** Where arguments can be passed by name, a parameter's name is part of every call that could reach it. */
 import type { ProjectView } from '../index/project-view.ts';
 import { targetKey } from '../index/resolve/meanings.ts';
+import { isTestFile } from '../index/spelling.ts';
 import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
-import { NONE, type Definition } from '../languages/facts.ts';
-import { locate, type Comparison, type Declared, type Rename } from './comparison.ts';
+import { findReferenceAt, NONE, type Definition } from '../languages/facts.ts';
+import type { SyntaxNode } from '../languages/syntax.ts';
+import { declareBinding, listCallees, listSlots, listTakers } from './values/callees.ts';
+import { couldBeLookedUp } from './check-strings.ts';
+import { listFollowed, locate, type Comparison, type Declared, type Rename } from './comparison.ts';
+import { findPryingDecorator } from './decorators.ts';
+import {
+  couldHaveKey,
+  findFunctionOf,
+  hasParameter,
+  listCallers,
+  listForwardedKeywords,
+  readMapping,
+  type CallSite,
+} from './values/keyword-calls.ts';
 import { isOutside, keyOf, readMeaning } from './meanings.ts';
 import {
   findMention,
@@ -12,111 +26,203 @@ import {
   listCode,
   listCodeWith,
   listOccurrences,
-  type Occurrence,
 } from './mentions.ts';
-import { findEscape, findNamingDecorator, listUses } from './uses.ts';
+import { keyOfPlace } from './values/reads.ts';
 
-interface Callable {
-  definition: Definition;
-  /** The function, and for a constructor also its class. */
-  names: Declared[];
-  /** It can be called by code that does not name it. */
-  escapes: boolean;
+/** The function that has this parameter, and for a constructor also its class. */
+function listOwners(parameter: Declared): Declared[] {
+  const { file, facts } = parameter;
+  const definition = findFunctionOf(parameter);
+  const owners = /^__\w+__$/.test(definition?.name ?? '')
+    ? [definition, facts.definitions[definition?.parent ?? NONE]]
+    : [definition];
+  return owners.flatMap((owner) => declareBinding(file, facts, owner?.binding ?? NONE) ?? []);
 }
 
-function findCallable(
-  view: ProjectView,
-  { file, facts, binding }: Declared,
-  rules: EquivalenceRules,
-): Callable | undefined {
-  const definition = facts.definitions[facts.scopes[binding.scope]?.definition ?? NONE];
-  if (!definition) return undefined;
-  const isImplied = /^__\w+__$/.test(definition.name);
-  const owners = isImplied ? [definition, facts.definitions[definition.parent]] : [definition];
-  const names = owners.flatMap((owner): Declared[] => {
-    const own = facts.bindings[owner?.binding ?? NONE];
-    return owner && own ? [{ file, facts, index: owner.binding, binding: own }] : [];
-  });
-  return {
-    definition,
-    names,
-    escapes:
-      names.length === 0 ||
-      definition.name === '__call__' ||
-      names.some((name) => findEscape(view, name, rules)),
-  };
-}
-
-const placeOf = (view: ProjectView, { file, facts, index }: Occurrence): string =>
-  locate(view, file, facts.references[index]?.offset ?? 0);
-
-function findSpread(
-  view: ProjectView,
-  { names, escapes }: Callable,
-  parameter: string,
+/** A keyword that kept its spelling, in a call that names the function or, with `isOpen`, that could be of anything. */
+function findStrayKeyword(
+  comparison: Comparison,
+  parameter: Declared,
+  name: string,
+  isOpen: boolean,
   rules: EquivalenceRules,
 ): string | undefined {
-  for (const use of names.flatMap((name) => listUses(view, name, rules))) {
-    const reference = use.facts.references[use.index];
-    const token = reference && reference.use !== 'declare' && findToken(view, use.file, reference.offset);
-    if (token && rules.naming.spreadsKeywords?.(token)) return placeOf(view, use);
-  }
-  return escapes ? findMention(view, parameter, { rules, onlyText: true }) : undefined;
-}
-
-/** A keyword that kept its spelling, in a call that could reach the function unseen. */
-function findUnseenCall(
-  { renames, changed, before: view }: Comparison,
-  { before }: Rename,
-  callable: Callable,
-  name: string,
-  rules: EquivalenceRules,
-): Occurrence | undefined {
-  const followed = new Set(
-    [...renames.values()].flatMap(({ uses }) =>
-      uses.map((use) => `${use.pair.before.file.path} ${use.before}`),
-    ),
-  );
-  const { definition, escapes, names } = callable;
-  const near = new Set([before.file, ...names.flatMap((own) => listCodeWith(view, own.binding.name, rules))]);
-  return listOccurrences(view, name, rules).find(({ file, facts, index }) => {
+  const { changed, before: view } = comparison;
+  const followed = listFollowed(comparison);
+  const definition = findFunctionOf(parameter);
+  const owners = listOwners(parameter);
+  const near = new Set([
+    parameter.file,
+    ...owners.flatMap((own) => listCodeWith(view, own.binding.name, rules)),
+  ]);
+  const stray = listOccurrences(view, name, rules).find(({ file, facts, index }) => {
     const reference = facts.references[index];
     if (reference?.form !== 'keyword' || followed.has(`${file} ${index}`)) return false;
     const meaning = readMeaning(view, file, index);
     const callee =
       reference.receiver?.kind === 'reference' ? facts.references[reference.receiver.reference] : undefined;
-    if (!changed.has(file) && meaning.targets.some((target) => targetKey(target) === keyOf(before)))
+    if (!changed.has(file) && meaning.targets.some((target) => targetKey(target) === keyOf(parameter)))
       return true;
-    if (definition.kind === 'method' && callee?.name === definition.name && !isOutside(meaning)) return true;
-    if (names.some((own) => own.binding.name === callee?.name) && meaning.targets.length === 0) return true;
-    return escapes && (meaning.targets.length === 0 || (isOutside(meaning) && near.has(file)));
+    const isNamesake =
+      definition?.kind === 'method' && callee?.name === definition.name && callee.name !== '__init__';
+    if (isNamesake && !isOutside(meaning)) return true;
+    if (owners.some((own) => own.binding.name === callee?.name) && meaning.targets.length === 0) return true;
+    return isOpen && (meaning.targets.length === 0 || (isOutside(meaning) && near.has(file)));
   });
+  return stray && locate(view, stray.file, stray.facts.references[stray.index]?.offset ?? 0);
+}
+
+/** Where data of any shape is spread into a call of something unknown, as in `handler(**request)`. */
+function findBlindSpread(view: ProjectView, rules: EquivalenceRules): string | undefined {
+  const files = listCode(view, rules).filter((file) => !isTestFile(view.label(file)));
+  const isBlind = (token: SyntaxNode, file: string): boolean => {
+    const value = token.parent?.type === 'dictionary_splat' && token.parent.lastNamedChild;
+    const use = value ? rules.passing?.readUse(value) : undefined;
+    if (!value || use?.kind !== 'argument') return false;
+    const { reach, callees } = listCallees(view, file, use.call, rules);
+    return (
+      reach === 'partial' &&
+      callees.length === 0 &&
+      !use.call.receiver &&
+      !readMapping(view, { file, node: value }, rules)
+    );
+  };
+  return view.remember('blind spread', () => findReflection(view, files, /(?<=[(,]\s*)\*\*/g, isBlind));
+}
+
+/** What can pass a keyword to a function whose callers are not all known. */
+function checkUnknownCallers(
+  view: ProjectView,
+  name: string,
+  isOld: boolean,
+  rules: EquivalenceRules,
+): string | undefined {
+  const string = findMention(view, name, {
+    rules,
+    onlyText: true,
+    acceptString: (node, file) => couldBeLookedUp(view, { file, node }, rules),
+  });
+  const spread = string ?? (isOld ? findBlindSpread(view, rules) : undefined);
+  return spread && `${spread} may pass it through a mapping`;
+}
+
+/** A call that works cannot pass one parameter twice. */
+function fills(
+  view: ProjectView,
+  { file, call }: CallSite,
+  parameter: Declared,
+  rules: EquivalenceRules,
+): boolean {
+  const definition = findFunctionOf(parameter) as Definition;
+  const slots = listSlots(view, file, call, { ...parameter, definition, isSure: true }, rules);
+  return call.arguments.some((_, at) => {
+    const [taker, other] = listTakers(slots, call, at);
+    return !other && !call.arguments[at]?.spread && taker?.declared?.index === parameter.index;
+  });
+}
+
+/** A keyword that kept its spelling, and is not known to name the parameter: one that does is reported as missed. */
+function findKeptKeyword(
+  comparison: Comparison,
+  { file, call }: CallSite,
+  parameter: Declared,
+  name: string,
+): string | undefined {
+  const { before: view } = comparison;
+  const facts = view.facts(file);
+  const offset = call.arguments.find(({ keyword }) => keyword === name)?.value.parent?.startIndex;
+  const index = facts && offset !== undefined ? findReferenceAt(facts, offset) : NONE;
+  if (index === NONE || listFollowed(comparison).has(`${file} ${index}`)) return undefined;
+  const isNamed = readMeaning(view, file, index).targets.some(
+    (target) => targetKey(target) === keyOf(parameter),
+  );
+  return isNamed ? undefined : locate(view, file, offset ?? 0);
+}
+
+/** Why a keyword of this name could get to the parameter's function without having followed the rename. */
+function checkCallers(
+  comparison: Comparison,
+  parameter: Declared,
+  name: string,
+  rules: EquivalenceRules,
+): string | undefined {
+  const { before: view } = comparison;
+  const isOld = name === parameter.binding.name;
+  // Only a function that takes any keyword could have been given the new name before.
+  const couldTake = isOld || findFunctionOf(parameter)?.parameters?.some(({ rest }) => rest);
+  // The parameter, then each `**kwargs` that is handed on to it.
+  const receivers = new Map([[keyOf(parameter), parameter]]);
+  const checkCall = (site: CallSite, isDirect: boolean): string | undefined => {
+    const kept = findKeptKeyword(comparison, site, parameter, name);
+    if (kept) return `the keyword at ${kept} may be meant for it`;
+    if (isOld && isDirect && site.isSure && fills(view, site, parameter, rules)) return undefined;
+    for (const { value } of site.call.arguments.filter(({ spread }) => spread === 'mapping')) {
+      const mapping = readMapping(view, { file: site.file, node: value }, rules);
+      if (couldTake && (!mapping || couldHaveKey(view, mapping, name, rules)))
+        return `${locate(view, site.file, value.startIndex)} may pass it through a mapping`;
+      if (mapping?.rest && !hasParameter(mapping.rest, name))
+        receivers.set(keyOf(mapping.rest), mapping.rest);
+    }
+    return undefined;
+  };
+  for (const receiver of receivers.values()) {
+    const [owner] = listOwners(receiver);
+    const decorator = owner && findPryingDecorator(view, owner, rules, 'parameters');
+    if (decorator) return `the decorator ${decorator} may pass it by name`;
+    const { calls, isOpen } = listCallers(view, receiver, rules);
+    const stray = findStrayKeyword(comparison, receiver, name, isOpen, rules);
+    if (stray) return `the keyword at ${stray} may be meant for it`;
+    let reason: string | undefined;
+    for (const site of calls) reason ??= checkCall(site, receiver === parameter);
+    reason ??= isOpen ? checkUnknownCallers(view, name, isOld, rules) : undefined;
+    if (reason) return reason;
+  }
+  return undefined;
 }
 
 /** A renamed keyword is right only if every function that the call could reach was renamed with it. */
 function findLaggard(
   { renames, before: view }: Comparison,
   { before, uses }: Rename,
-  { definition }: Callable,
+  definition: Definition,
   rules: EquivalenceRules,
 ): string | undefined {
   const keywords = uses.filter(
     (use) => use.pair.before.file.facts.references[use.before]?.form === 'keyword',
   );
-  const guess = keywords.find(({ isGuess, pair, before: index }) => {
-    const { facts } = pair.before.file;
-    const receiver = facts.references[index]?.receiver;
+  const guesses = keywords.filter(({ isGuess }) => isGuess);
+  const forwarded = new Set(
+    guesses.length > 0 ? listForwardedKeywords(view, before, rules).map(keyOfPlace) : [],
+  );
+  const guess = guesses.find(({ pair, before: index }) => {
+    const { facts, path: file } = pair.before.file;
+    const { receiver, offset = 0 } = facts.references[index] ?? {};
+    const node = findToken(view, file, offset);
+    if (node && forwarded.has(keyOfPlace({ file, node }))) return false;
     return (
-      isGuess &&
-      (definition.kind !== 'method' ||
-        receiver?.kind !== 'reference' ||
-        facts.references[receiver.reference]?.name !== definition.name ||
-        rules.naming.builtinMembers.has(definition.name))
+      definition.kind !== 'method' ||
+      definition.name === '__init__' ||
+      receiver?.kind !== 'reference' ||
+      facts.references[receiver.reference]?.name !== definition.name ||
+      rules.naming.builtinMembers.has(definition.name)
     );
   });
   if (guess)
     return `the call at ${locate(view, guess.pair.before.file.path, guess.link.before.start)} may reach another function`;
   if (keywords.length === 0 || definition.kind !== 'method') return undefined;
+  // A constructor is chosen by its class. Only a class that is handed about can be swapped for another.
+  const isByName = ({ pair, before: index }: Rename['uses'][number]): boolean => {
+    const { facts, path: file } = pair.before.file;
+    const receiver = facts.references[index]?.receiver;
+    const callee = receiver?.kind === 'reference' ? readMeaning(view, file, receiver.reference) : undefined;
+    const [target] = callee?.targets ?? [];
+    return (
+      callee?.reference.name === '__init__' ||
+      (target?.kind === 'binding' && view.facts(target.file)?.bindings[target.binding]?.kind === 'class')
+    );
+  };
+  if (definition.name === '__init__' && keywords.every(isByName) && !listCallers(view, before, rules).isOpen)
+    return undefined;
   for (const file of listCodeWith(view, definition.name, rules)) {
     const facts = view.facts(file);
     const other = facts?.bindings.find(
@@ -140,26 +246,22 @@ export function checkKeywords(
   const { before, after } = rename;
   const { naming } = rules;
   if (!naming.keywords) return undefined;
-  const callable = findCallable(view, before, rules);
-  if (!callable) return 'its function is not known';
-  const { definition, names, escapes } = callable;
-  if (definition.parameters?.some(({ name, rest }) => rest && name === before.binding.name)) return undefined;
-  const decorator = names[0] && findNamingDecorator(names[0], rules);
-  if (decorator) return `the decorator ${decorator.replace(/\([^]*/, '')} may pass it by name`;
-  if (naming.readConvention(definition.name, false) && !definition.name.startsWith('_'))
+  const { name } = before.binding;
+  const definition = findFunctionOf(before);
+  if (definition?.parameters?.some((each) => each.rest && each.name === name)) return undefined;
+  if (definition && naming.readConvention(definition.name, false) && !definition.name.startsWith('_'))
     return 'a test runner passes it by name';
-  const spread = findSpread(view, callable, before.binding.name, rules);
-  if (spread) return `${spread} may pass it through a mapping`;
-  const call = [before, after]
-    .map(({ binding }) => findUnseenCall(comparison, rename, callable, binding.name, rules))
-    .find(Boolean);
-  if (call) return `the keyword at ${placeOf(view, call)} may be meant for it`;
-  const reader = escapes && findReflection(view, listCode(view, rules), naming.reflection.parameterName);
-  if (reader) return `${reader} reads parameters by reflection`;
-  if (definition.exported && definition.parameters?.some(({ name }) => name === before.binding.name)) {
+  const reason =
+    checkCallers(comparison, before, name, rules) ??
+    checkCallers(comparison, before, after.binding.name, rules);
+  if (reason) return reason;
+  const reader =
+    listCallers(view, before, rules).isOpen &&
+    findReflection(view, listCode(view, rules), naming.reflection.parameterName);
+  if (reader) return `${reader} may read its name by reflection`;
+  if (definition?.exported && hasParameter(before, name))
     comparison.notes.add(
-      `${definition.qualifiedName} is exported: callers outside the workspace may pass ${before.binding.name} by name.`,
+      `${definition.qualifiedName} is exported: callers outside the workspace may pass ${name} by name.`,
     );
-  }
-  return findLaggard(comparison, rename, callable, rules);
+  return definition && findLaggard(comparison, rename, definition, rules);
 }

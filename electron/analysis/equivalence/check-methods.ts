@@ -4,92 +4,17 @@
  */
 import type { ProjectView } from '../index/project-view.ts';
 import { engineOf } from '../index/resolve/engine.ts';
-import { targetKey, type Thing } from '../index/resolve/meanings.ts';
+import { isInProject, targetKey } from '../index/resolve/meanings.ts';
 import { resolverOf } from '../index/resolver.ts';
 import type { EquivalenceRules, NamingRules } from '../languages/equivalence-rules.ts';
-import { NONE, type Definition, type Facts, type Value } from '../languages/facts.ts';
-import { locate, type Comparison, type Declared, type Rename } from './comparison.ts';
+import { NONE, Space, type Facts, type Value } from '../languages/facts.ts';
+import type { SyntaxNode } from '../languages/syntax.ts';
+import { listFollowed, locate, type Comparison, type Declared, type Rename } from './comparison.ts';
+import { findPryingDecorator } from './decorators.ts';
+import { listKin, type Kin } from './kin.ts';
+import { findMemberLookup } from './lookups.ts';
 import { findDeclared, isMember, isOutside, readMeaning, type Meaning } from './meanings.ts';
-import { findReflection, findToken, listCode, listCodeWith, listOccurrences } from './mentions.ts';
-
-import { couldBeOneOf } from './receivers.ts';
-
-const MAX_KIN = 500;
-
-interface Kin {
-  /** `file#scope` of each class that is joined to this one by inheritance, in either direction. */
-  classes: Set<string>;
-  files: Set<string>;
-  definitions: Definition[];
-  /** Bases from outside the workspace, which may call or define methods. */
-  foreignBases: string[];
-}
-
-/** The bases of a scope, and the type that it adds members to. */
-function listParents(
-  view: ProjectView,
-  file: string,
-  scope: number,
-): { things: Thing[]; isOwner: boolean }[] {
-  const engine = engineOf(view);
-  const unit = engine.unitOf(file);
-  const { bases: written = [], owner, definition = NONE } = unit?.facts.scopes[scope] ?? {};
-  // An interface with no bounds is recorded as having an unknown one.
-  const isInterface = unit?.facts.definitions[definition]?.kind === 'interface';
-  const bases = written.filter(({ kind }) => kind !== 'unknown' || !isInterface);
-  const evaluate = (value: Value): Thing[] => (unit ? engine.evaluate(unit, value) : []);
-  return [
-    ...bases.map((base) => ({ things: evaluate(base), isOwner: false })),
-    ...(owner ? [{ things: evaluate(owner), isOwner: true }] : []),
-  ];
-}
-
-function listChildren(
-  view: ProjectView,
-  file: string,
-  scope: number,
-  rules: EquivalenceRules,
-): [file: string, scope: number][] {
-  const name = engineOf(view).unitOf(file)?.definitionOfScope(scope)?.name;
-  const isThis = (thing: Thing): boolean =>
-    thing.kind === 'scope' && thing.unit.file === file && thing.scope === scope;
-  return (name ? listCodeWith(view, name, rules) : [file]).flatMap((other) =>
-    (view.facts(other)?.scopes ?? []).flatMap(({ bases, owner }, at): [string, number][] =>
-      (bases ?? owner) && listParents(view, other, at).some(({ things }) => things.some(isThis))
-        ? [[other, at]]
-        : [],
-    ),
-  );
-}
-
-function nameForeign(things: Thing[]): string | undefined {
-  const foreign = things.find(({ kind }) => kind === 'external' || kind === 'unknown');
-  if (foreign?.kind === 'external') return foreign.name;
-  return foreign || things.length === 0 ? 'of unknown origin' : undefined;
-}
-
-export function listKin(view: ProjectView, home: string, start: number, rules: EquivalenceRules): Kin {
-  return view.remember(`kin ${home}#${start}`, () => {
-    const kin: Kin = { classes: new Set(), files: new Set(), definitions: [], foreignBases: [] };
-    const visit = (file: string, scope: number): void => {
-      if (kin.classes.size > MAX_KIN) kin.foreignBases.push('one of too many related types');
-      if (kin.classes.has(`${file}#${scope}`) || kin.classes.size > MAX_KIN) return;
-      kin.classes.add(`${file}#${scope}`);
-      kin.files.add(file);
-      kin.definitions.push(...[engineOf(view).unitOf(file)?.definitionOfScope(scope) ?? []].flat());
-      // A Rust trait's methods are in the `impl` for it, and no concern of the type's other blocks.
-      const inherits = !rules.layout.importsImplicitly || (file === home && scope === start);
-      for (const { things, isOwner } of listParents(view, file, scope)) {
-        for (const thing of things) if (thing.kind === 'scope') visit(thing.unit.file, thing.scope);
-        const name = nameForeign(things);
-        if (name && inherits && !isOwner && !rules.naming.inertBase.test(name)) kin.foreignBases.push(name);
-      }
-      for (const child of listChildren(view, file, scope, rules)) visit(...child);
-    };
-    visit(home, start);
-    return kin;
-  });
-}
+import { findReflection, listCode, listCodeWith, listOccurrences, stemOf } from './mentions.ts';
 
 /** Whether a receiver is known by how it was made, and not by a declared type that a look-alike could satisfy. */
 function isExact(facts: Facts, value: Value | undefined, depth = 0): boolean {
@@ -126,6 +51,7 @@ function findForeignImport(
       ?.imports.find(
         ({ module, name }, index) =>
           !naming.inertModule.test(module) &&
+          (name === 'mock' || naming.couldHandOut?.(module, member) !== false) &&
           ![module, `${module}.${name}`].some((outsider) => lacksMembers(naming, outsider, [member])) &&
           resolver.importedFiles(file, index).length + resolver.locate(file, module).length === 0,
       );
@@ -140,11 +66,7 @@ const placeOf = (view: ProjectView, { file, reference }: Meaning): string =>
 /** The declarations and uses of members with either name that the change left as they were. */
 function listBystanders(comparison: Comparison, rename: Rename, rules: EquivalenceRules): Meaning[] {
   const { before: view } = comparison;
-  const followed = new Set(
-    [...comparison.renames.values()].flatMap(({ uses }) =>
-      uses.map((use) => `${use.pair.before.file.path} ${use.before}`),
-    ),
-  );
+  const followed = listFollowed(comparison);
   return [rename.before, rename.after]
     .flatMap(({ binding }) => listOccurrences(view, binding.name, rules))
     .filter(({ file, index }) => !followed.has(`${file} ${index}`))
@@ -157,6 +79,14 @@ function listBystanders(comparison: Comparison, rename: Rename, rules: Equivalen
         return false;
       return declared.length > 0 ? declared.some(isMember) : reference.form === 'member';
     });
+}
+
+/** A member that seems to be a library's may be one that the receiver's `__getattr__` fetches from elsewhere. */
+function isForwarded(view: ProjectView, meaning: Meaning): boolean {
+  const engine = engineOf(view);
+  const [unit, { receiver }] = [engine.unitOf(meaning.file), meaning.reference];
+  const things = unit && receiver && isOutside(meaning) ? engine.evaluate(unit, receiver) : [];
+  return things.some((thing) => engine.findMember(thing, '__getattr__', Space.any).some(isInProject));
 }
 
 function checkBystanders(
@@ -173,7 +103,7 @@ function checkBystanders(
   const relative = declarations.find((meaning) => kin.classes.has(`${meaning.file}#${ownerOf(meaning)}`));
   if (relative)
     return `a related type has ${relative.reference.name} at ${placeOf(view, relative)}, so what overrides what changes`;
-  const unplaced = bystanders.find(({ confidence }) => confidence < 0.9);
+  const unplaced = bystanders.find((meaning) => meaning.confidence < 0.9 || isForwarded(view, meaning));
   if (unplaced)
     return `the receiver of ${unplaced.reference.name} at ${placeOf(view, unplaced)} is not known`;
   const [other] = declarations;
@@ -230,11 +160,26 @@ function checkOutsiders(
     (name) => !lacksMembers(naming, name, [before.binding.name, after.binding.name]),
   );
   if (base) return `its type has a base, ${base}, that may call or define it`;
-  const decorator = kin.definitions
-    .flatMap(({ decorators = [] }) => (naming.compiled ? [] : decorators))
-    .find((text) => !naming.inertDecorator.test(text) && !/^(\w+\.)?dataclass\b/.test(text));
-  if (decorator) return `the decorator ${decorator.replace(/\([^]*/, '')} of its type may look for it`;
+  const decorator = (naming.compiled ? [] : kin.declared)
+    .map((type) => findPryingDecorator(view, type, rules, 'members'))
+    .find(Boolean);
+  if (decorator) return `the decorator ${decorator} of its type may look for it`;
   const guess = uses.find(({ isGuess }) => isGuess);
+  const guessed = new Set(uses.flatMap(({ isGuess, pair }) => (isGuess ? pair.before.file.path : [])));
+  // An interceptor counts beside a guess, or in a class that the guess's file names.
+  const isBeside = ({ startIndex }: SyntaxNode, file: string): boolean => {
+    const owner = view
+      .facts(file)
+      ?.definitions.find(({ start, end }) => start <= startIndex && startIndex < end);
+    return (
+      guessed.has(file) ||
+      listCodeWith(view, owner?.name ?? stemOf(file), rules).some((user) => guessed.has(user))
+    );
+  };
+  const interceptor =
+    guess && findReflection(view, listCode(view, rules), naming.reflection.interceptor, isBeside);
+  if (interceptor)
+    return `the receiver at ${locate(view, guess.pair.before.file.path, guess.link.before.start)} is not known, and ${interceptor} sees the names that it is asked for`;
   const foreign =
     guess &&
     (naming.builtinMembers.has(before.binding.name)
@@ -259,19 +204,8 @@ export function checkMethod(
   const kin = listKin(view, before.file, before.binding.scope, rules);
   const near = [...new Set([...kin.files, ...listCodeWith(view, before.binding.name, rules)])];
   const sealed = isSealed(view, before, rules);
-  const users = new Set([...near, ...kin.definitions.flatMap(({ name }) => listCodeWith(view, name, rules))]);
-  const declaration = findToken(view, before.file, before.binding.offset);
-  const reflection =
-    !(naming.compiled && sealed) &&
-    findReflection(
-      view,
-      naming.compiled ? listCode(view, rules) : [...users],
-      naming.reflection.members,
-      (token, file) =>
-        (!declaration || naming.canFindMethod?.(token, declaration) !== false) &&
-        couldBeOneOf(view, file, token, kin.classes),
-    );
-  if (reflection) return `${reflection} reaches members by a computed name`;
+  const lookup = !(naming.compiled && sealed) && findMemberLookup(view, before, after.binding.name, rules);
+  if (lookup) return lookup;
   return (
     (sealed ? undefined : checkOutsiders(view, rename, kin, near, rules)) ??
     checkBystanders(comparison, rename, kin, rules)

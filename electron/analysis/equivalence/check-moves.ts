@@ -5,7 +5,7 @@ import { findAncestor } from '../languages/equivalence-rules.ts';
 import { NONE, Space } from '../languages/facts.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
 import { checkRoutes, judgeCopies } from './check-copies.ts';
-import { listKin } from './check-methods.ts';
+import { listKin } from './kin.ts';
 import { judgeWholeModules } from './check-modules.ts';
 import { checkVisibility } from './check-visibility.ts';
 import {

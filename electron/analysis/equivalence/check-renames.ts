@@ -2,13 +2,15 @@
 import path from 'node:path';
 import type { ProjectView } from '../index/project-view.ts';
 import { targetKey } from '../index/resolve/meanings.ts';
-import { isTestFile } from '../index/spelling.ts';
-import { findAncestor, type EquivalenceRules } from '../languages/equivalence-rules.ts';
+import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
 import { NONE } from '../languages/facts.ts';
 import { languageOf } from '../languages/index.ts';
-import type { SyntaxNode } from '../languages/syntax.ts';
+import { readMeaningAt } from './values/callees.ts';
 import { checkKeywords } from './check-keywords.ts';
-import { checkMethod, listKin } from './check-methods.ts';
+import { checkListing, isInLiteral } from './check-listing.ts';
+import { checkMethod } from './check-methods.ts';
+import { checkReflection } from './check-reflection.ts';
+import { checkStrings } from './check-strings.ts';
 import {
   locate,
   logic,
@@ -19,10 +21,11 @@ import {
   type Objection,
   type Rename,
 } from './comparison.ts';
-import { isLocal, isMember, isOutside, keyOf, readMeaning } from './meanings.ts';
+import { findPryingDecorator } from './decorators.ts';
+import { findScopeLookup } from './lookups.ts';
+import { findDeclared, isLocal, isMember, isOutside, isType, keyOf, readMeaning } from './meanings.ts';
 import {
   escapePattern,
-  findMention,
   findReflection,
   findToken,
   listCode,
@@ -30,23 +33,22 @@ import {
   listOccurrences,
   stemOf,
 } from './mentions.ts';
-import { couldBeOneOf } from './receivers.ts';
+import { listReaders } from './named.ts';
 import { rulesOf } from './source-file.ts';
-import { findEscape, findHeldModule, findNamingDecorator, listUses } from './uses.ts';
+import { findHeldModule } from './uses.ts';
 
 type Check = (comparison: Comparison, rename: Rename, rules: EquivalenceRules) => string | undefined;
 
-const isType = ({ binding }: Declared): boolean => /^(class|interface|enum|type)$/.test(binding.kind);
+/** True where a file lists what it exports. A script's names are global. */
+const isInModule = ({ file, facts }: Declared): boolean =>
+  languageOf(file)?.modules.exports === 'listed' && facts.imports.length + facts.exports.length > 0;
 
-/** True where a module lists its exports, and this is not among them. A script's names are global. */
 function isUnexported(declared: Declared): boolean {
-  const { file, facts, index } = declared;
-  const isModule =
-    languageOf(file)?.modules.exports === 'listed' && facts.imports.length + facts.exports.length > 0;
+  const { facts, index } = declared;
   const isListed = facts.exports.some(
     ({ value }) => value.kind === 'reference' && facts.references[value.reference]?.binding === index,
   );
-  return isModule && !isListed && declared.binding.scope === 0;
+  return isInModule(declared) && !isListed && declared.binding.scope === 0;
 }
 
 const checkConvention: Check = (_comparison, { before, after }, { naming }) => {
@@ -94,52 +96,28 @@ const checkExposure: Check = (comparison, { before, uses }, { naming }) => {
   return undefined;
 };
 
-const checkDecorators: Check = (_comparison, { before }, rules) => {
-  const decorator = findNamingDecorator(before, rules);
-  return decorator && `the decorator or attribute ${decorator.replace(/\([^]*/, '')} can read its name`;
+const checkDecorators: Check = ({ before: view }, { before }, rules) => {
+  const decorator = findPryingDecorator(view, before, rules, 'name');
+  return decorator && `the decorator or attribute ${decorator} may read its name`;
 };
 
-const checkScope: Check = ({ before: view }, { before }, rules) => {
-  const { scope } = rules.naming.reflection;
-  if (isMember(before) || !scope) return undefined;
-  const { start = 0, end = Infinity } = isLocal(before)
-    ? (before.facts.scopes[before.binding.scope] ?? {})
-    : {};
-  const isInView = ({ startIndex, text }: SyntaxNode): boolean =>
-    start <= startIndex &&
-    startIndex < end &&
-    !(isLocal(before) && /^(sys|glob\w+|window|self|exports|new)$/.test(text));
-  const starred = isLocal(before)
-    ? []
-    : listCodeWith(view, stemOf(before.file), rules).filter((file) => view.text(file)?.includes('import *'));
-  const files = new Set([before.file, ...starred, ...listUses(view, before, rules).map(({ file }) => file)]);
-  const place = findReflection(view, [...files], scope, isInView);
-  return place && `${place} can reach it by a string`;
+const checkScope: Check = ({ before: view }, { before, after }, rules) => {
+  const place = isMember(before) ? undefined : findScopeLookup(view, before, after.binding.name, rules);
+  return place && `${place} may reach it by a string`;
 };
 
-const checkMentions: Check = ({ before: view }, { before, after }, rules) => {
-  if (isLocal(before) || isUnexported(before) || before.binding.name.startsWith('#')) return undefined;
-  // A string can name a Go type or variable only as source code does, after its package.
-  const needsPackage =
-    rules.naming.compiled &&
-    !isMember(before) &&
-    !rules.layout.importsImplicitly &&
-    !before.facts.definitions[before.binding.definition]?.parameters;
-  const packaged = { beside: `${before.facts.package}.${before.binding.name}`, onlyText: true };
-  // A compiled method has no name but the one that follows its type or a value.
-  const isQualified = rules.naming.compiled && rules.layout.importsImplicitly && isMember(before);
-  const options = { rules, isCode: true, isQualified, ...(needsPackage && packaged) };
-  const old = findMention(view, before.binding.name, options);
-  if (old) return `${old} may name it in a string or a setting`;
-  const current =
-    !rules.naming.compiled && findMention(view, after.binding.name, { rules, isCode: true, onlyText: true });
-  return current ? `${current} may name ${after.binding.name} in a string or a setting` : undefined;
-};
+const checkMentions: Check = ({ before: view }, rename, rules) =>
+  isLocal(rename.before) || isUnexported(rename.before) || rename.before.binding.name.startsWith('#')
+    ? undefined
+    : checkStrings(view, rename, rules);
 
 /** Scripts share their globals, and an import can find its module in ways that the resolver does not know. */
 const checkLeftovers: Check = ({ after: view }, { before }, rules) => {
   if (isLocal(before) || isMember(before) || isUnexported(before)) return undefined;
   const stem = stemOf(before.file);
+  // A file with `module.exports` may also be loaded as a script.
+  const isKeptToItself =
+    isInModule(before) && before.binding.scope === 0 && /^export /m.test(view.text(before.file) ?? '');
   const left = listOccurrences(view, before.binding.name, rules).find(({ file, index }) => {
     const meaning = readMeaning(view, file, index);
     const { form, binding, space } = meaning.reference;
@@ -149,7 +127,7 @@ const checkLeftovers: Check = ({ after: view }, { before }, rules) => {
       (meaning.targets.length > 0 && !isOutside(meaning))
     )
       return false;
-    if (form === 'name' && binding === NONE) return true;
+    if (form === 'name' && binding === NONE) return !isKeptToItself;
     if (meaning.targets.length > 0) return meaning.targets.some((target) => targetKey(target).includes(stem));
     return form !== 'member' || (rules.naming.dynamic && view.text(file)?.includes(stem));
   });
@@ -159,53 +137,19 @@ const checkLeftovers: Check = ({ after: view }, { before }, rules) => {
   return held && `${held} uses its module as a value`;
 };
 
-const scopeOf = ({ facts, binding }: Declared): number =>
-  facts.definitions[binding.definition]?.scope ?? NONE;
+const checkOwnName: Check = ({ before: view }, { before }, rules) => checkReflection(view, before, rules);
 
-const listNear = (view: ProjectView, declared: Declared, rules: EquivalenceRules): string[] =>
-  isLocal(declared) ? [declared.file] : listCodeWith(view, declared.binding.name, rules);
-
-/** The files whose reflection could matter, the nearest first. A test that never spells a name cannot expect it. */
-function listReaders(view: ProjectView, declared: Declared, rules: EquivalenceRules): string[] {
-  const near = new Set(listNear(view, declared, rules));
-  const isReader = (file: string): boolean => !near.has(file) && !isTestFile(view.label(file));
-  return [...near, ...listCode(view, rules).filter(isReader)];
-}
-
-const checkReflection: Check = ({ before: view }, { before }, rules) => {
-  const { naming } = rules;
-  const isFunction = before.binding.kind === 'function' || before.binding.kind === 'method';
-  const escapes = (isFunction || isType(before)) && findEscape(view, before, rules);
-  if (!isType(before) && !escapes) return undefined;
-  const near = new Set(listNear(view, before, rules));
-  const kin = (): Set<string> => listKin(view, before.file, scopeOf(before), rules).classes;
-  // The wording of an error far from the name is no more behaviour than a stack trace is.
-  const accept =
-    (isOfInstance: boolean) =>
-    (token: SyntaxNode, file: string): boolean =>
-      (near.has(file) || !findAncestor(token, naming.isRaising)) &&
-      (!isOfInstance || couldBeOneOf(view, file, token, kin()));
-  const { className, functionName, anyName } = naming.reflection;
-  const files = listReaders(view, before, rules);
-  const isBare = (token: SyntaxNode, file: string): boolean =>
-    accept(false)(token, file) &&
-    !(naming.dynamic && /^(type\(|\w+\.__class__)/.test(token.parent?.text ?? ''));
-  const place =
-    (isFunction ? undefined : findReflection(view, files, className, accept(true))) ??
-    (escapes &&
-      (findReflection(view, files, functionName, isBare) ??
-        (findEscape(view, before, rules, naming.isCallback) &&
-          findReflection(view, [...near], anyName, isBare))));
-  return place ? `${place} reads names by reflection` : undefined;
-};
+const checkOwnKey: Check = ({ before: view }, { before }, rules) => checkListing(view, before, rules);
 
 const checkIndirectSpellings: Check = ({ before: view }, { before }, rules) => {
   const { stack, derivedFrom } = rules.naming.reflection;
   const { kind, name } = before.binding;
   const code = listCode(view, rules);
   const reader =
-    /^(function|method)$/.test(kind) && findReflection(view, listReaders(view, before, rules), stack);
-  if (reader) return `${reader} reads the names of running functions`;
+    (/^(function|method)$/.test(kind) ||
+      (kind === 'class' && !rules.naming.dynamic && !rules.naming.compiled)) &&
+    findReflection(view, listReaders(view, before, rules), stack);
+  if (reader) return `${reader} may read the names of running functions`;
   const mangled =
     (kind === 'class' || name.startsWith('__')) && findReflection(view, code, derivedFrom?.(name));
   return mangled ? `${mangled} spells a name that is made from it` : undefined;
@@ -240,33 +184,6 @@ const checkPackageNames: Check = ({ after: view }, { before, after }, { layout }
   return clash ? `${view.label(clash)} imports a package of the new name` : undefined;
 };
 
-/** A library's base class, such as an enum, prints the name of whatever extends it. So does the language itself. */
-const checkPrinting: Check = ({ before: view }, { before }, rules) => {
-  const { naming } = rules;
-  const declaration = isType(before) && findToken(view, before.file, before.binding.offset);
-  if (!declaration) return undefined;
-  const kin = listKin(view, before.file, scopeOf(before), rules);
-  if (naming.dynamic && kin.foreignBases[0] && before.facts.scopes[scopeOf(before)]?.bases?.length)
-    return `its base ${kin.foreignBases[0]} can read its name`;
-  const family = [...kin.files].flatMap((file) => listClassTexts(view, file, kin.classes));
-  const place = findReflection(
-    view,
-    naming.compiled
-      ? listCode(view, rules)
-      : [...new Set([...listNear(view, before, rules), ...listCodeWith(view, stemOf(before.file), rules)])],
-    naming.describePrinters?.(declaration, family.join('\n')),
-  );
-  return place && `${place} may print its name`;
-};
-
-function listClassTexts(view: ProjectView, file: string, classes: ReadonlySet<string>): string[] {
-  const { scopes = [], definitions = [] } = view.facts(file) ?? {};
-  return scopes.flatMap(({ definition }, at) => {
-    const { start = 0, end = 0 } = definitions[definition] ?? {};
-    return classes.has(`${file}#${at}`) ? (view.text(file)?.slice(start, end) ?? []) : [];
-  });
-}
-
 /** Each importer gives a default export a name of its own, and can read the real one through it. */
 const checkDefaultExport: Check = ({ before: view }, { before }, rules) => {
   const isDefault = before.facts.exports.some(
@@ -291,9 +208,17 @@ const isPrivateField = ({ before, after }: Rename): boolean =>
   [before, after].every(({ binding }) => binding.name.startsWith('#'));
 
 function isField(view: ProjectView, declared: Declared): boolean {
-  if (!isMember(declared)) return false;
-  const holder = findToken(view, declared.file, declared.binding.offset)?.parent;
-  return holder?.parent?.type === 'object' || (declared.binding.kind !== 'method' && !isType(declared));
+  if (!isMember(declared) || isType(declared)) return false;
+  const { facts, binding } = declared;
+  const owner = findToken(view, declared.file, binding.offset)?.parent?.childForFieldName('object');
+  const type = owner?.text.endsWith('.prototype') && owner.firstNamedChild;
+  const isOnPrototype =
+    type &&
+    /^(function|class)$/.test(
+      findDeclared(view, readMeaningAt(view, declared.file, type)?.targets[0])?.binding.kind ?? '',
+    );
+  const isGetter = isInLiteral(view, declared) && facts.definitions[binding.definition]?.accessor;
+  return Boolean(isGetter) || (binding.kind !== 'method' && !(binding.kind === 'function' && isOnPrototype));
 }
 
 const CHECKS = [
@@ -304,10 +229,10 @@ const CHECKS = [
   checkScope,
   checkMentions,
   checkLeftovers,
-  checkReflection,
+  checkOwnName,
+  checkOwnKey,
   checkIndirectSpellings,
   checkPackageNames,
-  checkPrinting,
   checkDefaultExport,
 ];
 
@@ -323,7 +248,8 @@ function judgeRename(comparison: Comparison, rename: Rename): Objection | undefi
   }
   let reason: string | undefined;
   for (const check of CHECKS) reason ??= check(comparison, rename, rules);
-  if (isMember(before) && !isPrivate) reason ??= checkMethod(comparison, rename, rules);
+  if (isMember(before) && !isPrivate && (rules.naming.dynamic || rules.naming.compiled || !isType(before)))
+    reason ??= checkMethod(comparison, rename, rules);
   if (before.binding.kind === 'parameter') reason ??= checkKeywords(comparison, rename, rules);
   return reason ? unknown(`${subject}: ${reason}`) : undefined;
 }

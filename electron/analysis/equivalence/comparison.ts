@@ -63,6 +63,14 @@ export interface Comparison extends Pairing {
 export const logic = (reason: string): Objection => ({ kind: 'logic', reason });
 export const unknown = (reason: string): Objection => ({ kind: 'unknown', reason });
 
+/** `file index` of each old reference that took a new name. */
+export const listFollowed = ({ renames }: Comparison): Set<string> =>
+  new Set(
+    [...renames.values()].flatMap(({ uses }) =>
+      uses.map((use) => `${use.pair.before.file.path} ${use.before}`),
+    ),
+  );
+
 export function unsettle({ unsettled }: Comparison, file: SourceFile, name: string): void {
   unsettled.set(file, (unsettled.get(file) ?? new Set<string>()).add(name));
 }

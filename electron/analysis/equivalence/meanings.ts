@@ -34,6 +34,8 @@ export const isMember = ({ facts, binding }: Declared): boolean =>
 const isExportedProperty = (facts: Facts, offset: number): boolean =>
   facts.exports.some((entry) => entry.offset === offset);
 
+export const isType = ({ binding }: Declared): boolean => /^(class|interface|enum|type)$/.test(binding.kind);
+
 export function isLocal({ facts, binding }: Declared): boolean {
   const kind = facts.scopes[binding.scope]?.kind;
   return (

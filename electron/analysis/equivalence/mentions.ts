@@ -101,11 +101,21 @@ export interface MentionOptions {
   isCode?: boolean;
   /** Counts in a string only after `.` or `::`. */
   isQualified?: boolean;
+  /** False for a string of the same language that cannot name it, although it has the word at `offset`. */
+  acceptString?(this: void, string: SyntaxNode, file: string, offset: number): boolean;
+  /** The same for a file that is not code in that language. */
+  acceptText?(this: void, file: string, offset: number): boolean;
 }
 
 /** In a settings file a word counts as a value, a call or part of a dotted path, and not as a key or in prose. */
-function findInText(file: string, text: string, word: string): number | undefined {
+function findInText(
+  file: string,
+  text: string,
+  word: string,
+  { acceptText }: MentionOptions,
+): number | undefined {
   return [...text.matchAll(wordPattern(word))].find(({ index }) => {
+    if (acceptText?.(file, index) === false) return false;
     if (!SETTINGS.test(file) || word.includes('.')) return true;
     const [before, after] = [
       text.slice(Math.max(0, index - 8), index),
@@ -133,13 +143,21 @@ function findInCode(
   view: ProjectView,
   file: string,
   word: string,
-  { rules, beside, onlyText, isCode, isQualified }: MentionOptions,
+  options: MentionOptions,
 ): number | undefined {
+  const { rules, beside, onlyText, isCode, isQualified, acceptString, acceptText } = options;
   const [own, facts, text] = [rulesOf(file), view.facts(file), view.text(file) ?? ''];
-  if (!own || !facts) return findInText(file, text, word);
+  if (!own || !facts) return findInText(file, text, word, options);
   if (own !== rules && rules.naming.compiled) return undefined;
   const isImported = (offset: number): boolean =>
     facts.imports.some(({ moduleStart, moduleEnd }) => moduleStart <= offset && offset < moduleEnd);
+  const isInString = (string: SyntaxNode, index: number): boolean => {
+    if (isQualified && !/[.:]/.test(text.charAt(index - 1))) return false;
+    if (isCode && own === rules && isPlainKey(view, string, word, rules)) return false;
+    if (!isBeside(string, word, beside) || isMessage(string, own) || !couldName(string, index, word))
+      return false;
+    return (own === rules ? acceptString?.(string, file, index) : acceptText?.(file, index)) !== false;
+  };
   return [...text.matchAll(wordPattern(word))].find(({ index }) => {
     const token =
       findReferenceAt(facts, index) === NONE && !isImported(index) && findToken(view, file, index);
@@ -154,9 +172,7 @@ function findInCode(
         token.type === 'identifier' &&
         !findAncestor(token, ({ type }) => type.startsWith('package'))
       );
-    if (isQualified && !/[.:]/.test(text.charAt(index - 1))) return false;
-    if (isCode && own === rules && isPlainKey(view, string, word, rules)) return false;
-    return isBeside(string, word, beside) && !isMessage(string, own) && couldName(string, index, word);
+    return isInString(string, index);
   })?.index;
 }
 
@@ -175,25 +191,35 @@ export function findMention(view: ProjectView, word: string, options: MentionOpt
   return undefined;
 }
 
-/** The first place in these files where code, and not a comment, matches one of a language's patterns. */
+/** Where code, and not a comment, matches one of a language's patterns. The token is undefined in a file that was not parsed. */
+export function* listMatches(
+  view: ProjectView,
+  files: readonly string[],
+  pattern: RegExp | undefined,
+): Generator<{ file: string; offset: number; token?: SyntaxNode }> {
+  if (!pattern) return;
+  for (const file of files) {
+    for (const { index: offset, 0: matched } of view.text(file)?.matchAll(pattern) ?? []) {
+      const token = findToken(view, file, offset);
+      // Only a format's verb, such as `%T`, acts from inside a string.
+      const isText =
+        token &&
+        (findEnclosing(token, ({ isComment }) => isComment) ??
+          (/string_(content|fragment)$/.test(token.type) && !matched.startsWith('%')));
+      if (!isText) yield { file, offset, token };
+    }
+  }
+}
+
+/** The first of those matches that is accepted, as `path:line`. */
 export function findReflection(
   view: ProjectView,
   files: readonly string[],
   pattern: RegExp | undefined,
   accept: (token: SyntaxNode, file: string) => boolean = () => true,
 ): string | undefined {
-  if (!pattern) return undefined;
-  for (const file of files) {
-    for (const { index, 0: matched } of view.text(file)?.matchAll(pattern) ?? []) {
-      const token = findToken(view, file, index);
-      // Only a format's verb, such as `%T`, acts from inside a string.
-      const isText =
-        token &&
-        (findEnclosing(token, ({ isComment }) => isComment) ??
-          (/string_(content|fragment)$/.test(token.type) && !matched.startsWith('%')));
-      if (!token || (!isText && accept(token, file))) return locate(view, file, index);
-    }
-  }
+  for (const { file, offset, token } of listMatches(view, files, pattern))
+    if (!token || accept(token, file)) return locate(view, file, offset);
   return undefined;
 }
 

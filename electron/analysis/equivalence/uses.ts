@@ -24,7 +24,7 @@ export function listUses(view: ProjectView, declared: Declared, rules: Equivalen
   });
 }
 
-function isLinkage({ facts, index }: Occurrence): boolean {
+export function isLinkage({ facts, index }: Occurrence): boolean {
   const { offset = 0, form, shorthand } = facts.references[index] ?? {};
   const isListed = facts.exports.some(
     (entry) =>

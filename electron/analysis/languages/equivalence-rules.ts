@@ -1,6 +1,7 @@
 /** What verification has to know of a language. */
 import type { Binding, Facts } from './facts.ts';
 import type { ModuleHost } from './language.ts';
+import type { PassingRules } from './passing.ts';
 import type { FormRules } from './shapes.ts';
 import type { SyntaxNode } from './syntax.ts';
 
@@ -97,6 +98,28 @@ export interface LayoutRules {
   };
 }
 
+/** Reflection that finds members. What is left out is not known. */
+export interface Lookup {
+  subject?: SyntaxNode | 'own class';
+  /** It finds methods only if its subject is a class, and not an instance. */
+  needsClass?: boolean;
+  /** The expression that gives the name. */
+  key?: SyntaxNode;
+  /** The expression that gives a mapping from names to members. */
+  table?: SyntaxNode;
+  /** The expression that gives all the methods, as objects that can be asked for their names. */
+  listing?: SyntaxNode;
+}
+
+export interface Showing {
+  /** Matches the spelling of a call, or else the text of an expression, that shows the name of an instance's class. */
+  by?: RegExp;
+  /** That text is meant to be read, as a dataclass's is, and is no default that comes with an address. */
+  isMeant?: boolean;
+  /** Its members are its instances. */
+  isEnumeration?: boolean;
+}
+
 export interface NamingRules {
   /** Members are found at run time by name alone, whatever the declared types. */
   dynamic?: true;
@@ -114,6 +137,10 @@ export interface NamingRules {
   /** Classes from outside the workspace that call no method by name, and modules that hand out no objects. */
   inertBase: RegExp;
   inertModule: RegExp;
+  /** Bases and decorators from outside that use a class's name for nothing but the text of its instances. */
+  namelessBase?: RegExp;
+  /** False if no object that comes from this module, outside the workspace, has a member of this name. */
+  couldHandOut?(this: void, module: string, member: string): boolean;
   /** Every method that a class or module of the language's library has, calls, or hands out on other objects. */
   libraryMembers?: ReadonlyMap<string, ReadonlySet<string>>;
   /** Each pattern finds candidates in the text; those in comments and strings' prose are then dropped. */
@@ -124,9 +151,16 @@ export interface NamingRules {
     members?: RegExp;
     /** Copies the members of one object onto another, which so overrides without inheriting. */
     mixins?: RegExp;
-    /** Reads the name of a class, of a function, of a parameter, or a documentation string. */
+    /** Shows or stores the class of an object, or hands out classes that no code names. */
     className?: RegExp;
-    functionName?: RegExp;
+    /** Reads the name of whichever class or function it is given. */
+    nameRead?: RegExp;
+    /** Hands out the values of fields, and the types in declarations, without naming them. */
+    fieldListing?: RegExp;
+    typeListing?: RegExp;
+    /** Sees the name of each member that is asked for. */
+    interceptor?: RegExp;
+    /** Reads the name of a parameter. */
     parameterName?: RegExp;
     /** Reads the name of whichever function is running. */
     stack?: RegExp;
@@ -144,8 +178,12 @@ export interface NamingRules {
   findExposure?(this: void, token: SyntaxNode, kind: Binding['kind']): string | undefined;
   /** Matches code that may print the name of this type. `family` is the text of it and its relatives. */
   describePrinters?(this: void, declaration: SyntaxNode, family: string): RegExp | undefined;
-  /** False if the reflection that matched at this token cannot find the method with this heading. */
-  canFindMethod?(this: void, token: SyntaxNode, declaration: SyntaxNode): boolean;
+  /** Whether the text of an instance has its class's name. `lineage` is the text of the class and its bases. */
+  describeShowing?(this: void, declaration: SyntaxNode, lineage: string): Showing;
+  /** Takes apart what `reflection.members` matched. Undefined if it cannot find the method with this heading. */
+  readLookup?(this: void, token: SyntaxNode, declaration: SyntaxNode): Lookup | undefined;
+  /** Other words by which a template can name a method. */
+  listAliases?(this: void, method: string): string[];
   /** True where a function is handed to one of the language's own, which only calls it. */
   isCallback?(this: void, token: SyntaxNode): boolean;
   /** A string that only keys a mapping names nothing, unless some code matches `lookups`. */
@@ -162,14 +200,14 @@ export interface NamingRules {
   /** True for a call that only prints its arguments, and for a statement that raises an error. */
   isPrinting(this: void, node: SyntaxNode): boolean;
   isRaising(this: void, node: SyntaxNode): boolean;
-  /** True if the call whose callee ends in this token spreads a mapping into keyword arguments. */
-  spreadsKeywords?(this: void, callee: SyntaxNode): boolean;
 }
 
 export interface EquivalenceRules {
   form: FormRules;
   layout: LayoutRules;
   naming: NamingRules;
+  /** Absent where nothing at run time can ask a value for its name without saying so in a type. */
+  passing?: PassingRules;
 }
 
 export const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));

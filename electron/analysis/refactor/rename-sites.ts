@@ -1,4 +1,6 @@
 /** Everything that has to take the new name together, and the places that spell it. */
+import { listForwardedKeywords } from '../equivalence/values/keyword-calls.ts';
+import { findDeclared } from '../equivalence/meanings.ts';
 import { listCodeWith, listOccurrences } from '../equivalence/mentions.ts';
 import { rulesOf } from '../equivalence/source-file.ts';
 import type { ProjectView } from '../index/project-view.ts';
@@ -54,6 +56,18 @@ function listUses(project: ProjectView, target: BindingTarget): FoundReference[]
   if (!isOwn) return findReferences(project, target);
   return facts.references.flatMap((each, reference) =>
     each.binding === target.binding ? { file: target.file, reference, confidence: Confidence.certain } : [],
+  );
+}
+
+/** Keywords that get to a parameter through another function's `**kwargs`. */
+function listForwarded(project: ProjectView, target: BindingTarget): Site[] {
+  const [parameter, rules] = [findDeclared(project, target), rulesOf(target.file)];
+  if (!parameter || !rules?.naming.keywords) return [];
+  return listForwardedKeywords(project, parameter, rules).flatMap(({ file, node }) =>
+    findReferencesIn(project.facts(file) as Facts, node.startIndex, node.endIndex).map((reference) => ({
+      file,
+      reference,
+    })),
   );
 }
 
@@ -155,6 +169,8 @@ export function findSites(project: ProjectView, target: BindingTarget): Sites {
           join([{ kind: 'binding', file, binding: twin.binding }]);
     }
   }
+  for (const member of kind === 'parameter' ? family.values() : [])
+    for (const site of listForwarded(project, member)) sure.set(site.reference, site);
   const { sites, doubts } = settleGuesses(
     project,
     target,

@@ -105,7 +105,7 @@ test('a rename that cannot be verified stays in the logic, and one beside it doe
     'def «f¦g»():\n    pass\ndef «a¦b»():\n    pass\nprint(«f¦g».__name__)\n«a¦b»()\n',
   );
   expect(verdict).toBe('unknown');
-  expect(residual[0].reason).toContain('main.py:5 reads names by reflection');
+  expect(residual[0].reason).toContain('main.py:5 reads its name');
   expect(base['main.py']).toBe('def f():\n    pass\ndef b():\n    pass\nprint(f.__name__)\nb()\n');
 });
 

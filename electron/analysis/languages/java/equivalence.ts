@@ -1,6 +1,14 @@
-import { tabulateMembers, words, type EquivalenceRules, type NamingRules } from '../equivalence-rules.ts';
+import {
+  tabulateMembers,
+  words,
+  type EquivalenceRules,
+  type Lookup,
+  type NamingRules,
+  type Showing,
+} from '../equivalence-rules.ts';
 import type { SyntaxNode } from '../syntax.ts';
 import { form } from './form.ts';
+import { passing } from './passing.ts';
 import { isPublic, layout } from './layout.ts';
 
 const INERT_ANNOTATION =
@@ -34,23 +42,51 @@ function describePrinters({ text: name, parent }: SyntaxNode, family: string): R
   );
 }
 
+function describeShowing({ parent }: SyntaxNode, lineage: string): Showing {
+  if (parent?.type === 'record_declaration') return { by: /^/, isMeant: true };
+  return parent?.type === 'class_declaration' && !/\bString toString\(/.test(lineage) ? { by: /^/ } : {};
+}
+
+const ACCESSOR = /^(?:get|set|is)([A-Z])(\w*)$/;
+
+const isProperty = (name: string, method: SyntaxNode): boolean =>
+  ACCESSOR.test(name) &&
+  !method.childOfType('modifiers')?.childOfType('static') &&
+  method.childForFieldName('parameters')?.namedChildren.length === Number(name.startsWith('set'));
+
 /** `getMethod` finds only what is public, and with no parameter types only what takes no arguments. */
-function canFindMethod(token: SyntaxNode, { parent: method }: SyntaxNode): boolean {
-  const call = token.parent;
-  const finder = call?.childForFieldName('name')?.text ?? '';
-  if (!method || !/^get(Declared)?Methods?$/.test(finder)) return true;
-  const isVisible = finder.includes('Declared') || isPublic(method) || method.parent?.type !== 'class_body';
-  const takesNothing = call?.childForFieldName('arguments')?.namedChildren.length === 1;
-  return isVisible && !(takesNothing && method.childForFieldName('parameters')?.firstNamedChild);
+function readLookup(token: SyntaxNode, { parent: method, text: name }: SyntaxNode): Lookup | undefined {
+  if (!method) return {};
+  const isInInterface = method.parent?.type === 'interface_body';
+  if (token.text === 'newProxyInstance') return isInInterface ? {} : undefined;
+  if (/^(Introspector|ObjectMapper)$/.test(token.text)) return isProperty(name, method) ? {} : undefined;
+  const call = token.parent ? passing.readCall(token.parent) : undefined;
+  if (!call) return {};
+  const isVisible = call.name?.text.includes('Declared') === true || isPublic(method) || isInInterface;
+  if (!isVisible || (call.arguments.length === 1 && method.childForFieldName('parameters')?.firstNamedChild))
+    return undefined;
+  const key = call.arguments[0]?.value;
+  return { subject: call.receiver, needsClass: true, ...(key ? { key } : { listing: call.node }) };
 }
 
 const naming: NamingRules = {
   forbidsShadowing: true,
   describePrinters,
-  canFindMethod,
+  describeShowing,
+  readLookup,
+  listAliases(method) {
+    const [, initial, rest] = ACCESSOR.exec(method) ?? [];
+    return initial ? [initial.toLowerCase() + rest] : [];
+  },
   libraryMembers: tabulateMembers(
     ['Comparable', 'compareTo'],
     ['Runnable', 'run'],
+    ['java.io.Flushable', 'flush'],
+    ['java.util.concurrent.Callable', 'call'],
+    ['java.util.function.Supplier', 'get'],
+    ['java.util.function.Consumer', 'accept andThen'],
+    ['java.util.function.Function', 'apply andThen compose identity'],
+    ['java.util.function.Predicate', 'test and or negate not isEqual'],
     ['AutoCloseable java.io.Closeable', 'close'],
     ['Iterable java.util.Iterator', 'iterator forEach spliterator hasNext next remove forEachRemaining'],
     [
@@ -88,14 +124,16 @@ const naming: NamingRules = {
   reflection: {
     members:
       /\.get(Declared)?Method(s\(|\((?!\s*"\w+"\s*[,)]))|\bIntrospector\b|\bObjectMapper\b|\bnewProxyInstance\(/g,
-    className:
-      /\.get(Simple|Canonical|Type)Name\(|([cC]lass|getClass\(\))\.getName\(|\bClass\.forName\((?!\s*"[\w.$]+"\s*\))|\bObjectInputStream\b|getClass\(\)\s*\)\s*;/g,
+    className: /\bforName\((?!\s*"[\w.$]+"\s*\))|\bnew ObjectInputStream\b|getClass\(\)\s*\)\s*;/g,
+    nameRead: /\.get(Simple|Canonical|Type)?Name\(\)|::get(Simple|Canonical|Type)Name\b|\bClass::getName\b/g,
+    fieldListing: /\.get(Declared)?Fields?\(/g,
+    typeListing:
+      /\.get(Generic\w+|Type|Superclass|Interfaces|(Declared)?Classes|(Return|Component|Raw)Type|(Parameter|Exception)Types|(Declaring|Enclosing)Class|ActualTypeArguments|PermittedSubclasses)\(|\bannotationType\(/g,
     parameterName: /\.getParameters\(\)/g,
-    stack: /\.get(MethodName|EnclosingMethod)\(/g,
+    stack: /\.get(MethodName|ClassName|EnclosingMethod)\(/g,
     source: /\.getStackTrace\(\)\[|\bStackWalker\b/g,
   },
   findExposure({ parent, field }, kind) {
-    if (field === 'name' && parent?.type === 'record_declaration') return "a record's toString has its name";
     const annotations = field === 'name' ? (parent?.childOfType('modifiers')?.namedChildren ?? []) : [];
     const reader = annotations.find(({ text }) => !INERT_ANNOTATION.test(text.slice(1)));
     return reader && kind === 'parameter' ? `${reader.text} can read its name` : undefined;
@@ -107,4 +145,4 @@ const naming: NamingRules = {
   isRaising: ({ type }) => type === 'throw_statement',
 };
 
-export const java: EquivalenceRules = { form, layout, naming };
+export const java: EquivalenceRules = { form, layout, naming, passing };

@@ -1,8 +1,15 @@
 import { EventEmitter } from 'node:events';
-import { findAncestor, words, type EquivalenceRules, type NamingRules } from '../equivalence-rules.ts';
+import {
+  findAncestor,
+  words,
+  type EquivalenceRules,
+  type Lookup,
+  type NamingRules,
+} from '../equivalence-rules.ts';
 import type { SyntaxNode } from '../syntax.ts';
 import { form } from './form.ts';
 import { layout } from './layout.ts';
+import { passing } from './passing.ts';
 
 const BUILT_IN = [
   Object,
@@ -76,8 +83,27 @@ function describePrinters({ text: name, parent, source }: SyntaxNode): RegExp | 
   return patterns.length > 0 ? new RegExp(patterns.join('|'), 'g') : undefined;
 }
 
+function readLookup(token: SyntaxNode): Lookup {
+  const item = token.type === '[' && token.parent ? passing.readItem(token.parent) : undefined;
+  if (item) return { subject: item.of, key: item.key };
+  const call = findAncestor(token, ({ type }) => /^(call|new)_expression$/.test(type));
+  const [subject, key] = (call && passing.readCall(call)?.arguments.map(({ value }) => value)) ?? [];
+  if (token.type === '[' || token.text === 'eval') return {};
+  return /^(get|has|spyOn|stub|spy|method|getOwnPropertyDescriptor)$/.test(token.text)
+    ? { subject, key }
+    : { subject };
+}
+
 const naming: NamingRules = {
   dynamic: true,
+  readLookup,
+  // What a test runner hands out is its matchers, its spies and the context of a test.
+  couldHandOut: (module, member) =>
+    !/^(vitest|@jest\/globals|node:test|bun:test)$/.test(module) ||
+    /^(to|mock|get|with|reset|restore|use|run|advance|clear|set|on|call)([A-Z]|$)|^(not|resolves|rejects|calls|results|skip|todo|only|each|test|plan|diagnostic|before\w*|after\w*|expect|signal|assert|fn|method|tick|enable|task)$/.test(
+      member,
+    ),
+  describeShowing: () => ({ by: /^console\.|inspect$|^(util\.)?format$/ }),
   findSubject(token) {
     if (token.type === 'this' || token.type === 'new' || /^this\.constructor$/.test(token.parent?.text ?? ''))
       return 'own class';
@@ -129,12 +155,15 @@ const naming: NamingRules = {
     scope:
       /(?<![\w.$])(eval\s*\(|with\s*\([^)]*\)\s*[{\w]|(globalThis|window|global|self|exports)\[)|\bnew Function\(/g,
     members:
-      /\bthis\[|[\w)]\[[^\]\n]*[a-zA-Z_`'"][^\]\n]*\](\?\.)?(\(|\.(call|apply|bind)\()|[\w)]\[(`|['"][^\]\n]*\+)|\b(getOwnPropertyNames|getOwnPropertyDescriptors?|Reflect\.(get|has|ownKeys)|new Proxy)\(|(?<![\w.$])eval\(/g,
+      /(?<=\bthis)\[|(?<=[\w)]|\?\.)\[(?=[^\]\n]*[a-zA-Z_`'"][^\]\n]*\](\?\.|!)?(\(|\.(call|apply|bind)\()|`|['"][^\]\n]*\+)|\b(getOwnPropertyNames|getOwnPropertyDescriptors?|spyOn|new Proxy)\(|(?<=\bReflect\.)(get|has|ownKeys)\(|(?<=\bsinon\.)(stub|spy)\(|(?<![\w.$])eval\(/g,
     mixins: /\bObject\.(assign|defineProperties|setPrototypeOf)\(\s*(this\b|\w+\.prototype\b|new )/g,
-    className: /\b(constructor|new\.target)\??\.name\b/g,
-    functionName:
-      /\b(f|fn|func|cb|callback|callee|handler|cls|klass|ctor|Class|Type|component|Component)\??\.name\b/g,
-    anyName: /(?<!\bthis)\.name\b(?!\s*=[^=])|\{\s*name\s*\}\s*(=|\))/g,
+    nameRead:
+      /(?<=\b(constructor|new\.target|f|fn|func|cb|callback|callee|handler|cls|klass|ctor|Class|Type|component|Component))\??\.name\b/g,
+    anyName: /(?<!\bthis)\??\.name\b(?!\s*=[^=])|\{\s*name\s*\}\s*(=|\))/g,
+    fieldListing:
+      /\bObject\.(values|entries)\(|\bReflect\.get\(|\bfor \((const|let|var) \w+ in\b|\w\[['"a-zA-Z]/g,
+    typeListing: /\bgetPrototypeOf\(|\b(__proto__|getMetadata)\b/g,
+    interceptor: /\bnew Proxy\(/g,
     stack: /\bError\([^()]*\)\)?\.stack\b/g,
     functionSource: /\b\w+(?=\.toString\(\))|(?<=\bString\(|\$\{)\w+(?=[)}])/g,
     source: /\bcallee\.toString\(|\bError\(\)\.stack\b/g,
@@ -155,4 +184,4 @@ const naming: NamingRules = {
   isRaising: ({ type }) => type === 'throw_statement',
 };
 
-export const javascript: EquivalenceRules = { form, layout, naming };
+export const javascript: EquivalenceRules = { form, layout, naming, passing };

@@ -3,18 +3,22 @@ import {
   tabulateMembers,
   words,
   type EquivalenceRules,
+  type Lookup,
   type NamingRules,
+  type Showing,
 } from '../equivalence-rules.ts';
 import type { SyntaxNode } from '../syntax.ts';
 import { INERT_DECORATOR } from './effects.ts';
 import { form } from './form.ts';
 import { layout } from './layout.ts';
+import library from './library-members.json' with { type: 'json' };
+import { passing } from './passing.ts';
 
 function findSubject(token: SyntaxNode): SyntaxNode | 'own class' | undefined {
   const { parent } = token;
   if (parent?.type === 'function_definition') return 'own class';
   if (parent?.type === 'call')
-    return /^(\w+attr|dir|vars)$/.test(token.text)
+    return /^(\w+attr|dir|vars|type)$/.test(token.text)
       ? (parent.lastNamedChild?.firstNamedChild ?? undefined)
       : undefined;
   const owner = parent?.type === 'attribute' ? parent.firstNamedChild : undefined;
@@ -39,20 +43,63 @@ function isPlainUse(token: SyntaxNode): boolean {
   );
 }
 
-/** An exception's `repr` has its class's name, and so has the text of an object that does not describe itself. */
-function describePrinters({ text: name }: SyntaxNode, family: string): RegExp | undefined {
-  if (/\bclass \w+\([^)]*(Error|Exception)\b/.test(family))
-    return /\brepr\(|!r\}|%r|\bprint\([[({]|\b(print|format)_exc/g;
-  if (/\bdef __repr__\b/.test(family)) return undefined;
-  const show = /\bdef __str__\b/.test(family)
-    ? String.raw`\brepr\(`
-    : String.raw`(?:\b(?:print|str|repr)\(|\{)`;
-  const made = String.raw`${name}\([^()]*\)`;
-  return new RegExp(
-    String.raw`${show}\[?\s*${made}\s*[,)}\]]|\b(\w+) = ${made}(?!\.)(?=[^]*?${show}\[?\1[,)}!\]])`,
-    'g',
+/** `__getattr__` often only asks another object for the same name, which some expression has already spelt. */
+function isForwarded(key: SyntaxNode): boolean {
+  const owner = findAncestor(key, ({ type }) => type === 'function_definition');
+  const parameter = owner?.childForFieldName('parameters')?.namedChildren[1]?.text.split(':')[0];
+  const isReassigned = new RegExp(String.raw`\b${key.text.replace(/\W/g, '')} *[+:]?= `).test(
+    owner?.text ?? '',
+  );
+  return (
+    /^__(get|set|del)attr__$/.test(owner?.childForFieldName('name')?.text ?? '') &&
+    parameter === key.text &&
+    !isReassigned
   );
 }
+
+function readLookup(token: SyntaxNode): Lookup | undefined {
+  const { parent, text } = token;
+  // It is asked only for what the class does not have.
+  if (text === '__getattr__') return undefined;
+  if (parent?.type === 'function_definition') return { subject: 'own class' };
+  if (text === '__dict__')
+    return { subject: parent?.firstNamedChild ?? undefined, needsClass: true, table: parent ?? undefined };
+  return readLookupCall(token);
+}
+
+function readLookupCall(token: SyntaxNode): Lookup | undefined {
+  const { text } = token;
+  const callee = passing.findExpression(token);
+  const call = callee.field === 'function' && callee.parent ? passing.readCall(callee.parent) : undefined;
+  const [first, second] = call?.arguments.map(({ value, spread }) => (spread ? undefined : value)) ?? [];
+  if (/^(attrgetter|methodcaller)$/.test(text)) return text === 'attrgetter' && second ? {} : { key: first };
+  if (text === 'vars') return { subject: first, needsClass: true, table: call?.node };
+  if (/^(dir|getmembers)$/.test(text)) return { subject: first };
+  if (!/^(\w+attr|object)$/.test(text)) return {};
+  return second && isForwarded(second) ? undefined : { subject: first, key: second };
+}
+
+const REPR = /^repr$|pprint|pformat|!r[}:]|=\}|%r/;
+
+/** An exception's `repr` has its class's name, and so has the text of an object that does not describe itself. */
+function describeShowing(_declaration: SyntaxNode, lineage: string): Showing {
+  const isEnumeration = /\bclass \w+\([^)]*(Enum|Flag)\b/.test(lineage);
+  const isMeant = isEnumeration || /^\s*@(\w+\.)?dataclass\b|\bclass \w+\([^)]*NamedTuple\b/m.test(lineage);
+  const isError = /\bclass \w+\([^)]*(Error|Exception|Warning)\b/.test(lineage);
+  const isDictionary = /\bclass \w+\([^)]*TypedDict\b/.test(lineage);
+  if (isDictionary || (/\bdef __repr__\b/.test(lineage) && !isMeant)) return {};
+  return {
+    by: (isError || /\bdef __str__\b/.test(lineage)) && !isMeant ? REPR : /^/,
+    isMeant,
+    isEnumeration,
+  };
+}
+
+/** A raised exception can be caught anywhere. */
+const describePrinters = (_declaration: SyntaxNode, family: string): RegExp | undefined =>
+  /\bclass \w+\([^)]*(Error|Exception|Warning)\b/.test(family)
+    ? /\brepr\(|!r\}|%r|\bprint\([[({]|\b(print|format)_exc/g
+    : undefined;
 
 const naming: NamingRules = {
   dynamic: true,
@@ -60,6 +107,8 @@ const naming: NamingRules = {
   findSubject,
   isPlainUse,
   describePrinters,
+  describeShowing,
+  readLookup,
   keys: {
     isKey: ({ field, parent }) =>
       (field === 'key' && parent?.type === 'pair') ||
@@ -68,6 +117,16 @@ const naming: NamingRules = {
         /^[a-z_]/.test(parent.text)),
     lookups:
       /\b__(dict|import|getattr|getattribute|globals)__\b|\b(\w+attr|vars|globals|locals|dir|exec|eval|type|new_class)\(|\b(importlib|inspect|operator|runpy|mock|\w*Namespace|f_globals|sys\.modules)\b|[(,]\s*\*\*/g,
+  },
+  couldHandOut(module, member) {
+    const spells = (list: string, word: string): boolean => ` ${list} `.includes(` ${word} `);
+    const isPrivate =
+      member.startsWith('_') && !/^_(asdict|replace|make|fields|field_defaults)$/.test(member);
+    return (
+      !spells(library.modules, module) ||
+      !(isPrivate || /^[a-z]/.test(member)) ||
+      spells(library.members, member)
+    );
   },
   libraryMembers: tabulateMembers(
     ['enum.Enum enum.IntEnum enum.Flag enum.IntFlag', 'name value'],
@@ -108,16 +167,23 @@ const naming: NamingRules = {
   ),
   inertDecorator: new RegExp(INERT_DECORATOR.source.replace('|dataclass|unique', '')),
   inertBase: /^(object|abc\.ABC|typing\.(Generic|Protocol)|\w*(Exception|Error))$/,
+  namelessBase:
+    /^(dataclass|unique|dict|list|set|tuple|str|int|float|io\.\w+|enum\.\w+|ctypes\.(Structure|Union)|collections\.(abc\.\w+|User\w+)|json\.JSON\w+|textwrap\.TextWrapper|contextlib\.\w+|typing(_extensions)?\.\w+|\w*Warning)$/,
   inertModule:
-    /^(__future__|abc|dataclasses|enum|functools|itertools|json|math|operator|string|sys|time|typing|copy)$/,
+    /^(__future__|abc|dataclasses|enum|functools|itertools|json|math|operator|string|sys|time|typing(_extensions)?|copy)$/,
   reflection: {
     scope:
       /(?<![\w.])(locals\(|globals\(|eval\(|exec\(|(vars|dir)\(\s*\))|\bf_(locals|globals)\b|\bsys\.modules\[__name__\]|\bco_varnames\b|\b__globals__\b/g,
     members:
-      /(?<![\w.])((get|has|set|del)attr\((?![^,()]*(\([^()]*\))?,\s*(["'])\w+\4\s*[,)])|(dir\(|vars\((?!self\)))\s*\w|eval\(|exec\()|\b(getmembers|attrgetter|methodcaller|__getattribute__|__getattr__)\b|(?<!\bself\.)\b__dict__\b/g,
+      /(?<![\w.])((get|has|set|del)attr\((?![^,()]*(\([^()]*\))?,\s*(["'])\w+\4\s*[,)])|(dir\(|vars\((?!self\)))\s*\w|eval\(|exec\()|(?<=\bpatch\.)object\(|(?<=\bmonkeypatch\.)(set|del)attr\(|\b(getmembers|attrgetter|methodcaller)\(|\b(__getattribute__|__getattr__)\b|(?<!\bself\.)\b__dict__\b/g,
     className:
-      /(?<=\)|__class__|cls|\])\.__(qual)?name__\b|\bpickle\.loads?\(|\b(print|str|repr)\(\s*type\(|\{type\(\w+\)(![rs])?\}|\.__(class|mro|bases)__\s*[)}]|\b__(subclasses|init_subclass|mro|bases)__\b/g,
-    functionName: /\.__(qual)?name__\b/g,
+      /\bpickle\.loads?\(|(?<=\b(print|str|repr)\(\s*)type\(|(?<=\{)type\(\w+\)(![rs])?\}|\.__class__\s*[)}]|\b__(subclasses|init_subclass|mro|bases)__\b|\.mro\(\)/g,
+    nameRead: /\.__(qual)?name__\b|\bgetattr\([^,()]*,\s*["']__(qual)?name__/g,
+    fieldListing: /\b(getattr|vars|globals|getmembers|asdict|astuple|attrgetter)\(|\b__dict__\b/g,
+    typeListing:
+      /\b(get_type_hints|signature|fields|get_args|__annotations__|f_locals|exc_info|sys\.modules)\b/g,
+    interceptor:
+      /(?<=^ +def )__getattr(ibute)?__\(self, (\w+)\b(?![^\n]*\n\s+return getattr\([^\n]*, \2\)\n)/gm,
     parameterName: /\b(signature|getfullargspec|get_type_hints|__annotations__|__kwdefaults__)\b/g,
     stack: /\binspect\.stack\(|\bco_(qual)?name\b|\b(extract|format|print)_stack\(|%\(funcName\)/g,
     derivedFrom: (name) => new RegExp(name.startsWith('__') ? `\\b_\\w+${name}\\b` : `\\b_${name}__\\w`, 'g'),
@@ -136,12 +202,6 @@ const naming: NamingRules = {
     node.type === 'call' &&
     /^(print|(_?log\w*|warnings)\.\w+|(\w+\.)?echo)$/i.test(node.childForFieldName('function')?.text ?? ''),
   isRaising: ({ type }) => type === 'raise_statement',
-  spreadsKeywords: (callee) =>
-    Boolean(
-      findAncestor(callee, ({ type }) => type === 'call')
-        ?.childForFieldName('arguments')
-        ?.childOfType('dictionary_splat'),
-    ),
 };
 
-export const python: EquivalenceRules = { form, layout, naming };
+export const python: EquivalenceRules = { form, layout, naming, passing };

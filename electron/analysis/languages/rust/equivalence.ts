@@ -25,7 +25,7 @@ const naming: NamingRules = {
   inertModule: /^$/,
   reflection: {
     className: /\btype_name(_of_val)?\b/g,
-    functionName: /\btype_name(_of_val)?\b/g,
+    nameRead: /\btype_name(_of_val)?\b/g,
     source: /\b(line|column|dbg)!\(|\bLocation::caller\(/g,
   },
   findExposure(token) {

@@ -1,0 +1,111 @@
+/** The text of a function, a class or an instance often has its name. */
+import type { ProjectView } from '../index/project-view.ts';
+import { findAncestor, type EquivalenceRules } from '../languages/equivalence-rules.ts';
+import type { SyntaxNode } from '../languages/syntax.ts';
+import { locate, type Declared } from './comparison.ts';
+import { followClasses } from './values/follow-definition.ts';
+import type { Visit } from './values/follow-value.ts';
+import { classOf, declareClass, listKin, type Class } from './kin.ts';
+import { findReflection, findToken, listCode, listCodeWith, stemOf } from './mentions.ts';
+import {
+  describeShowing,
+  isFarError,
+  listNear,
+  listReaders,
+  placeOf,
+  readClassTexts,
+  type Named,
+} from './named.ts';
+import { judgeReach } from './receivers.ts';
+
+/** What the call or the expression that shows a value looks like. */
+function spellShowing({ use, node }: Visit): string {
+  if (use.kind === 'argument')
+    return `${use.call.spelling}${use.call.arguments.some(({ value }) => value.text.includes('%r')) ? ' %r' : ''}`;
+  return node.parent?.text ?? '';
+}
+
+function showsName({ rules, showing }: Named, visit: Visit): boolean {
+  const { use, form, depth, isShown } = visit;
+  const isAsked = use.kind === 'member' && depth === 0 && /^(toString|__repr__|__str__)$/.test(use.name);
+  if (!isShown && !(isAsked && !(rules.naming.dynamic && !rules.naming.keywords))) return false;
+  if (!showing.isMeant && (visit.isGuess || depth === 'any')) return false;
+  // A Python collection shows its items by their `repr`.
+  const spelling = depth !== 0 && rules.naming.keywords ? 'repr' : spellShowing(visit);
+  return form !== 'instance' || showing.by?.test(spelling) === true;
+}
+
+/** What a printer that matched at this token is given, if that is one expression. */
+function findPrinted(token: SyntaxNode, { passing }: EquivalenceRules): SyntaxNode | undefined {
+  if (token.text === 'repr' && token.parent) return passing?.readCall(token.parent)?.arguments[0]?.value;
+  return token.type === 'type_conversion' ? (token.parent?.firstNamedChild ?? undefined) : undefined;
+}
+
+export function findPrinter(
+  view: ProjectView,
+  declared: Declared,
+  rules: EquivalenceRules,
+  named?: Named,
+): string | undefined {
+  const declaration = findToken(view, declared.file, declared.binding.offset);
+  const kin = listKin(view, ...classOf(declared), rules).declared.map(classOf);
+  const files = rules.naming.compiled
+    ? listCode(view, rules)
+    : [...new Set([...listNear(view, declared, rules), ...listCodeWith(view, stemOf(declared.file), rules)])];
+  const pattern = declaration && rules.naming.describePrinters?.(declaration, readClassTexts(view, kin));
+  const place = findReflection(view, files, pattern, (token, file) => {
+    const node = findPrinted(token, rules);
+    return (
+      !node ||
+      !named ||
+      (judgeReach(view, named.tracked, { file, node }, 'instance', rules) !== undefined &&
+        !isFarError(named, { file, node }))
+    );
+  });
+  return place && `${place} may print its name`;
+}
+
+/** An object that holds it in a field shows it too, where objects are printed with their fields. */
+function findShownHolder(named: Named): string | undefined {
+  const { view, rules, tracked, showing } = named;
+  for (const { file, binding } of showing.by ? tracked.flow.fields : []) {
+    const holder: Class = [file, binding.scope];
+    const declared = declareClass(view, holder);
+    const own = declared && describeShowing(view, declared, rules);
+    const showsFields = own?.isMeant ?? (rules.naming.dynamic && !rules.naming.keywords);
+    if (!showsFields) continue;
+    const { visits, lost } = followClasses(view, [holder], rules);
+    const shown = visits.find((visit) => visit.form === 'instance' && showsName(named, visit));
+    if (shown) return `${placeOf(view, shown)} prints an object that holds one`;
+    if (showing.isMeant && lost.size > 0)
+      return `${locate(view, file, binding.offset)} holds one, and may be printed`;
+  }
+  return undefined;
+}
+
+/** Text that is meant to be read, as a dataclass's is, must be known never to be made. */
+function checkMeantText({ view, rules, declared, tracked: { flow } }: Named): string | undefined {
+  if (flow.lost.size > 0)
+    return 'the text of its instances has its name, and not all of them could be followed';
+  const lister =
+    flow.fields.length > 0 &&
+    findReflection(view, listReaders(view, declared, rules), rules.naming.reflection.fieldListing);
+  return lister ? `${lister} may take one out of a field, and print its name` : undefined;
+}
+
+/** Why the name could be printed, if it could. */
+export function checkPrinting(named: Named): string | undefined {
+  const { view, rules, declared, tracked, near, showing, form } = named;
+  const shown = tracked.flow.visits.find(
+    (visit) =>
+      showsName(named, visit) && (near.has(visit.file) || !findAncestor(visit.node, rules.naming.isRaising)),
+  );
+  if (shown)
+    return `${placeOf(view, shown)} ${shown.isGuess || shown.depth === 'any' ? 'may print' : 'prints'} its name`;
+  if (form === 'function') return undefined;
+  return (
+    findShownHolder(named) ??
+    (showing.isMeant ? checkMeantText(named) : undefined) ??
+    findPrinter(view, declared, rules, named)
+  );
+}

@@ -1,0 +1,110 @@
+/** What the checks of a function's or class's name at run time share. */
+import type { ProjectView } from '../index/project-view.ts';
+import { isTestFile } from '../index/spelling.ts';
+import { findAncestor, type EquivalenceRules, type Showing } from '../languages/equivalence-rules.ts';
+import { Space } from '../languages/facts.ts';
+import { locate, type Declared } from './comparison.ts';
+import { followClasses, followExpression, followFunction } from './values/follow-definition.ts';
+import type { Visit } from './values/follow-value.ts';
+import { classOf, listAncestry, type Class } from './kin.ts';
+import { isLocal, isType } from './meanings.ts';
+import { findToken, listCode, listCodeWith } from './mentions.ts';
+import type { Place } from './values/reads.ts';
+import { track, type Tracked } from './receivers.ts';
+
+export interface Named {
+  view: ProjectView;
+  rules: EquivalenceRules;
+  declared: Declared;
+  form: 'class' | 'function';
+  /** The files that spell its name. */
+  near: ReadonlySet<string>;
+  showing: Showing;
+  tracked: Tracked;
+}
+
+export const placeOf = (view: ProjectView, { file, node }: Place): string =>
+  locate(view, file, node.startIndex);
+
+export const listNear = (view: ProjectView, declared: Declared, rules: EquivalenceRules): string[] =>
+  isLocal(declared) ? [declared.file] : listCodeWith(view, declared.binding.name, rules);
+
+/** The files whose reflection could matter, the nearest first. A test that never spells a name cannot expect it. */
+export function listReaders(view: ProjectView, declared: Declared, rules: EquivalenceRules): string[] {
+  const near = new Set(listNear(view, declared, rules));
+  const isReader = (file: string): boolean => !near.has(file) && !isTestFile(view.label(file));
+  return [...near, ...listCode(view, rules).filter(isReader)];
+}
+
+/** With their decorators. */
+export function readClassTexts(view: ProjectView, classes: readonly Class[]): string {
+  const texts = classes.map(([file, scope]) => {
+    const { scopes = [], definitions = [] } = view.facts(file) ?? {};
+    const { start = 0, end = 0 } = definitions[scopes[scope]?.definition ?? -1] ?? {};
+    return view.text(file)?.slice(start, end);
+  });
+  return texts.join('\n');
+}
+
+/** A class and those written inside it, whose full names start with its own. */
+function listNested(declared: Declared, { naming }: EquivalenceRules): Class[] {
+  const own = classOf(declared);
+  const { start = 0, end = 0 } = declared.facts.scopes[own[1]] ?? {};
+  if (naming.dynamic && !naming.keywords) return [own];
+  const inner = declared.facts.scopes.flatMap((scope, at): Class[] =>
+    scope.kind === 'class' && start < scope.start && scope.end <= end ? [[declared.file, at]] : [],
+  );
+  return [own, ...inner];
+}
+
+/** The wording of an error is no more behaviour than a stack trace is, unless it plainly names the thing. */
+export function isFarError({ view, rules, near, declared }: Named, site: Place, isCertain = false): boolean {
+  if (isCertain ? near.has(site.file) : site.file === declared.file) return false;
+  if (findAncestor(site.node, rules.naming.isRaising)) return true;
+  const { lost, visits } = followExpression(view, site, 'text', rules);
+  const isUsed = ({ use }: Visit): boolean =>
+    use.kind === 'tested' ||
+    use.kind === 'key' ||
+    (use.kind === 'argument' &&
+      rules.passing?.library.shows.test(use.call.spelling) === true &&
+      !/format/.test(use.call.spelling));
+  const isRaised = ({ node }: Visit): boolean => findAncestor(node, rules.naming.isRaising) !== undefined;
+  return lost.size === 0 && visits.some(isRaised) && !visits.some(isUsed);
+}
+
+export function describeShowing(view: ProjectView, declared: Declared, rules: EquivalenceRules): Showing {
+  const declaration = findToken(view, declared.file, declared.binding.offset);
+  const lineage = readClassTexts(view, listAncestry(view, [classOf(declared)]).classes);
+  return (declaration && rules.naming.describeShowing?.(declaration, lineage)) ?? {};
+}
+
+/** True for a TypeScript interface or alias, of which nothing is left when the program runs. */
+export const isErased = ({ binding }: Declared, { naming }: EquivalenceRules): boolean =>
+  naming.dynamic === true &&
+  !naming.keywords &&
+  /^(interface|type)$/.test(binding.kind) &&
+  !(binding.space & Space.value);
+
+/** A function that is called with `new` counts as a class. */
+export function followNamed(view: ProjectView, declared: Declared, rules: EquivalenceRules): Named {
+  const isClass =
+    isType(declared) ||
+    followFunction(view, declared, rules).visits.some(
+      ({ use, depth }) => depth === 0 && use.kind === 'called' && use.call.node.type === 'new_expression',
+    );
+  const classes = isClass ? listNested(declared, rules) : [];
+  const showing = isClass ? describeShowing(view, declared, rules) : {};
+  const flow = isClass
+    ? followClasses(view, classes, rules, showing.isEnumeration)
+    : followFunction(view, declared, rules);
+  const near = new Set(listNear(view, declared, rules));
+  return {
+    view,
+    rules,
+    declared,
+    form: isClass ? 'class' : 'function',
+    near,
+    showing,
+    tracked: track(view, flow, classes),
+  };
+}

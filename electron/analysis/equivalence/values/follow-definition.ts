@@ -1,0 +1,119 @@
+/** Where a function, a class or its instances can get to. */
+import type { ProjectView } from '../../index/project-view.ts';
+import { findAncestor, type EquivalenceRules } from '../../languages/equivalence-rules.ts';
+import type { PassingRules } from '../../languages/passing.ts';
+import type { SyntaxNode } from '../../languages/syntax.ts';
+import { declareBinding } from './callees.ts';
+import type { Declared } from '../comparison.ts';
+import { listDecoratorParameters } from '../decorators.ts';
+import { followValue, type Flow, type Follower, type Form } from './follow-value.ts';
+import { declareClass, keyOfClass, listAncestry, listExtensions, type Class } from '../kin.ts';
+import { keyOf } from '../meanings.ts';
+import { findToken } from '../mentions.ts';
+import { keyOfPlace, type Place } from './reads.ts';
+
+export const followFunction = (view: ProjectView, declared: Declared, rules: EquivalenceRules): Flow =>
+  followValue(view, keyOf(declared), rules, (follower, passing) => {
+    follower.reachReads(declared, { form: 'function', depth: 0 });
+    // A function expression is a value where it stands, whatever name it has for itself.
+    const node = findToken(view, declared.file, declared.binding.offset)?.parent;
+    if (node && passing.isFunction(node) && !/declaration|definition/.test(node.type))
+      follower.reach({ file: declared.file, node }, { form: 'function', depth: 0 });
+  });
+
+export const followExpression = (
+  view: ProjectView,
+  place: Place,
+  form: Form,
+  rules: EquivalenceRules,
+  depth = 0,
+): Flow =>
+  followValue(view, `${form} ${keyOfPlace(place)}`, rules, (follower) =>
+    follower.reach(place, { form, depth }),
+  );
+
+export function findClassNode(view: ProjectView, [file, scope]: Class): SyntaxNode | undefined {
+  const { start = 0, end = 0 } = view.facts(file)?.scopes[scope] ?? {};
+  return view.tree(file)?.rootNode.descendantForIndex(start, end);
+}
+
+/** Python's methods take their object or class as their first parameter. */
+function reachFirstParameters(view: ProjectView, follower: Follower, [file, scope]: Class, form: Form): void {
+  const facts = view.facts(file);
+  for (const { kind, parent, name, decorators = [], scope: body } of facts?.definitions ?? []) {
+    if (!facts || kind !== 'method' || parent !== facts.scopes[scope]?.definition) continue;
+    const takesClass =
+      decorators.includes('classmethod') || /^__(new|init_subclass|class_getitem)__$/.test(name);
+    const index = facts.bindings.findIndex((each) => each.scope === body && each.kind === 'parameter');
+    const first = declareBinding(file, facts, index);
+    if (first && !decorators.includes('staticmethod') && takesClass === (form === 'class'))
+      follower.reachReads(first, { form, depth: 0 });
+  }
+}
+
+function reachThis(
+  view: ProjectView,
+  follower: Follower,
+  owner: Class,
+  form: Form,
+  passing: PassingRules,
+): void {
+  findClassNode(view, owner)?.walk((node) => {
+    const isOwnClass =
+      node.type === 'meta_property'
+        ? node.text === 'new.target'
+        : node.type === 'method_invocation' && passing.readCall(node)?.spelling === 'getClass';
+    if (node.type !== 'this' && !isOwnClass) return;
+    const isStatic = findAncestor(node, ({ parent }) => parent?.type === 'class_body')?.childOfType('static');
+    const whole = passing.findExpression(node);
+    if (Boolean(isStatic) === (form === 'class'))
+      follower.reach(
+        { file: owner[0], node: whole },
+        { form: isStatic || isOwnClass ? 'class' : 'instance', depth: 0 },
+      );
+  });
+}
+
+function reachClass(view: ProjectView, follower: Follower, each: Class): void {
+  const [file, scope] = each;
+  const declared = declareClass(view, each);
+  const node = findClassNode(view, each);
+  if (declared) follower.reachReads(declared, { form: 'class', depth: 0 });
+  const made = node?.type === 'class_body' ? node.parent : node;
+  if (made?.type === 'class') follower.reach({ file, node: made }, { form: 'class', depth: 0 });
+  else if (made && !declared && !view.facts(file)?.scopes[scope]?.owner)
+    follower.reach({ file, node: made }, { form: 'instance', depth: 0 });
+  for (const given of declared ? listDecoratorParameters(view, declared) : [])
+    follower.reachReads(given, { form: 'class', depth: 0 });
+  // The constants of a Java enum are made where they are declared.
+  if (node?.type === 'enum_declaration') follower.lose({ form: 'instance', depth: 0 });
+}
+
+/** The instances of exactly these classes, and the classes themselves. An object literal is its own one instance. */
+export function followClasses(
+  view: ProjectView,
+  classes: Class[],
+  rules: EquivalenceRules,
+  isEnumeration = false,
+): Flow {
+  const key = `${isEnumeration} ${classes.map(keyOfClass).join(' ')}`;
+  return followValue(view, key, rules, (follower, passing) => {
+    const ancestry = listAncestry(view, classes);
+    const reachReceivers = (form: Form): void => {
+      for (const each of ancestry.classes.flatMap((own) => [own, ...listExtensions(view, own, rules)]))
+        if (rules.naming.keywords) reachFirstParameters(view, follower, each, form);
+        else reachThis(view, follower, each, form, passing);
+    };
+    for (const each of classes) reachClass(view, follower, each);
+    reachReceivers('class');
+    const { visits, lost } = follower.run();
+    for (const { file, use, form } of isEnumeration ? [...visits] : [])
+      if (form === 'class' && (use.kind === 'member' || use.kind === 'indexed'))
+        follower.reach({ file, node: use.by }, { form: 'instance', depth: 0 });
+    if (!lost.has('instance') && !visits.some(({ form }) => form === 'instance')) return;
+    reachReceivers('instance');
+    const { inertBase, namelessBase } = rules.naming;
+    if (ancestry.foreignBases.some((base) => !inertBase.test(base) && !namelessBase?.test(base)))
+      follower.lose({ form: 'instance', depth: 0 });
+  });
+}
