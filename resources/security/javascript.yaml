@@ -322,6 +322,7 @@ javascript:
     # Multer chooses these itself.
     - { safe: all, names: '$Request.file.{path,filename,destination,size}' }
     - { safe: [ssrf, redirect], names: 'URL.{pathname,search,hash}=' }
+    - { safe: path, names: 'URL.{host,hostname}' }
 
   guards:
     - {

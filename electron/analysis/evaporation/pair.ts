@@ -3,13 +3,17 @@ import path from 'node:path';
 import { LatheError } from '../../../shared/errors.ts';
 import type { Gap, Severity } from '../../../shared/security.ts';
 import { lowerFile } from '../flow/engine/units.ts';
-import { followData, loadProjectModels } from '../flow/scan.ts';
+import { loadBoundaryModels } from '../flow/models/load.ts';
+import { followData, loadProjectModels, type Flows } from '../flow/scan.ts';
 import type { ProjectView } from '../index/project-view.ts';
 import { cleanText } from '../index/snippet.ts';
 import type { JobContext } from '../jobs/job.ts';
 import { languageOf } from '../languages/index.ts';
-import { listRoutes, type Route } from './backend.ts';
-import { listCasts, listRequests, type Cast, type Request } from './frontend.ts';
+import { keepFirstCasts, listCasts, type Cast } from './casts.ts';
+import { isPartOf, Observation, type Sighting } from './observation.ts';
+import { readRequest, type Request } from './requests.ts';
+import { listRoutes, type Route } from './routes.ts';
+import { isWithin } from './syntax.ts';
 
 /** A file, or text with the name to give it. */
 export type Side = { path: string } | { code: string; name: string };
@@ -44,9 +48,10 @@ export interface EvaporationReport {
 
 type InFile<Item> = Item & { file: string };
 
-const MAY_CAST =
-  /\.json\(|JSON\.parse|\.value\b|getItem\(|\.get\(|\.data\b|\.body\b|fetch\(|axios|location\./;
+/** Only narrows the search for the files of a server. */
 const MAY_ROUTE = /\.(route|get|post|put|patch|delete|all)\(\s*['"`]\/|Mapping\b/;
+
+const isScript = (file: string): boolean => languageOf(file)?.family === 'javascript';
 
 /** A router may be mounted under a prefix, so a route fits the end of an address; one that fits all of it wins. */
 function findRoutes(request: Request, routes: InFile<Route>[]): InFile<Route>[] {
@@ -81,15 +86,18 @@ function describeCast({ file, at, type, boundary }: InFile<Cast>): Evaporation {
   };
 }
 
-function describeRoute({ file, trustedAt, at, path: route }: InFile<Route>): Evaporation {
+function describeRoute(
+  project: ProjectView,
+  { handlerFile, trustedAt, handler, path: route }: Route,
+): Evaporation {
   const description = `The route ${route} uses the request's body without checking its types or values.`;
   return {
     type: 'unvalidated_input',
     side: 'backend',
     cwe: 'CWE-20',
     severity: 'medium',
-    file,
-    line: (trustedAt ?? at).line,
+    file: project.label(handlerFile),
+    line: (trustedAt ?? handler).line,
     description,
     fix: 'Validate the body on the server, against a schema or a list of allowed values.',
   };
@@ -112,6 +120,82 @@ function openSides(
   return { project: job.project.withFiles(texts), files };
 }
 
+function readClients(
+  project: ProjectView,
+  files: string[],
+  job: JobContext,
+): { casts: InFile<Cast>[]; requests: InFile<Request>[]; flows: Flows } {
+  const observation = new Observation();
+  const requests = new Map<string, InFile<Request>>();
+  const flows = followData(project, files, loadBoundaryModels(), {
+    isOutOfTime: job.isOutOfTime,
+    observe(expression, value, frame) {
+      observation.record(expression, value, frame);
+      const request = expression.kind === 'call' && readRequest(expression, observation);
+      if (!request) return;
+      const file = frame.unit.ir.path;
+      const key = `${file} ${request.at.start} ${request.method} ${request.path}`;
+      requests.set(key, { ...request, file, sent: [...(requests.get(key)?.sent ?? []), ...request.sent] });
+    },
+  });
+  const casts = files.flatMap((file) => {
+    const module = job.isOutOfTime() ? undefined : lowerFile(project, file)?.ir;
+    const found = module ? listCasts(module, observation).sort((a, b) => a.at.start - b.at.start) : [];
+    return found.map((cast) => ({ ...cast, file: project.label(file) }));
+  });
+  return { casts: keepFirstCasts(casts), requests: [...requests.values()], flows };
+}
+
+function readServers(
+  project: ProjectView,
+  files: readonly string[],
+  job: JobContext,
+): { routes: InFile<Route>[]; flows: Flows } {
+  const observation = new Observation();
+  const routed = files.filter((file) => MAY_ROUTE.test(project.text(file) ?? ''));
+  // A route's handler may be in a file that it imports, which is run only if it is scanned.
+  const scripts = routed.some(isScript) ? files.filter(isScript) : [];
+  const flows = followData(project, [...new Set([...routed, ...scripts])], loadProjectModels(project), {
+    isOutOfTime: job.isOutOfTime,
+    observe: (expression, value, frame) => observation.record(expression, value, frame),
+  });
+  const routes = routed.flatMap((file) => {
+    const module = lowerFile(project, file)?.ir;
+    return (module ? listRoutes(module, file, observation) : []).map((route) => ({
+      ...route,
+      file: project.label(file),
+    }));
+  });
+  return { routes, flows };
+}
+
+/** The findings of the security scan whose data comes from one of these routes. */
+function listInjections(project: ProjectView, routes: Route[], { located }: Flows): Evaporation[] {
+  return located.flatMap(
+    ({ finding: { type, cwe, severity, file, line, description, fix }, sites: [, source] }) => {
+      const isFromRoute = routes.some(
+        ({ handler, handlerFile }) => source?.file === handlerFile && isWithin(source, handler),
+      );
+      return isFromRoute ? { type, side: 'backend', cwe, severity, file, line, description, fix } : [];
+    },
+  );
+}
+
+/** The cast data must be what the request sends. */
+function listCrossings(
+  project: ProjectView,
+  request: InFile<Request>,
+  route: Route,
+  casts: InFile<Cast>[],
+): Evaporation[] {
+  const isSent = ({ datum }: Sighting): boolean => request.sent.some((sent) => isPartOf(sent.datum, datum));
+  const cast = casts.find(({ typed }) => typed.some(isSent));
+  if (!cast || !route.trustedAt) return [];
+  const trusted = describeRoute(project, route);
+  const description = `${cast.file}:${cast.at.line} casts ${cast.boundary} to ${cast.type}; ${request.file}:${request.at.line} sends it with ${request.method} ${request.path}, and ${trusted.file}:${trusted.line} takes the body on trust.`;
+  return [{ ...trusted, type: 'cross_file_type_evaporation', side: 'both', severity: 'high', description }];
+}
+
 /** A side that is not given is looked for in the whole workspace. */
 export function scanEvaporation(
   { frontend, backend }: { frontend?: Side; backend?: Side },
@@ -121,71 +205,24 @@ export function scanEvaporation(
     project,
     files: [fronts = [], backs = []],
   } = openSides(job, [frontend, backend]);
-  const read = new Set<string>();
-  function collect<Item>(
-    files: readonly string[],
-    sign: RegExp,
-    list: (module: NonNullable<ReturnType<typeof lowerFile>>['ir']) => Item[],
-  ): InFile<Item>[] {
-    return files.flatMap((file) => {
-      read.add(file);
-      const lowered = sign.test(project.text(file) ?? '') ? lowerFile(project, file) : undefined;
-      return lowered ? list(lowered.ir).map((item) => ({ ...item, file: project.label(file) })) : [];
-    });
-  }
-  const scripts = fronts.filter((file) => languageOf(file)?.family === 'javascript');
-  const casts = collect(scripts, MAY_CAST, listCasts);
-  const routes = collect(backs, MAY_ROUTE, listRoutes);
-  const pairs = collect(scripts, /\//, listRequests).flatMap((request) =>
-    findRoutes(request, routes).map((route) => ({ request, route })),
+  const scripts = fronts.filter(isScript);
+  const clients = readClients(project, scripts, job);
+  const servers = readServers(project, backs, job);
+  const pairs = clients.requests.flatMap((request) =>
+    findRoutes(request, servers.routes).map((route) => ({ request, route })),
   );
-  const shown = backend ? routes : [...new Set(pairs.map(({ route }) => route))];
-  const served = backs.filter((file) => shown.some((route) => route.file === project.label(file)));
-  const injections = followData(project, served, loadProjectModels(project)).located.flatMap(
-    ({ finding }): Evaporation[] => {
-      const {
-        type,
-        cwe,
-        severity,
-        file,
-        line,
-        description,
-        fix,
-        flow: [source],
-        flow,
-      } = finding;
-      const isFromRoute =
-        flow.length > 1 &&
-        shown.some(
-          ({ file: own, handler }) =>
-            source?.file === own && source.line >= handler.line && source.line <= handler.endLine,
-        );
-      return isFromRoute ? [{ type, side: 'backend', cwe, severity, file, line, description, fix }] : [];
-    },
-  );
-  const crossings = pairs.flatMap(({ request, route }): Evaporation[] => {
-    const nearby = casts.filter(
-      (one) => one.file === request.file && !/JSON body|response/.test(one.boundary),
-    );
-    const cast = nearby.find((one) => one.owner === request.owner) ?? nearby[0];
-    if (!cast || !route.trustedAt) return [];
-    const description = `${cast.file}:${cast.at.line} casts ${cast.boundary} to ${cast.type}; ${request.method} ${request.path} is sent from that file, and ${route.file}:${route.trustedAt.line} takes the body on trust.`;
-    return [
-      {
-        ...describeRoute(route),
-        type: 'cross_file_type_evaporation',
-        side: 'both',
-        severity: 'high',
-        description,
-      },
-    ];
-  });
+  const shown = backend ? servers.routes : [...new Set(pairs.map(({ route }) => route))];
+  const read = [...new Set([...scripts, ...backs])];
+  const gaps = [
+    ...project.listSkipped(read),
+    ...[clients, servers].flatMap(({ flows }) => [...flows.skipped, ...flows.limits]),
+  ];
   return {
     vulnerabilities: [
-      ...crossings,
-      ...casts.map(describeCast),
-      ...shown.filter((route) => route.trustedAt).map(describeRoute),
-      ...injections,
+      ...pairs.flatMap(({ request, route }) => listCrossings(project, request, route, clients.casts)),
+      ...clients.casts.map(describeCast),
+      ...shown.filter((route) => route.trustedAt).map((route) => describeRoute(project, route)),
+      ...listInjections(project, shown, servers.flows),
     ],
     matched_endpoints: pairs.map(({ request, route }) => ({
       method: request.method,
@@ -196,7 +233,7 @@ export function scanEvaporation(
       backend_line: route.at.line,
       backend_validates: !route.trustedAt,
     })),
-    files_analyzed: read.size,
-    skipped: project.listSkipped([...read]),
+    files_analyzed: read.length,
+    skipped: [...new Map(gaps.map((gap) => [`${gap.file} ${gap.reason}`, gap])).values()],
   };
 }

@@ -1,6 +1,6 @@
 // Small questions about the IR that both sides of a request ask.
-import type { Call, Expression, FunctionIr, ModuleIr, Span } from '../ir/nodes.ts';
-import { listBoundNames, walk, type IrNode } from '../ir/walk.ts';
+import type { Expression, FunctionIr, ModuleIr, Span } from '../ir/nodes.ts';
+import { walk, type IrNode } from '../ir/walk.ts';
 
 /** The path to a value with its calls marked, such as `fetch().json()`. What has no name is `?`. */
 export function spellChain(expression: Expression): string {
@@ -23,33 +23,12 @@ export function spellChain(expression: Expression): string {
   }
 }
 
-const isWithin = (inner: Span, outer: Span): boolean => inner.start >= outer.start && inner.end <= outer.end;
+export const isWithin = (inner: Span, outer: Span): boolean =>
+  inner.start >= outer.start && inner.end <= outer.end;
 
 /** The innermost function around a place. */
 export function findFunctionAt(module: ModuleIr, at: Span): FunctionIr {
   return module.functions.findLast((one) => isWithin(at, one)) ?? module.main;
-}
-
-export function listCalls(root: IrNode[] | IrNode): Call[] {
-  const calls: Call[] = [];
-  walk(root, (node) => {
-    if (node.kind === 'call') calls.push(node);
-  });
-  return calls;
-}
-
-/** For each variable, what is first assigned to it or to the pattern that it is part of. */
-export function listInitializers(module: ModuleIr): Map<number, Expression> {
-  const initializers = new Map<number, Expression>();
-  walk(module.main.body, (node) => {
-    if ((node.kind !== 'declare' && node.kind !== 'assign') || !node.value) return;
-    for (const { binding } of (node.kind === 'declare' ? [node.target] : node.targets).flatMap(
-      listBoundNames,
-    )) {
-      if (binding >= 0 && !initializers.has(binding)) initializers.set(binding, node.value);
-    }
-  });
-  return initializers;
 }
 
 const VALIDATOR =
@@ -103,18 +82,18 @@ export function normalizePath(path: string): string {
     .join('/')}`;
 }
 
-/** A text with `*` for what is not constant. */
+/** A text, with `spellPart` saying what stands for the parts that are not written out. */
 export function spellText(
   expression: Expression | undefined,
-  initializers: Map<number, Expression>,
-  depth = 0,
+  spellPart: (part: Expression) => string,
 ): string {
-  const spell = (inner: Expression | undefined): string =>
-    depth > 4 ? '*' : spellText(inner, initializers, depth + 1);
-  if (expression?.kind === 'literal') return String(expression.value);
-  if (expression?.kind === 'template')
-    return expression.parts.map((part) => (typeof part === 'string' ? part : spell(part.value))).join('');
-  if (expression?.kind === 'binary' && expression.operator === '+')
-    return spell(expression.left) + spell(expression.right);
-  return expression?.kind === 'name' ? spell(initializers.get(expression.binding)) : '*';
+  if (!expression) return '*';
+  if (expression.kind === 'literal') return String(expression.value);
+  if (expression.kind === 'template')
+    return expression.parts
+      .map((part) => (typeof part === 'string' ? part : spellText(part.value, spellPart)))
+      .join('');
+  if (expression.kind === 'binary' && expression.operator === '+')
+    return spellText(expression.left, spellPart) + spellText(expression.right, spellPart);
+  return spellPart(expression);
 }

@@ -1,6 +1,9 @@
 // Chooses the files to scan along with a change.
 import path from 'node:path';
 import type { ProjectView } from '../index/project-view.ts';
+import { resolverOf } from '../index/resolver.ts';
+import { isTestFile } from '../index/spelling.ts';
+import { NONE, type Import } from '../languages/facts.ts';
 import { languageOf } from '../languages/index.ts';
 
 export const MAX_CALLERS = 40;
@@ -22,68 +25,94 @@ function nameModule(file: string): string {
   return /^(index|__init__)$/.test(name) ? path.basename(dir) : name;
 }
 
-/** Whether the text of `other` could refer to `file`, by its module's name or as part of one package. */
-function mayImport(other: string, text: string, file: string): boolean {
+/** Whether `other` can name what is in `file`. The text only spares the parsing of files that cannot. */
+function canReach(project: ProjectView, other: string, text: string, file: string): boolean {
   const family = languageOf(file)?.family;
   if (languageOf(other)?.family !== family) return false;
-  // Java reaches a class through an interface that does not name it.
-  if (family === 'java') return true;
-  if (family === 'go')
-    return (
-      path.dirname(other) === path.dirname(file) || text.includes(`/${path.basename(path.dirname(file))}"`)
-    );
-  return text.includes(nameModule(file)) || text.includes(path.basename(path.dirname(file)));
+  const folder = path.dirname(file);
+  if (family === 'go') return path.dirname(other) === folder || text.includes(`/${path.basename(folder)}"`);
+  if (family === 'java') {
+    // A class is also reached through an interface that does not name it.
+    const types = project
+      .facts(file)
+      ?.definitions.flatMap(({ name, bases, parent }) => (parent === NONE ? [name, ...(bases ?? [])] : []));
+    return types?.some((type) => text.includes(type.replace(/<.*/s, ''))) ?? false;
+  }
+  if (!text.includes(nameModule(file)) && !text.includes(path.basename(folder)) && !other.startsWith(folder))
+    return false;
+  return listImports(project, other, file).length > 0;
 }
 
-/**
- * The files whose data may pass through what changed. The text only narrows the search: it keeps the files that
- * name both the module and something in it that changed, and then those that name the functions which do so.
- */
+function listImports(project: ProjectView, importer: string, file: string): Import[] {
+  const imports = project.facts(importer)?.imports ?? [];
+  return imports.filter((_, index) => resolverOf(project).importedFiles(importer, index).includes(file));
+}
+
+/** A file that changed, or that calls one, and the words by which others would reach what matters in it. */
+interface Lead {
+  file: string;
+  words: string[];
+}
+
+function matchWords(words: string[]): RegExp | undefined {
+  const telling = [...new Set(words)].filter(
+    (word) => /^[\w$]+$/.test(word) && !/^(__\w+__|constructor|main)$/.test(word),
+  );
+  return telling.length > 0 ? new RegExp(`\\b(${telling.join('|').replaceAll('$', '\\$')})\\b`) : undefined;
+}
+
+/** The lead that `other` gives in its turn, if it uses this one or passes its names on. */
+function follow(
+  project: ProjectView,
+  { file, words }: Lead,
+  pattern: RegExp,
+  other: string,
+): Lead | undefined {
+  const text = project.text(other) ?? '';
+  const isNamed = pattern.test(text);
+  if ((!isNamed && !text.includes(nameModule(file))) || !canReach(project, other, text, file))
+    return undefined;
+  // A default export, and what `*` takes, is used under no name of its own.
+  const imports = listImports(project, other, file);
+  const isWhole = project.facts(file)?.exports.some(({ name }) => name === 'default' || name === '=');
+  const isPassingOn = imports.some(({ name }) => name === '*');
+  if (!isNamed && !isPassingOn && !(isWhole && imports.length > 0)) return undefined;
+  const definitions = project.facts(other)?.definitions ?? [];
+  const users = definitions.filter(
+    ({ parameters, start, end }) => parameters && pattern.test(text.slice(start, end)),
+  );
+  return {
+    file: other,
+    words: [...users.map(({ name }) => name), ...(isPassingOn || users.length === 0 ? words : [])],
+  };
+}
+
+/** The files whose data may pass through what changed: those that use it, then those that use them, and so on. */
 export function findCallers(
   before: ProjectView,
   after: ProjectView,
   changed: string[],
 ): { files: string[]; isCut: boolean } {
   const found = new Set(changed);
-  let wanted = changed.map((file) => ({ file, words: listReachingWords(before, after, file) }));
-  for (let round = 0; round < CALLER_ROUNDS && wanted.length > 0; round++) {
-    const searches = wanted
-      .map(({ file, words }) => ({
-        file,
-        words: [...new Set(words)].filter(
-          (word) => /^[\w$]+$/.test(word) && !/^(__\w+__|constructor|main)$/.test(word),
-        ),
-      }))
-      .filter(({ words }) => words.length > 0)
-      .map(({ file, words }) => ({
-        file,
-        pattern: new RegExp(`\\b(${words.join('|').replaceAll('$', '\\$')})\\b`),
-        isDefault:
-          words.length > 0 &&
-          after.facts(file)?.exports.some(({ name }) => name === 'default' || name === '='),
-      }));
-    wanted = [];
-    for (const other of searches.length > 0 ? after.files() : []) {
-      const text = found.has(other) ? '' : (after.text(other) ?? '');
-      const search =
-        text &&
-        searches.find(
-          ({ file, pattern, isDefault }) =>
-            (pattern.test(text) || (isDefault && text.includes(`/${nameModule(file)}`))) &&
-            mayImport(other, text, file),
-        );
-      if (!search) continue;
-      if (found.size >= changed.length + MAX_CALLERS) return { files: [...found], isCut: true };
-      found.add(other);
-      const users = (after.facts(other)?.definitions ?? []).filter(
-        ({ parameters, start, end }) => parameters && search.pattern.test(text.slice(start, end)),
-      );
-      const isPassingOn = after.facts(other)?.definitions.length === 0;
-      wanted.push({
-        file: other,
-        words: isPassingOn ? (search.pattern.source.match(/\w{2,}/g) ?? []) : users.map(({ name }) => name),
-      });
+  let leads = changed.map((file): Lead => ({ file, words: listReachingWords(before, after, file) }));
+  for (let round = 0; round < CALLER_ROUNDS; round++) {
+    const next: Lead[] = [];
+    for (const lead of leads) {
+      const pattern = matchWords(lead.words);
+      for (const other of pattern ? after.files() : []) {
+        // A test gives no input of a stranger's choosing.
+        const further =
+          pattern &&
+          !found.has(other) &&
+          !isTestFile(after.label(other)) &&
+          follow(after, lead, pattern, other);
+        if (!further) continue;
+        if (found.size >= changed.length + MAX_CALLERS) return { files: [...found], isCut: true };
+        found.add(other);
+        next.push(further);
+      }
     }
+    leads = next;
   }
   return { files: [...found], isCut: false };
 }

@@ -11,6 +11,7 @@ import { Interpreter } from './engine/interpreter.ts';
 import type { Hit } from './engine/machine.ts';
 import { lowerFile } from './engine/units.ts';
 import { openFragment } from './fragment.ts';
+import { listSyntaxGaps } from './gaps.ts';
 import { findRules, loadCatalog, loadModels } from './models/load.ts';
 
 export interface Sink {
@@ -92,13 +93,10 @@ export function listSinks(
       owasp_category: owasp,
     });
   }
-  const [line] = project.facts(path)?.errorLines ?? [];
-  const reason =
-    project.whySkipped(path) ??
-    (line && `syntax error at line ${line}; the code around it may have been missed`);
+
   return {
     language: language?.name ?? '',
     sinks: [...sinks.values()],
-    limits: reason ? [{ file: project.label(path), reason }] : [],
+    limits: [...project.listSkipped([path]), ...listSyntaxGaps(project, path)],
   };
 }

@@ -3,7 +3,9 @@ import { BASELINE, PROJECT_MODELS, type Gap, type ScanReport } from '../../../sh
 import type { ProjectView } from '../index/project-view.ts';
 import { languageOf } from '../languages/index.ts';
 import { Interpreter } from './engine/interpreter.ts';
+import type { Machine } from './engine/machine.ts';
 import { listFindings, type Located } from './findings.ts';
+import { listSyntaxGaps } from './gaps.ts';
 import { loadModels, type ModelSet } from './models/load.ts';
 import { isSuppressedByComment, parseBaseline, settingsPath } from './suppressions.ts';
 
@@ -15,6 +17,7 @@ const PARAMETER_CONFIDENCE = 0.5;
 export interface ScanOptions {
   threshold?: number;
   maxDepth?: number;
+  observe?: Machine['options']['observe'];
   isOutOfTime?(this: void): boolean;
   progress?(this: void, message: string, done: number, total: number): void;
 }
@@ -48,6 +51,7 @@ export function followData(
   const interpreter = new Interpreter(project, models, {
     maxDepth,
     distrustsParameters: threshold <= PARAMETER_CONFIDENCE,
+    observe: options.observe,
   });
   const skipped: Gap[] = [];
   const limits: Gap[] = [];
@@ -61,12 +65,7 @@ export function followData(
     else if (!interpreter.scanFile(file)) skip(project.whySkipped(file) ?? 'it could not be read');
     else {
       analyzed++;
-      const [line] = project.facts(file)?.errorLines ?? [];
-      if (line)
-        limits.push({
-          file: project.label(file),
-          reason: `syntax error at line ${line}; the code around it may have been missed`,
-        });
+      limits.push(...listSyntaxGaps(project, file));
     }
   }
   interpreter.finish();

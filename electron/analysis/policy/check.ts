@@ -1,5 +1,6 @@
 import picomatch from 'picomatch';
 import type { Gap } from '../../../shared/security.ts';
+import { listSyntaxGaps } from '../flow/gaps.ts';
 import type { ProjectView } from '../index/project-view.ts';
 import { resolverOf, type Target } from '../index/resolver.ts';
 import type { JobContext } from '../jobs/job.ts';
@@ -117,14 +118,6 @@ export function checkPolicy(
     ...project.listSkipped(files),
     ...late.map((file) => ({ file: project.label(file), reason: 'the time ran out' })),
   ];
-  const broken = files.flatMap((file) => {
-    const [line] = late.includes(file) ? [] : (project.facts(file)?.errorLines ?? []);
-    return line
-      ? {
-          file: project.label(file),
-          reason: `syntax error at line ${line}; the code around it may have been missed`,
-        }
-      : [];
-  });
+  const broken = files.flatMap((file) => (late.includes(file) ? [] : listSyntaxGaps(project, file)));
   return { violations, files_checked: files.length - skipped.length, skipped: [...skipped, ...broken] };
 }

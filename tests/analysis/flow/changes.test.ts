@@ -26,6 +26,23 @@ async function change(files: Record<string, string>, edits: Record<string, strin
 describe('a change', () => {
   const store = SHOP['store.py'];
 
+  it('is followed into the files that import it, through barrels, and not into those that share its words', async () => {
+    const others = Array.from({ length: 50 }, (_, index) => [`lib/other${index}.js`, 'run(); // db']);
+    const run = (query: string) => `export function run(name) { pool.query('SELECT ' + ${query}); }`;
+    const project = await viewOf({
+      ...Object.fromEntries(others),
+      'lib/db.js': run('1'),
+      'lib/index.js': "export * from './db.js';",
+      'web.js': "import { run } from './lib/index.js';\nexport const show = (req, res) => run(req.query.name);",
+    });
+    const edit = (query: string) => new Map([[path.join(project.roots[0], 'lib/db.js'), run(query)]]);
+    expect(findNewFindings(project, edit('1'), edit('name'))).toMatchObject({
+      findings: [{ cwe: 'CWE-89', source_file: 'web.js' }],
+      files_analyzed: 3,
+      limits: [],
+    });
+  });
+
   it('adds nothing by moving, reformatting or renaming what was already there', async () => {
     expect(
       await change(SHOP, {

@@ -50,7 +50,9 @@ export function applySources(
   const source = rules?.sources.at(-1);
   if (!source) return value;
   const note = `${source.origin === 'random' ? 'Made by' : 'Read from'} ${showName(name)}`;
-  return withTaints(value, [createTaint(machine, source.origin, at, note, key, source.safe)]);
+  const taint = createTaint(machine, source.origin, at, note, key, source.safe);
+  taint.origin.what = source.what ?? showName(name);
+  return withTaints(value, [taint]);
 }
 
 /** The library object of that name. It is the same object throughout one task. */

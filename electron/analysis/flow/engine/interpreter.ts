@@ -246,7 +246,9 @@ export class Interpreter implements Machine {
 
   evaluate(expression: Expression): Value {
     if (++this.steps > this.task.stepLimit + 9 * STEP_LIMIT) throw new OutOfSteps();
-    return evaluateExpression(this, expression);
+    const value = evaluateExpression(this, expression);
+    this.options.observe?.(expression, value, this.frame);
+    return value;
   }
 
   execute(statements: readonly Statement[]): void {

@@ -112,7 +112,13 @@ export interface Machine {
   readonly catalog: Catalog;
   readonly store: Store;
   readonly summaries: Map<FunctionIr, Map<string, Summary>>;
-  readonly options: { maxDepth: number; distrustsParameters: boolean; listsSinks?: boolean };
+  readonly options: {
+    maxDepth: number;
+    distrustsParameters: boolean;
+    listsSinks?: boolean;
+    /** Is shown the value of every expression, each time that it is evaluated. */
+    observe?(this: void, expression: Expression, value: Value, frame: Frame): void;
+  };
   frame: Frame;
   task: Task;
   steps: number;

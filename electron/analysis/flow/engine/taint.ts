@@ -19,6 +19,8 @@ export interface Origin {
   /** `local` is whoever runs the program; `parameter` is a caller that the scan cannot see. */
   kind: 'remote' | 'local' | 'parameter' | 'random';
   site: Site;
+  /** What its model calls the data. */
+  what?: string;
 }
 
 /**

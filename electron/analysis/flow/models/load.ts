@@ -171,14 +171,9 @@ export interface ModelSet {
   of(this: void, language: LanguageFamily): Models;
 }
 
-let latest: { text: string; set: ModelSet } | undefined;
-
-/** Lathe's models, with those in the text of a project's file. */
-export function loadModels(text = ''): ModelSet {
-  if (latest?.text === text) return latest.set;
-  const own: ModelFile = parseSettings(modelFile, text, PROJECT_MODELS);
+function extendModels(own: ModelFile): ModelSet {
   const compiled = new Map<LanguageFamily, Models>();
-  const set: ModelSet = {
+  return {
     exclude: own.exclude,
     of(language) {
       const models = compiled.get(language) ?? compile(language, own[language]);
@@ -186,8 +181,20 @@ export function loadModels(text = ''): ModelSet {
       return models;
     },
   };
-  latest = { text, set };
-  return set;
+}
+
+let latest: { text: string; set: ModelSet } | undefined;
+
+/** Lathe's models, with those in the text of a project's file. */
+export function loadModels(text = ''): ModelSet {
+  if (latest?.text === text) return latest.set;
+  latest = { text, set: extendModels(parseSettings(modelFile, text, PROJECT_MODELS)) };
+  return latest.set;
+}
+
+/** Lathe's models, with every place where untyped data enters a program as a source. */
+export function loadBoundaryModels(): ModelSet {
+  return extendModels(readResource(modelFile, 'boundaries'));
 }
 
 /** The rules for a name; failing that, those for its method on a receiver of any type. */

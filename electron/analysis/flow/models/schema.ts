@@ -64,7 +64,13 @@ const confidence = z.number().min(0).max(1).optional();
 const bits = oneOrMany(z.enum([...FLOW_KINDS, ...MARKS, 'all'])).transform(toBits);
 const origin = z.enum(['remote', 'local', 'random']);
 
-const source = z.strictObject({ names, origin: origin.default('remote'), safe: bits.optional() });
+const source = z.strictObject({
+  names,
+  origin: origin.default('remote'),
+  safe: bits.optional(),
+  /** What findings call the data. */
+  what: z.string().optional(),
+});
 
 const sink = z.strictObject({
   ...conditional,
