@@ -2,11 +2,17 @@
 import { allOf, fieldOf, readKey, tupleOf } from './containers.ts';
 import { load, loadFrom, storeIn } from './members.ts';
 import { createCell, OPAQUE } from './solver.ts';
-import type { Cell, Site, Value } from './values.ts';
+import type { Cell, FunctionValue, Site, Value } from './values.ts';
 import { isOutside, type World } from './world.ts';
 
-const isAccessor = (value: Value, role?: string): boolean =>
-  value.kind === 'function' && (role ? [role] : ['getter', 'setter']).includes(value.routine.ir.role);
+/** The function of a getter or setter, written as one or defined by descriptor. */
+function findAccessor(value: Value): { role: string; function: FunctionValue } | undefined {
+  if (value.kind === 'accessor') return value;
+  const role = value.kind === 'function' && value.routine.ir.role;
+  return value.kind === 'function' && (role === 'getter' || role === 'setter')
+    ? { role, function: value }
+    : undefined;
+}
 
 const implyCall = ({ caller, line, rules }: Site): Site => ({ caller, line, rules, isImplied: true });
 
@@ -33,13 +39,26 @@ export function callHook(
   );
 }
 
+function callAccessor(
+  world: World,
+  member: Value,
+  role: string,
+  object: Cell,
+  site: Site,
+  operands: Cell[],
+): Cell | undefined {
+  const accessor = findAccessor(member);
+  if (accessor?.role !== role) return undefined;
+  if (member.kind === 'accessor') world.flow(object, accessor.function.routine.self);
+  return world.apply(world.cellOf(accessor.function), site, operands);
+}
+
 export function readMember(world: World, object: Cell, name: string, site: Site): Cell {
   const members = load(world, object, name, site.rules);
   if (!world.accessors.has(name)) return members;
-  return world.derive(members, (member) => {
-    if (!isAccessor(member)) return member;
-    return isAccessor(member, 'getter') && world.apply(world.cellOf(member), implyCall(site), []);
-  });
+  return world.derive(members, (member) =>
+    findAccessor(member) ? callAccessor(world, member, 'getter', object, implyCall(site), []) : member,
+  );
 }
 
 export function writeMember(world: World, object: Cell, name: string, value: Cell, site: Site): void {
@@ -47,11 +66,7 @@ export function writeMember(world: World, object: Cell, name: string, value: Cel
     world.watch(object, (each) => storeIn(world, each, name, value));
   if (!world.accessors.has(name)) return;
   const members = load(world, object, name, site.rules);
-  world.apply(
-    world.derive(members, (member) => isAccessor(member, 'setter') && member),
-    site,
-    [value],
-  );
+  world.watch(members, (member) => callAccessor(world, member, 'setter', object, site, [value]));
 }
 
 /** Calls `known` with each key that the cell holds, and `unknown` once if it may hold others. */

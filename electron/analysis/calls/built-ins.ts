@@ -1,23 +1,16 @@
-// What the standard libraries do with functions, and with the containers that hold them.
+// What the functions of the standard libraries do with functions, and with the containers that hold them.
 import { iterate, readIndex, writeIndex } from './access.ts';
 import { addBase, instanceOf } from './classes.ts';
-import {
-  allOf,
-  copyFields,
-  elementsOf,
-  fieldOf,
-  listOf,
-  mirrorFields,
-  sliceOf,
-  tupleOf,
-} from './containers.ts';
-import { findClass, load, storeIn } from './members.ts';
-import type { FunctionModel, MethodModel } from './rules.ts';
-import { createCell, OPAQUE } from './solver.ts';
+import { copyFields, elementsOf, fieldOf, listOf, mirrorFields, tupleOf } from './containers.ts';
+import { defineProperties, defineProperty } from './descriptors.ts';
+import { findClass, storeIn } from './members.ts';
+import { awaitAll, awaitAllSettled, createPromise, rejectWith } from './promises.ts';
+import type { FunctionModel } from './rules.ts';
+import { createCell } from './solver.ts';
 import type { Cell, Container, Invocation, Operand, Routine, Site } from './values.ts';
 import { createContainer, type World } from './world.ts';
 
-interface Use {
+export interface Use {
   world: World;
   site: Site;
   operands: Operand[];
@@ -28,14 +21,14 @@ interface Use {
   last: Cell;
 }
 
-function describeUse(world: World, { site, operands }: Invocation): Use {
+export function describeUse(world: World, { site, operands }: Invocation): Use {
   const all = operands.map(({ cell, spread }) => (spread ? elementsOf(world, cell) : cell));
   const [first = createCell(), second = createCell()] = all;
   return { world, site, operands, all, first, second, last: all.at(-1) ?? first };
 }
 
 /** Calls whichever arguments are functions. */
-function callBack({ world, site, all }: Use, given: Cell[]): Cell {
+export function callBack({ world, site, all }: Use, given: Cell[]): Cell {
   const callable = world.derive(
     world.union(all),
     (value) => (value.kind === 'function' || value.kind === 'class') && value,
@@ -45,19 +38,20 @@ function callBack({ world, site, all }: Use, given: Cell[]): Cell {
 
 const listElements = ({ world, all, site }: Use): Cell[] => all.map((cell) => iterate(world, cell, site));
 
-function addTo(world: World, containers: Cell, elements: Cell): Cell {
+export function addTo(world: World, containers: Cell, elements: Cell): Cell {
   world.watch(containers, (value) => value.kind === 'container' && world.flow(elements, value.unkeyed));
   return containers;
 }
 
-function mergeInto({ world, operands }: Use, target: Container): void {
+export function mergeInto({ world, operands }: Use, target: Container): void {
   for (const { cell, name } of operands) {
     if (name) world.flow(cell, fieldOf(target, name));
     else copyFields(world, cell, target);
   }
 }
 
-const listPairs = (world: World, values: Cell): Cell => listOf(world, tupleOf(world, [world.opaque, values]));
+export const listPairs = (world: World, values: Cell): Cell =>
+  listOf(world, tupleOf(world, [world.opaque, values]));
 
 const FUNCTIONS: Record<FunctionModel, (use: Use) => Cell> = {
   inert: ({ world }) => world.opaque,
@@ -114,7 +108,7 @@ const FUNCTIONS: Record<FunctionModel, (use: Use) => Cell> = {
     });
     return first;
   },
-  create({ world, first }) {
+  create({ world, first, second, site }) {
     const object = createContainer('object');
     copyFields(world, first, object);
     const instances = world.derive(
@@ -122,6 +116,7 @@ const FUNCTIONS: Record<FunctionModel, (use: Use) => Cell> = {
       (value) => value.kind === 'instance' && instanceOf(value.class, 'exact'),
     );
     world.add(instances, object);
+    defineProperties(world, world.cellOf(object), second, site);
     return instances;
   },
   transform(use) {
@@ -146,19 +141,21 @@ const FUNCTIONS: Record<FunctionModel, (use: Use) => Cell> = {
       second,
       world.derive(first, (value) => value.kind === 'class' && instanceOf(value, 'declared')),
     ]),
-  promise(use) {
-    const promise = use.world.cellOf(OPAQUE);
-    callBack(use, [use.world.cellOf({ kind: 'fulfil', promise }), use.world.opaque]);
-    return promise;
-  },
+  promise: ({ world, first, site }) => createPromise(world, first, site),
+  reject: ({ world, first }) => rejectWith(world, first),
+  all: ({ world, first }) => awaitAll(world, first),
+  allSettled: ({ world, first }) => awaitAllSettled(world, first),
   define({ world, first, second, last, site }) {
-    const read = (name: string): Cell => load(world, last, name, site.rules);
-    const getters = world.derive(
-      read('get'),
-      (getter) => getter.kind === 'function' && getter.routine.returns,
-    );
-    writeIndex(world, first, second, world.union([read('value'), getters]), site);
+    defineProperty(world, first, second, last, site);
     return first;
+  },
+  defineAll({ world, first, second, site }) {
+    defineProperties(world, first, second, site);
+    return first;
+  },
+  schedule(use) {
+    use.world.defer('callback', () => callBack({ ...use, all: [use.first] }, use.all.slice(2)));
+    return use.world.opaque;
   },
 };
 
@@ -186,74 +183,6 @@ export function applyPartially(world: World, callee: Cell, operands: Operand[]):
   });
 }
 
-const METHODS: Record<MethodModel, (use: Use, receiver: Cell, elements: Cell) => Cell> = {
-  add: ({ world, all }, receiver) => addTo(world, receiver, world.union(all)),
-  addAll: ({ world, all }, receiver) => addTo(world, receiver, elementsOf(world, world.union(all))),
-  put({ world, first, last, site }, receiver) {
-    writeIndex(world, receiver, first, last, site);
-    return site.rules.hasPrototypes ? receiver : world.union([last, readIndex(world, receiver, first, site)]);
-  },
-  merge(use, receiver) {
-    use.world.watch(receiver, (value) => value.kind === 'container' && mergeInto(use, value));
-    return use.world.opaque;
-  },
-  get: ({ world, first, second, site }, receiver) =>
-    world.union([readIndex(world, receiver, first, site), second]),
-  element: (_use, _receiver, elements) => elements,
-  slice({ world, all }, receiver) {
-    const [start, end] = [0, Infinity].map((absent, position) => {
-      const [only, other] = all[position]?.values ?? [];
-      if (!all[position]) return absent;
-      return only?.kind === 'constant' && !other && only.key.startsWith('#')
-        ? Number(only.key.slice(1))
-        : undefined;
-    });
-    return sliceOf(world, receiver, start, end);
-  },
-  same: (_use, receiver) => receiver,
-  values: ({ world }, _receiver, elements) => listOf(world, elements),
-  entries: ({ world }, _receiver, elements) => listPairs(world, elements),
-  enumerate: ({ world }, _receiver, elements) => listPairs(world, elements),
-  transform: (use, _receiver, elements) => listOf(use.world, callBack(use, [elements])),
-  select(use, _receiver, elements) {
-    callBack(use, [elements]);
-    return listOf(use.world, elements);
-  },
-  find(use, _receiver, elements) {
-    callBack(use, [elements]);
-    return elements;
-  },
-  reduce(use, _receiver, elements) {
-    const total = use.world.union([use.all[1] ?? elements, createCell()]);
-    use.world.flow(callBack({ ...use, all: [use.first] }, [total, elements]), total);
-    return total;
-  },
-  step({ world }, _receiver, elements) {
-    const step = createContainer('object');
-    world.flow(elements, fieldOf(step, 'value'));
-    return world.cellOf(step);
-  },
-};
-
 export function callModelledFunction(world: World, model: FunctionModel, invocation: Invocation): void {
   world.flow(FUNCTIONS[model](describeUse(world, invocation)), invocation.result);
-}
-
-/** Applies the model to the built-in containers among the receivers, if there come to be any. */
-export function callModelledMethod(
-  world: World,
-  model: MethodModel,
-  object: Cell,
-  invocation: Invocation,
-): void {
-  let receiver: Cell | undefined;
-  world.watch(object, (value) => {
-    if (value.kind !== 'container' || value.form === 'object') return;
-    if (!receiver) {
-      receiver = createCell();
-      const elements = world.derive(receiver, (each) => each.kind === 'container' && allOf(world, each));
-      world.flow(METHODS[model](describeUse(world, invocation), receiver, elements), invocation.result);
-    }
-    world.add(receiver, value);
-  });
 }

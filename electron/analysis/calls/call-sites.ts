@@ -2,12 +2,14 @@ import type { Argument, Call, Expression, Member } from '../ir/nodes.ts';
 import { spellPath } from '../ir/walk.ts';
 import { findReferenceAt, NONE, Space } from '../languages/facts.ts';
 import { readMember } from './access.ts';
-import { applyPartially, callModelledMethod } from './built-ins.ts';
+import { applyPartially } from './built-ins.ts';
 import { instanceOf, listAncestors } from './classes.ts';
+import { callModelledMethod } from './container-methods.ts';
 import { siteAt, spellAccess, type Frame } from './frame.ts';
 import { assumeCallbacks, overloadKey } from './invoke.ts';
 import { load, loadFrom, loadInherited, variableOf } from './members.ts';
 import { importModule, readFact, readFreeName } from './modules.ts';
+import { continuePromise } from './promises.ts';
 import { createCell } from './solver.ts';
 import type { Cell, Invocation, Operand } from './values.ts';
 
@@ -165,6 +167,12 @@ function callMethod(frame: Frame, callee: Member, node: Call, invocation: Invoca
   }
   if (object && unit.rules.hasPrototypes && /^(call|apply|bind)$/.test(name))
     return callReflectively(frame, name, object, invocation);
+  if (object && unit.rules.hasPrototypes && /^(then|catch|finally)$/.test(name)) {
+    world.defer('settled', () => {
+      if (!members.values.some(({ kind }) => kind === 'function'))
+        continuePromise(world, name, object, invocation);
+    });
+  }
   if (object) callWrapperMethod(frame, name, object, members, invocation);
   expectCallee(frame, members, invocation, { name, object });
 }

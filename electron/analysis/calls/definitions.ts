@@ -125,7 +125,9 @@ export function defineFunction(outer: Frame, ir: FunctionIr): Cell {
     defining: undefined,
     stored: undefined,
   };
-  frame.yields = ir.isGenerator ? createContainer('list') : undefined;
+  frame.yields = ir.isGenerator
+    ? { ...createContainer('list'), generator: { returned: createCell(), sent: createCell() } }
+    : undefined;
   if (frame.yields) world.add(routine.returns, frame.yields);
   if (hasOwnSelf) assumeReceiver(frame, routine);
   if (ir.receiver) frame.assign(frame, ir.receiver, self);

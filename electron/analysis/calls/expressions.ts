@@ -77,6 +77,8 @@ function evaluateRecord(frame: Frame, node: RecordLiteral): Cell {
   node.entries.forEach(({ key, value }, position) => {
     const cell = evaluate(frame, value);
     const name = names[position];
+    if (name === '__proto__' && unit.rules.hasPrototypes)
+      return copyFields(world, cell, record, (field) => names.includes(field));
     if (name !== undefined)
       world.flow(cell, names.includes(name, position + 1) ? createCell() : fieldOf(record, name));
     else if (key) writeIndex(world, result, evaluate(frame, key), cell, siteAt(frame, key));
@@ -197,11 +199,19 @@ const EVALUATORS: Evaluators = {
     evaluateAll(frame, node.operands);
     return createCell();
   },
-  template: (frame, node) =>
-    evaluateAll(
-      frame,
-      node.parts.flatMap((part) => (typeof part === 'string' ? [] : [part.value, part.format])),
-    ),
+  template(frame, node) {
+    for (const part of node.parts) {
+      if (typeof part === 'string') continue;
+      callHook(
+        frame.world,
+        evaluate(frame, part.value),
+        part.conversion === 'r' ? 'repr()' : 'str()',
+        siteAt(frame, part.value),
+      );
+      evaluateAll(frame, [part.format]);
+    }
+    return frame.world.opaque;
+  },
   assign(frame, node) {
     const value = evaluate(frame, node.value);
     for (const target of node.targets) frame.assign(frame, target, value);
@@ -239,7 +249,8 @@ const EVALUATORS: Evaluators = {
     const value = node.value ? evaluate(frame, node.value) : createCell();
     const given = node.delegates ? iterate(frame.world, value, siteAt(frame, node)) : value;
     if (frame.yields) frame.world.flow(given, frame.yields.unkeyed);
-    return createCell();
+    if (!node.delegates) return frame.yields?.generator?.sent ?? createCell();
+    return frame.world.derive(value, (inner) => inner.kind === 'container' && inner.generator?.returned);
   },
   cast(frame, node) {
     const value = evaluate(frame, node.value);

@@ -65,7 +65,11 @@ export const siteAt = (frame: Frame, { line }: Span): Site => ({
 export function readName(frame: Frame, { name, binding }: Name): Cell {
   if (name === frame.unit.rules.ownTypeName && frame.classes[0]) return frame.classes[0].cell;
   if (name === 'arguments' && binding === NONE && frame.unit.rules.hasPrototypes) {
-    return frame.world.cellOf((frame.routine.arguments ??= createContainer('list')));
+    // An arrow function has none of its own.
+    let { ir } = frame.routine;
+    while (ir.role === 'lambda' && ir.parent) ir = ir.parent;
+    const routine = frame.world.routines.get(ir) ?? frame.routine;
+    return frame.world.cellOf((routine.arguments ??= createContainer('list')));
   }
   if (binding === NONE) return readFreeName(frame.world, frame.unit, name);
   return frame.latest.get(binding) ?? variableOf(frame.unit, binding);

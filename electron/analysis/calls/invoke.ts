@@ -180,7 +180,7 @@ export function invoke(world: World, callee: Cell, invocation: Invocation): void
   world.watch(callee, (value) => {
     if (value.kind === 'function') callFunction(world, value, invocation);
     else if (value.kind === 'class') construct(world, value, invocation);
-    else if (value.kind === 'fulfil') world.flow(invocation.operands[0]?.cell ?? world.opaque, value.promise);
+    else if (value.kind === 'settle') world.flow(invocation.operands[0]?.cell ?? world.opaque, value.into);
     else if (value.kind === 'external') callOutside(world, value.name, invocation);
     else if (value.kind === 'instance' && value.class.rules.hooks.call) {
       callMember(world, value, value.class.rules.hooks.call, invocation);

@@ -112,7 +112,11 @@ export function loadInherited(
       seen.add(cell);
     }
     if (receiver.kind === 'class' || after) return;
-    for (const each of order) world.flow(obtain(instanceOf(each, 'declared').fields, name, createCell), into);
+    for (const each of order) {
+      world.flow(obtain(instanceOf(each, 'declared').fields, name, createCell), into);
+      if (each.prototypeClass)
+        world.flow(obtain(instanceOf(each.prototypeClass, 'exact').fields, name, createCell), into);
+    }
   });
 }
 
@@ -141,7 +145,13 @@ function loadFromSubclasses(world: World, of: ClassValue, name: string, into: Ce
 }
 
 function loadFromInstance(world: World, instance: Instance, name: string, into: Cell): void {
-  world.flow(obtain(instanceOf(instance.class, 'exact').fields, name, createCell), into);
+  const field = obtain(instanceOf(instance.class, 'exact').fields, name, createCell);
+  world.flow(field, into);
+  if (instance.class.rules.hasPrototypes)
+    world.watch(
+      field,
+      (member) => member.kind === 'function' && giveReceiver(world, member.routine, instance),
+    );
   loadInherited(world, instance, name, into);
   if (instance.form === 'declared') loadFromSubclasses(world, instance.class, name, into);
 }
@@ -255,6 +265,7 @@ function storeMethod(world: World, of: ClassValue, name: string, cell: Cell): vo
 
 function setPrototype(world: World, of: ClassValue, prototype: Cell): void {
   world.watch(prototype, (value) => {
+    if (value.kind === 'instance' && value.form === 'exact') of.prototypeClass ??= value.class;
     if (value.kind === 'instance') addBase(world, of, value.class);
     else if (value.kind === 'container')
       mirrorFields(value, (key, cell) => storeMethod(world, of, key, cell));

@@ -7,6 +7,7 @@ import { PYTHON_CALLS } from '../languages/python/calls.ts';
 import { RUST_CALLS } from '../languages/rust/calls.ts';
 import { linkStructuralInterfaces } from './classes.ts';
 import { createRoutine } from './definitions.ts';
+import { listDescribedNames } from './descriptors.ts';
 import { listEdges } from './edges.ts';
 import { evaluate } from './expressions.ts';
 import { injectFixtures } from './fixtures.ts';
@@ -84,6 +85,7 @@ export function resolveCalls(files: SourceFile[], host: ModuleHost, isSpent: () 
       else if (each.owner ?? each.role === 'method') obtain(world.methods, each.name, () => []).push(each);
     }
   }
+  for (const name of [...world.units.values()].flatMap(listDescribedNames)) world.accessors.add(name);
   for (const unit of world.units.values()) {
     try {
       readUnit(world, unit);

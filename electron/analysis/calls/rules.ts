@@ -10,12 +10,18 @@ export type FunctionModel =
   | ('element' | 'enumerate' | 'zip' | 'entries' | 'append' | 'assign' | 'inherit' | 'create')
   /** Calls its function on the elements of the other arguments, and lists the results or those elements. */
   | ('transform' | 'select')
-  | ('partial' | 'getAttribute' | 'setAttribute' | 'classOf' | 'cast' | 'promise' | 'define');
+  | ('partial' | 'getAttribute' | 'setAttribute' | 'classOf' | 'cast')
+  /** Gives an object a property, or several, from descriptors. */
+  | ('define' | 'defineAll')
+  /** Calls its function later, with the arguments after the delay. */
+  | 'schedule'
+  | ('promise' | 'reject' | 'all' | 'allSettled');
 
 /** The same for a method of a built-in container. */
 export type MethodModel =
   | ('add' | 'addAll' | 'put' | 'merge' | 'get' | 'element' | 'same' | 'values' | 'entries' | 'enumerate')
-  | ('transform' | 'select' | 'find' | 'reduce' | 'step' | 'slice');
+  | ('transform' | 'select' | 'find' | 'reduce' | 'step' | 'slice')
+  | ('concatenate' | 'flatten' | 'transformFlat' | 'send');
 
 /** How calls work in a language, beyond what the IR says. */
 export interface CallRules {
@@ -44,7 +50,7 @@ export interface CallRules {
   methods: Map<string, MethodModel>;
   /** Generic types that stand for their first argument. */
   wrappers: Set<string>;
-  /** Methods of those wrappers that give what is wrapped, and those that pass it to a function. */
+  /** Methods of those wrappers that give what is wrapped, and those that pass it to a function. A promise's are apart. */
   unwrappers: Set<string>;
   continuations: Set<string>;
   /** Methods of built-in types, which are therefore never matched by name alone. */

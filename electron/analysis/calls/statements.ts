@@ -28,7 +28,7 @@ function readItem(frame: Frame, node: Each): Cell {
 function runReturn(frame: Frame, value: Expression | undefined): void {
   const { world, routine } = frame;
   const cell = read(frame, value);
-  if (frame.yields) return;
+  if (frame.yields?.generator) return world.flow(cell, frame.yields.generator.returned);
   const position = routine.ir.parameters.findIndex(
     ({ target, passing, default: fallback }) =>
       value?.kind === 'name' &&
@@ -106,6 +106,7 @@ const RUNNERS: Runners = {
   throw(frame, node) {
     const { world } = frame;
     const thrown = world.union([read(frame, node.value), read(frame, node.cause)]);
+    if (frame.unit.rules.hasPrototypes) world.flow(thrown, (frame.routine.thrown ??= createCell()));
     // Raising a class makes an instance of it.
     if (frame.unit.rules.hasExplicitSelf) {
       world.apply(

@@ -42,6 +42,8 @@ export interface Routine {
   /** Parameters that it returns as they came. Each call gets back its own argument, and not everyone's. */
   returnedParameters: number[];
   owner?: ClassValue;
+  /** What its own code throws. */
+  thrown?: Cell;
   properties?: Container;
   /** JavaScript's `arguments`, if it is read. */
   arguments?: Container;
@@ -69,6 +71,8 @@ export interface ClassValue {
   hasOutsideBase: boolean;
   subclasses: ClassValue[];
   order?: ClassValue[];
+  /** The class of the instance that it has as its prototype, whose fields it inherits. */
+  prototypeClass?: ClassValue;
   /** Searches to repeat if its place in the hierarchy changes. */
   searches: (() => void)[];
   loads: Map<string, Cell>;
@@ -97,6 +101,8 @@ export interface Container {
   length?: number;
   /** Made from a declared type, and so says nothing that the next declaration will not. */
   isDeclared?: boolean;
+  /** Of a generator: what it returns at its end, and what is sent to its `yield`s. */
+  generator?: { returned: Cell; sent: Cell };
   /** Told of each field, present and future. */
   mirrors?: ((key: string, cell: Cell) => void)[];
 }
@@ -115,8 +121,12 @@ export type Value =
   | (FunctionValue | ClassValue | Instance | Container | ModuleValue)
   /** A string or a whole number, which may be used as a key. */
   | { kind: 'constant'; key: string }
-  /** The function that fulfils a promise. A promise is the same value as what it is fulfilled with. */
-  | { kind: 'fulfil'; promise: Cell }
+  /** The function that fulfils or rejects a promise, by putting its argument in `into`. */
+  | { kind: 'settle'; into: Cell }
+  /** A promise is the same value as what it is fulfilled with, and this beside it holds what it is rejected with. */
+  | { kind: 'rejection'; reasons: Cell }
+  /** A function that a property's descriptor makes a getter or a setter. */
+  | { kind: 'accessor'; role: 'getter' | 'setter'; function: FunctionValue }
   /** A type alias, with what a value of that type may be. */
   | { kind: 'alias'; instances: Cell }
   /** `name` is dotted, and is kept only on the way to a function that the language's rules model. */

@@ -76,4 +76,6 @@ export function createContainer(form: Container['form']): Container {
   return { kind: 'container', form, fields: new Map(), unkeyed: createCell() };
 }
 
-export const isOutside = (value: Value): boolean => value.kind === 'external' || value.kind === 'constant';
+/** Whether nothing of the project can be reached through it by a member, an index or a call. */
+export const isOutside = ({ kind }: Value): boolean =>
+  kind === 'external' || kind === 'constant' || kind === 'rejection';

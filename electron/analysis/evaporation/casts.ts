@@ -2,8 +2,8 @@
 import { BIT } from '../flow/models/kinds.ts';
 import type { Expression, ModuleIr, Span, Type } from '../ir/nodes.ts';
 import { walk } from '../ir/walk.ts';
-import type { Datum } from '../symbolic/data.ts';
-import { isPartOf, Observation, type Sighting } from './observation.ts';
+import type { Datum } from '../flow/engine/taint.ts';
+import { isPartOf, type Observation, type Sighting } from './observation.ts';
 import { examines, findFunctionAt } from './syntax.ts';
 
 const VAGUE_TYPES = /^(any|unknown|string|object|HTML\w*Element|Element|File)$/;

@@ -2,7 +2,7 @@
 import { findLikelyText, isReference } from '../flow/engine/values.ts';
 import type { Call, Expression, FunctionIr, ModuleIr, Span } from '../ir/nodes.ts';
 import { walk } from '../ir/walk.ts';
-import { Observation } from './observation.ts';
+import type { Observation } from './observation.ts';
 import { examines, isWithin, normalizePath, spellChain, spellText } from './syntax.ts';
 
 /** Matches what the models call a request's body. */

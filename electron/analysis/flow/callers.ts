@@ -36,7 +36,9 @@ function canReach(project: ProjectView, other: string, text: string, file: strin
     const types = project
       .facts(file)
       ?.definitions.flatMap(({ name, bases, parent }) => (parent === NONE ? [name, ...(bases ?? [])] : []));
-    return types?.some((type) => text.includes(type.replace(/<.*/s, ''))) ?? false;
+    return (
+      path.dirname(other) === folder || (types ?? []).some((type) => text.includes(type.replace(/<.*/s, '')))
+    );
   }
   if (!text.includes(nameModule(file)) && !text.includes(path.basename(folder)) && !other.startsWith(folder))
     return false;

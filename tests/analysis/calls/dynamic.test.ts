@@ -130,6 +130,26 @@ const JAVASCRIPT: Record<string, Record<string, string>> = {
       walk();
       look(new Map([['k', c], ['l', unused]]));`,
   },
+  'properties that are defined by descriptor': {
+    'main.js': `
+      function stored() {} function plain() {} function unused() {}
+      function read() { return this.held; } function write(value) { this.held = value; }
+      const box = Object.create(null, { run: { value: plain }, idle: { value: unused } });
+      Object.defineProperty(box, 'item', { get: read });
+      Object.defineProperties(box, { next: { set: write } });
+      function fill() { box.next = stored; } function use() { box.item(); box.run(); }
+      fill(); use();`,
+  },
+  'what generators are sent and return, and lists that are flattened': {
+    'main.js': `
+      function sent() {} function ended() {} function nested() {} function joined() {}
+      function* inner() { (yield)(); return ended; }
+      function* outer() { (yield* inner())(); }
+      const steps = inner(); steps.next(); steps.next(sent);
+      const more = outer(); more.next(); more.next(sent);
+      function wrap(step) { return [step]; }
+      for (const step of [nested].flatMap(wrap).concat(joined)) step();`,
+  },
   CommonJS: {
     'main.js': `const whole = require('./whole'); const { part } = require('./lib'); whole(); part(); require('./lib').other();`,
     'whole.js': 'module.exports = function whole() {};',
@@ -243,4 +263,18 @@ test('a syntax error and an unknown callee are reported, and the rest is still r
   expect(graph.edges).toMatchObject([{ caller: 'a.py:b', callee: 'a.py:a', line: 2 }]);
   expect(graph.unresolvedCalls).toBe(1);
   expect(graph.limits).toEqual([expect.stringContaining('a.py:3 has a syntax error')]);
+});
+
+test('a promise gives what it is fulfilled with and what it is rejected with to different handlers', async () => {
+  const calls = await callsIn({
+    'main.js': `
+      class Failure { explain() {} } function value() {}
+      function start(resolve, reject) { resolve(value); reject(new Failure()); }
+      function use(result) { result(); result.explain?.(); } function report(reason) { reason.explain(); }
+      new Promise(start).then(use).catch(report);`,
+  });
+  expect(calls.filter((call) => /^(use|report) /.test(call))).toEqual([
+    'report -> Failure.explain 0.5',
+    'use -> value',
+  ]);
 });

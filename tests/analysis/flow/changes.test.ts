@@ -33,7 +33,8 @@ describe('a change', () => {
       ...Object.fromEntries(others),
       'lib/db.js': run('1'),
       'lib/index.js': "export * from './db.js';",
-      'web.js': "import { run } from './lib/index.js';\nexport const show = (req, res) => run(req.query.name);",
+      'web.js':
+        "import { run } from './lib/index.js';\nexport const show = (req, res) => run(req.query.name);",
     });
     const edit = (query: string) => new Map([[path.join(project.roots[0], 'lib/db.js'), run(query)]]);
     expect(findNewFindings(project, edit('1'), edit('name'))).toMatchObject({
