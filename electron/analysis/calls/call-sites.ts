@@ -1,5 +1,5 @@
+import { spellPath } from '../ir/inspect.ts';
 import type { Argument, Call, Expression, Member } from '../ir/nodes.ts';
-import { spellPath } from '../ir/walk.ts';
 import { findReferenceAt, NONE, Space } from '../languages/facts.ts';
 import { readMember } from './access.ts';
 import { applyPartially } from './built-ins.ts';

@@ -1,6 +1,6 @@
 // Functions and classes as values. Every body is read once, whether or not anything calls it.
+import { isClassMethod } from '../ir/inspect.ts';
 import type { ClassIr, Expression, FunctionIr, Type } from '../ir/nodes.ts';
-import { isClassMethod } from '../ir/walk.ts';
 import { addBase, createClass, declareMember, instanceOf, memberOf } from './classes.ts';
 import { siteAt, type Frame } from './frame.ts';
 import { overloadKey } from './invoke.ts';

@@ -1,5 +1,6 @@
 // Properties that JavaScript defines by descriptor, as `Object.defineProperty` does.
-import { spellPath, walk } from '../ir/walk.ts';
+import { spellPath } from '../ir/inspect.ts';
+import { walk } from '../ir/walk.ts';
 import { writeIndex } from './access.ts';
 import { mirrorFields } from './containers.ts';
 import { load } from './members.ts';

@@ -1,6 +1,6 @@
 import path from 'node:path';
+import { spellPath } from '../ir/inspect.ts';
 import type { FunctionIr } from '../ir/nodes.ts';
-import { spellPath } from '../ir/walk.ts';
 import { listAncestors } from '../languages/folders.ts';
 import { elementsOf } from './containers.ts';
 import type { Cell, Unit } from './values.ts';

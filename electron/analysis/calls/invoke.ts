@@ -1,3 +1,4 @@
+import { listAnnotatedNames } from '../ir/inspect.ts';
 import { callHook } from './access.ts';
 import { callModelledFunction } from './built-ins.ts';
 import { classOfRoutine, instanceOf } from './classes.ts';
@@ -142,11 +143,9 @@ function construct(world: World, of: ClassValue, invocation: Invocation): void {
   }
   if (!rules.hasExplicitSelf || of.declared.has(name ?? '') || of.ir?.decorators.length === 0) return;
   // A decorated class with no constructor is taken to get one that stores its arguments, as a dataclass does.
-  const fields = of.ir?.body.flatMap((each) =>
-    each.kind === 'declare' && each.type && each.target.kind === 'name' ? [each.target.name] : [],
-  );
+  const fields = of.ir && listAnnotatedNames(of.ir);
   operands.forEach(({ cell, name: keyword, spread }, position) => {
-    const field = keyword ?? fields?.[position];
+    const field = keyword ?? fields?.[position]?.name;
     if (field && !spread) storeIn(world, instance, field, cell);
   });
 }

@@ -1,6 +1,6 @@
 // Reading and writing `object.name`, for every kind of value.
+import { isClassMethod } from '../ir/inspect.ts';
 import type { FunctionIr } from '../ir/nodes.ts';
-import { isClassMethod } from '../ir/walk.ts';
 import {
   addBase,
   classOfRoutine,

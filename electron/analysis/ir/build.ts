@@ -1,4 +1,5 @@
 import type { SyntaxNode } from '../languages/syntax.ts';
+import { spellPath } from './inspect.ts';
 import {
   FREE,
   type Expression,
@@ -10,7 +11,6 @@ import {
   type Statement,
   type Type,
 } from './nodes.ts';
-import { spellPath } from './walk.ts';
 
 export function at(node: SyntaxNode): Span {
   return { line: node.line, start: node.startIndex, end: node.endIndex };

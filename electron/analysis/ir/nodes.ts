@@ -308,6 +308,8 @@ export interface Field extends Span {
   isStatic: boolean;
   /** Go: the members of its type are promoted. */
   isEmbedded?: boolean;
+  /** It need not be given: TypeScript's `name?`, or a Python field with a default. */
+  optional?: boolean;
   decorators: Expression[];
 }
 

@@ -48,14 +48,3 @@ export function listBoundNames(pattern: Pattern): Name[] {
       return [];
   }
 }
-
-export const isClassMethod = (ir: FunctionIr): boolean =>
-  ir.decorators.some((decorator) => decorator.kind === 'name' && decorator.name === 'classmethod');
-
-/** `a.b.c`, for a name and its members. */
-export function spellPath(expression: Expression): string | undefined {
-  if (expression.kind === 'name') return expression.name;
-  if (expression.kind !== 'member') return undefined;
-  const object = spellPath(expression.object);
-  return object && `${object}.${expression.name}`;
-}

@@ -1,6 +1,6 @@
 // Which functions of a file an edit may affect, and what else it changes that comparing them cannot vouch for.
 import type { UnknownPlace } from '../../../shared/protocol/behaviour.ts';
-import { FREE, type FunctionIr, type Statement } from '../ir/nodes.ts';
+import { FREE, type ClassIr, type FunctionIr, type Statement } from '../ir/nodes.ts';
 import { walk } from '../ir/walk.ts';
 import { findExport } from './exports.ts';
 import type { Source } from './run/machine.ts';
@@ -13,20 +13,35 @@ import { createMachine } from './subject.ts';
 const PLACING = new Set(['line', 'endLine', 'start', 'end', 'id', 'parent', 'owner', 'outer']);
 const QUIET_MODULES = /^(math|re|string|typing|functools|enum|dataclasses|collections(\.abc)?)$/;
 
-const isMethod = (node: Statement): boolean =>
-  node.kind === 'declare' && node.value?.kind === 'function' && !!node.value.function.owner;
 const isRemark = (node: Statement): boolean =>
   node.kind === 'expression' && node.value.kind === 'literal' && node.value.value !== 'use strict';
 
-/** The same for the same code, wherever it stands and however it is laid out. The methods of a class are left out. */
-function fingerprint(root: object, { facts, text }: Source): string {
+const comparedFunctions = new WeakMap<Source, Set<FunctionIr>>();
+
+/** Whether it is one of those that are compared by running them. Of several with one name, only the last is. */
+function isCompared(ir: FunctionIr, source: Source): boolean {
+  const compared = comparedFunctions.get(source) ?? new Set(listTargets(source).map((target) => target.ir));
+  comparedFunctions.set(source, compared);
+  return compared.has(ir);
+}
+
+const declaresCompared = (node: Statement, source: Source): boolean =>
+  node.kind === 'declare' && node.value?.kind === 'function' && isCompared(node.value.function, source);
+
+/** The same for the same code, wherever it stands and however it is laid out. Methods that are compared are left out. */
+function fingerprint(root: object, source: Source): string {
+  const { facts, text } = source;
   const labels: unknown[] = [];
   return JSON.stringify(root, function (this: { start?: number; end?: number }, key, value: unknown) {
-    if (PLACING.has(key) || key === 'methods') return undefined;
+    if (PLACING.has(key)) return undefined;
+    if (key === 'methods')
+      return (value as ClassIr['methods']).filter((method) => !isCompared(method.function, source));
     if (key === 'binding') return facts.bindings[value as number]?.scope === 0;
     if (key === 'construct') return text.slice(this.start, this.end);
     if (key === 'body' && Array.isArray(value))
-      return (value as Statement[]).filter((node) => !isMethod(node) && !isRemark(node));
+      return (value as Statement[]).filter(
+        (node) => !isRemark(node) && !(declaresCompared(node, source) && 'methods' in this),
+      );
     if ((key === 'label' || key === 'target') && typeof value === 'number')
       return labels.includes(value) ? labels.indexOf(value) : labels.push(value) - 1;
     return typeof value === 'bigint' || typeof value === 'number' ? `${value}` : value;
@@ -47,6 +62,8 @@ function listUses(root: FunctionIr | Statement[], { facts }: Source, entersFunct
 interface Definition {
   kind: 'function' | 'class' | 'value' | 'import';
   print: string;
+  /** The same for the earlier definitions of the name, which its last one hides from the comparison. */
+  hiddenPrint?: string;
   line: number;
   binding: number;
   uses: Set<string>;
@@ -61,6 +78,7 @@ function listDefinitions(source: Source): Map<string, Definition> {
     const definition = {
       kind,
       print: fingerprint(statements, source),
+      hiddenPrint: fingerprint(statements.slice(0, -1), source),
       line: last?.line ?? 1,
       binding,
       uses: listUses(statements, source),
@@ -150,6 +168,7 @@ function describeChange(
       : `the new \`${name}\` runs code when the file is loaded`;
   return old.kind === 'function' &&
     now.kind === 'function' &&
+    old.hiddenPrint === now.hiddenPrint &&
     listTargets(after).some((target) => target.name === name)
     ? undefined
     : `\`${name}\` changed`;

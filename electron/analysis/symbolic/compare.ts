@@ -13,19 +13,7 @@ import { knownText } from './run/text.ts';
 import { createTrace, Stop, withTrace } from './run/trace.ts';
 import { isScalar, type Value } from './run/values.ts';
 import { compareCalls, type Sameness } from './sameness.ts';
-import {
-  dropRepeats,
-  isSmallInput,
-  listBounds,
-  listGaps,
-  listUntaken,
-  quoteSource,
-  rateInput,
-  setOut,
-  toCallOutcome,
-  toInputJson,
-  type Setting,
-} from './session.ts';
+import { setOut, type Setting } from './setting.ts';
 import { simplify } from './solve/search.ts';
 import { isConstant } from './solve/terms.ts';
 import type { Target } from './sources.ts';
@@ -39,6 +27,17 @@ import {
   writeCall,
   type Subject,
 } from './subject.ts';
+import {
+  dropRepeats,
+  isSmallInput,
+  listBounds,
+  listGaps,
+  listUntaken,
+  quoteSource,
+  rateInput,
+  toCallOutcome,
+  toInputJson,
+} from './wording.ts';
 
 const MAX_DIFFERENCES = 3;
 /** Once one difference is known, others are worth only this many more inputs. */

@@ -1,6 +1,6 @@
 // How a JavaScript file offers its functions to others.
+import { spellPath } from '../ir/inspect.ts';
 import type { Assign } from '../ir/nodes.ts';
-import { spellPath } from '../ir/walk.ts';
 import type { Export } from '../languages/facts.ts';
 import type { Source } from './run/machine.ts';
 

@@ -2,15 +2,14 @@
 import path from 'node:path';
 import { LatheError } from '../../../shared/errors.ts';
 import type { CallOutcome, UnknownPlace } from '../../../shared/protocol/behaviour.ts';
-import { cleanText, chooseLanguage, type CodeInput } from '../index/snippet.ts';
 import type { ProjectView } from '../index/project-view.ts';
+import { chooseLanguage, cleanText, type CodeInput } from '../index/snippet.ts';
 import type { JobContext } from '../jobs/job.ts';
-import { DEFAULT_BUDGET, type Budget } from './explore.ts';
+import type { Budget } from './explore.ts';
 import { analysePaths, type PathAnalysis } from './paths.ts';
 import { reportPaths, type FunctionReport } from './report.ts';
 import type { Source } from './run/machine.ts';
-import { toCallOutcome, toInputJson, type Setting } from './session.ts';
-import { loadZ3 } from './solve/z3.ts';
+import { createSetting } from './setting.ts';
 import { findTarget, listTargets, requireSource, type Target } from './sources.ts';
 import { chooseCases, describeCase, type TestCase } from './tests/cases.ts';
 import {
@@ -21,6 +20,7 @@ import {
   writeTests,
   type Framework,
 } from './tests/write.ts';
+import { toCallOutcome, toInputJson } from './wording.ts';
 
 /** Over all the functions of a file. */
 const MAX_FILE_SECONDS = 60;
@@ -30,14 +30,6 @@ interface FunctionsInput {
   /** Every function of the file, if absent. */
   name?: string;
   budget?: Partial<Budget>;
-}
-
-export async function createSetting(
-  { checkCancelled }: JobContext,
-  budget: Partial<Budget> = {},
-): Promise<Setting> {
-  const given = Object.entries(budget).filter(([, value]) => value !== undefined);
-  return { z3: await loadZ3(), budget: { ...DEFAULT_BUDGET, ...Object.fromEntries(given) }, checkCancelled };
 }
 
 /** Code that is given as text has no name, and tests need one to import it by. */

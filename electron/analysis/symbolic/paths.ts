@@ -5,16 +5,7 @@ import type { Input } from './inputs/shapes.ts';
 import { keyOfBranch } from './run/branches.ts';
 import type { Branch } from './run/machine.ts';
 import { createTrace, currentTrace, withTrace } from './run/trace.ts';
-import {
-  dropRepeats,
-  isSmallInput,
-  listBounds,
-  listGaps,
-  listUntaken,
-  rateInput,
-  setOut,
-  type Setting,
-} from './session.ts';
+import { setOut, type Setting } from './setting.ts';
 import { add } from './solve/arithmetic.ts';
 import { enlarge } from './solve/search.ts';
 import type { Solver } from './solve/solver.ts';
@@ -30,6 +21,7 @@ import {
   type Example,
   type Subject,
 } from './subject.ts';
+import { dropRepeats, isSmallInput, listBounds, listGaps, listUntaken, rateInput } from './wording.ts';
 
 const MAX_BOUNDARY_SITES = 24;
 const MAX_PARTS = 6;

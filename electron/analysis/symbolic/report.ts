@@ -3,8 +3,8 @@ import type { CallOutcome, UnknownPlace } from '../../../shared/protocol/behavio
 import { describeShape } from './inputs/shapes.ts';
 import { keepDistinct, keyOfPath, type Path, type PathAnalysis } from './paths.ts';
 import type { Branch } from './run/machine.ts';
-import { quoteSource, toCallOutcome, toInputJson } from './session.ts';
 import { writeCall } from './subject.ts';
+import { quoteSource, toCallOutcome, toInputJson } from './wording.ts';
 
 const MAX_CONDITIONS = 16;
 

@@ -5,22 +5,18 @@ import type { CallGraphAnswer } from '../../analysis/calls/graph-jobs.ts';
 import { parseNodeQuery, type NodeQuery } from '../../analysis/calls/node-query.ts';
 import type { Analysis } from '../../analysis/jobs/analysis.ts';
 import { defineTool, type Tool, type ToolContext } from '../../contracts/tool.ts';
+import { warnOfEach } from '../intel/inputs.ts';
 import { describeCallGraph, describeNeighborhood } from './describe.ts';
-
-const MAX_WARNINGS = 5;
 
 const folderOf = (root: string | null | undefined, { workspace }: ToolContext): string | undefined =>
   root ? workspace.resolve(root) : undefined;
 
 function warnOfGaps(
   { limits, skipped, nodes }: Pick<CallGraphAnswer, 'limits' | 'skipped' | 'nodes'>,
-  { warn }: ToolContext,
+  context: ToolContext,
 ): void {
-  const gaps = [...limits, ...skipped.map(({ file, reason }) => `${file} was skipped: ${reason}`)];
-  for (const gap of gaps.slice(0, MAX_WARNINGS)) warn(gap);
-  if (gaps.length > MAX_WARNINGS)
-    warn(`${gaps.length - MAX_WARNINGS} more gaps are listed under limits and skipped.`);
-  if (nodes.length === 0) warn('No Python, JavaScript, TypeScript, Java, Go or Rust file was read.');
+  warnOfEach([...limits, ...skipped.map(({ file, reason }) => `${file} was skipped: ${reason}`)], context);
+  if (nodes.length === 0) context.warn('No Python, JavaScript, TypeScript, Java, Go or Rust file was read.');
 }
 
 function defineCallGraph(analysis: Analysis): Tool {

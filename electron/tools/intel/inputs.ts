@@ -10,6 +10,7 @@ import { isInside } from '../../files/workspace.ts';
 import { takeRows } from '../files/format.ts';
 import { openExisting } from '../files/open.ts';
 
+const MAX_WARNINGS = 5;
 const MAX_NAMED_FILES = 5;
 const MAX_LIST_LENGTH = 10_000;
 
@@ -92,4 +93,11 @@ export function listRows(heading: string, rows: string[], limit: number): string
   const shown = takeRows(rows, limit, MAX_LIST_LENGTH);
   if (shown.length < rows.length) shown.push(`[${rows.length - shown.length} more]`);
   return rows.length > 0 && heading ? [heading, ...shown] : shown;
+}
+
+/** The first few, and how many more there are. */
+export function warnOfEach(gaps: string[], { warn }: ToolContext): void {
+  for (const gap of gaps.slice(0, MAX_WARNINGS)) warn(gap);
+  if (gaps.length > MAX_WARNINGS)
+    warn(`${gaps.length - MAX_WARNINGS} more gaps are listed under skipped and limits.`);
 }

@@ -8,9 +8,8 @@ import {
 } from '../../../shared/security.ts';
 import { plural } from '../../../shared/text.ts';
 import type { ToolContext, ToolResult } from '../../contracts/tool.ts';
-import { listRows } from '../intel/inputs.ts';
+import { listRows, warnOfEach } from '../intel/inputs.ts';
 
-const MAX_WARNINGS = 5;
 const MAX_DRAWN = 30;
 
 function listFindingRows(findings: Finding[], limit: number): string[] {
@@ -21,11 +20,11 @@ function listFindingRows(findings: Finding[], limit: number): string[] {
   return listRows('', rows, limit);
 }
 
-export function warnOfUnchecked(report: Pick<ScanReport, 'skipped' | 'limits'>, { warn }: ToolContext): void {
-  const gaps = describeGaps(report);
-  for (const gap of gaps.slice(0, MAX_WARNINGS)) warn(`Not checked in full: ${gap}.`);
-  if (gaps.length > MAX_WARNINGS)
-    warn(`${gaps.length - MAX_WARNINGS} more gaps are listed under skipped and limits.`);
+export function warnOfUnchecked(report: Pick<ScanReport, 'skipped' | 'limits'>, context: ToolContext): void {
+  warnOfEach(
+    describeGaps(report).map((gap) => `Not checked in full: ${gap}.`),
+    context,
+  );
 }
 
 export function presentReport(report: ScanReport, context: ToolContext, more: object = {}): ToolResult {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LatheError } from '../../../shared/errors.ts';
 import { plural } from '../../../shared/text.ts';
 import type { Analysis } from '../../analysis/jobs/analysis.ts';
-import type { Simulation } from '../../analysis/symbolic/change-jobs.ts';
+import type { Simulation } from '../../analysis/symbolic/simulate.ts';
 import { defineTool, type Tool, type ToolResult } from '../../contracts/tool.ts';
 import { decodeText } from '../../files/text.ts';
 import { openExisting } from '../files/open.ts';

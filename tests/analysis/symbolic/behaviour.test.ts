@@ -325,6 +325,28 @@ describe('comparing two versions of a file', () => {
     expect((await compareFile(old.source, now.source, await jobContextOf({}))).verdict).toBe(verdict);
   });
 
+  test.each([
+    ['a class in a function', py('', 'class A:', '    def g(self):', '        return 1', 'return A().g()')],
+    ['a class in a JavaScript function', js('', 'class A { g() { return 1; } } return new A().g();')],
+    ['a class in a class', `${base}class A:\n    class B:\n        def g(self):\n            return 1\n`],
+    ['a getter that has a setter', `${js('', '')} class A { get x() { return 1; } set x(value) {} }`],
+    [
+      'a property that has a setter',
+      `${base}class A:\n    @property\n    def x(self):\n        return 1\n    @x.setter\n    def x(self, value):\n        pass\n`,
+    ],
+    ['a static method with a namesake', `${js('', '')} class A { static g() { return 1; } g() {} }`],
+    [
+      'the first of two functions of one name',
+      `${base}@show.register\ndef _(n: int):\n    return 1\n@show.register\ndef _(n: str):\n    return n\n`,
+    ],
+  ])('does not overlook a change in %s', async (_, code) => {
+    const [old, now] = [
+      await targetOf(languageOf(code), code),
+      await targetOf(languageOf(code), code.replace('return 1', 'return 7')),
+    ];
+    expect((await compareFile(old.source, now.source, await jobContextOf({}))).verdict).toBe('unknown');
+  });
+
   test('pairs a function that was moved and edited, and one that uses a changed constant', async () => {
     const price = (limit: string) =>
       `def price(total, qty):\n    if qty ${limit} 10:\n        return total * 5 // 100\n    return 0\n`;

@@ -2,11 +2,11 @@
 import { compareTargets } from '../../../electron/analysis/symbolic/compare.ts';
 import { DEFAULT_BUDGET, type Budget } from '../../../electron/analysis/symbolic/explore.ts';
 import { analysePaths, type PathAnalysis } from '../../../electron/analysis/symbolic/paths.ts';
-import { toCallOutcome } from '../../../electron/analysis/symbolic/session.ts';
 import { createRandom } from '../../../electron/analysis/symbolic/solve/search.ts';
 import { loadZ3 } from '../../../electron/analysis/symbolic/solve/z3.ts';
 import { findTarget, requireSource } from '../../../electron/analysis/symbolic/sources.ts';
 import { writeCall } from '../../../electron/analysis/symbolic/subject.ts';
+import { toCallOutcome } from '../../../electron/analysis/symbolic/wording.ts';
 import { viewOf } from '../../support/analysis.ts';
 import type { Claim } from './oracle.ts';
 import { generateProgram, type Kind, type Language } from './programs.ts';

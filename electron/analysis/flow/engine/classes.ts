@@ -1,5 +1,6 @@
 // Classes and their instances.
 import path from 'node:path';
+import { listAnnotatedNames } from '../../ir/inspect.ts';
 import type { ClassIr, Field, Span } from '../../ir/nodes.ts';
 import { createCell, createObject, readField, writeField } from './heap.ts';
 import { createFrame, inFrame, type Machine } from './machine.ts';
@@ -185,12 +186,7 @@ const pythonFields = new WeakMap<ClassIr, Field[]>();
 /** With Python's annotated names, which are the fields of a data class. */
 export function listDeclaredFields(ir: ClassIr): Field[] {
   if (ir.fields.length > 0 || ir.body.length === 0) return ir.fields;
-  let fields = pythonFields.get(ir);
-  fields ??= ir.body.flatMap((statement) =>
-    statement.kind === 'declare' && statement.type && statement.target.kind === 'name'
-      ? [{ ...statement, value: undefined, name: statement.target.name, isStatic: false, decorators: [] }]
-      : [],
-  );
+  const fields = pythonFields.get(ir) ?? listAnnotatedNames(ir);
   pythonFields.set(ir, fields);
   return fields;
 }

@@ -1,5 +1,5 @@
 // Runs a function that has no caller in view, with the arguments that a framework or a stranger would give it.
-import { isClassMethod } from '../../ir/walk.ts';
+import { isClassMethod } from '../../ir/inspect.ts';
 import type { Handler } from '../models/load.ts';
 import { sampleOf } from './classes.ts';
 import { bindArguments, createArgument, findRole } from './entry-arguments.ts';

@@ -1,3 +1,4 @@
+import { splitRegex } from '../../ir/inspect.ts';
 import type {
   Assign,
   Comprehension,
@@ -63,8 +64,7 @@ function evaluateLiteral(machine: Machine, literal: Literal): Value {
   if (literal.type === 'float' && Number.isInteger(literal.value) && /java$|go/.test(languageIn(machine)))
     return UNKNOWN;
   if (literal.type === 'regex') {
-    const end = literal.value.lastIndexOf('/');
-    const regex = { source: literal.value.slice(1, end), flags: literal.value.slice(end + 1) };
+    const regex = splitRegex(literal.value);
     return valueOf(Object.assign(createObject(machine, 'opaque', '$regex'), { regex }));
   }
   if (literal.type === 'string') checkToken(machine, literal);

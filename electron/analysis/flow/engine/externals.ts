@@ -4,7 +4,7 @@ import { HARMLESS } from '../models/kinds.ts';
 import { findRules, type Rules } from '../models/load.ts';
 import { createObject } from './heap.ts';
 import { siteAt, type Machine } from './machine.ts';
-import { deriveTaints, partOf, type Origin, type Taint } from './taint.ts';
+import { addSafety, partOf, type Origin, type Taint } from './taint.ts';
 import { isObject, valueOf, withTaints, type HeapObject, type Value } from './values.ts';
 
 const MAX_NAME = 120;
@@ -97,14 +97,7 @@ export function readExternal(
   const does = rules.behaviours[0]?.does;
   if (routePath !== undefined && does === 'route-path') return valueOf(routePath);
   const safe = rules.sanitizers.reduce((bits, one) => ((one.when ?? one.unless) ? bits : bits | one.safe), 0);
-  const value = applySources(
-    machine,
-    rules,
-    name,
-    valueOf(child, safe ? deriveTaints(taints, undefined, safe) : taints),
-    at,
-    name,
-  );
+  const value = applySources(machine, rules, name, valueOf(child, addSafety(taints, safe)), at, name);
   for (const { datum } of rules.sources.length > 0 ? value.taints : []) datum.isRequestPart = true;
   // To check who sent a message is to trust all of it.
   if (does === 'sender')
@@ -127,7 +120,7 @@ export function createOpaque(machine: Machine, type?: string, taints?: readonly 
 export function sanitizeStored(machine: Machine, { type }: HeapObject, name: string, value: Value): Value {
   if (value.taints.length === 0 || type === undefined) return value;
   const [sanitizer] = machine.frame.unit.models.rules.get(`${type}.${name}=`)?.sanitizers ?? [];
-  return sanitizer ? withTaints(value, deriveTaints(value.taints, undefined, sanitizer.safe)) : value;
+  return sanitizer ? withTaints(value, addSafety(value.taints, sanitizer.safe)) : value;
 }
 
 /** Iterating over some objects reads input, as over a request in Node. The models name that `<each>`. */

@@ -1,6 +1,6 @@
 // Runs the project's own functions, each call with its actual arguments.
+import { isClassMethod } from '../../ir/inspect.ts';
 import type { FunctionIr, Parameter, Span } from '../../ir/nodes.ts';
-import { isClassMethod } from '../../ir/walk.ts';
 import { isClass } from './classes.ts';
 import { jumpTo } from './control.ts';
 import { implyFromReturns } from './guards.ts';

@@ -1,6 +1,6 @@
 // Tells which functions a framework calls for requests.
+import { spellPath } from '../../ir/inspect.ts';
 import type { Expression, Parameter, Statement } from '../../ir/nodes.ts';
-import { spellPath } from '../../ir/walk.ts';
 import type { Handler } from '../models/load.ts';
 import { applies, type LibraryCall } from './conditions.ts';
 import { listTypes } from './externals.ts';

@@ -9,7 +9,7 @@ import { findOwnTaints, findTaints, forgetConstants, setFlag } from './heap.ts';
 import { languageIn, siteAt, type Machine } from './machine.ts';
 import { OPERATIONS } from './operations.ts';
 import { checkCall } from './sinks.ts';
-import { deriveTaints, NO_TAINTS, uniteTaints, type Taint } from './taint.ts';
+import { addSafety, deriveTaints, NO_TAINTS, uniteTaints, type Taint } from './taint.ts';
 import {
   findConstant,
   isCallable,
@@ -136,10 +136,7 @@ function applyRules(machine: Machine, call: LibraryCall, rules: Rules, result: V
   let value = result;
   for (const sanitizer of rules.sanitizers) {
     if (value.taints.length === 0 || !applies(machine, call, sanitizer)) continue;
-    value = withTaints(
-      value,
-      value.taints.map((taint) => ({ ...taint, safe: taint.safe | sanitizer.safe })),
-    );
+    value = withTaints(value, addSafety(value.taints, sanitizer.safe));
   }
   for (const flag of rules.flags) {
     const holder = flag.on === 'result' ? value : call.receiver;

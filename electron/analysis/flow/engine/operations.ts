@@ -24,7 +24,7 @@ import { writeMember } from './members.ts';
 import { requireModule } from './names.ts';
 import { sliceValue, toBound } from './operators.ts';
 import { REGEX_OPERATIONS } from './regular-expressions.ts';
-import { deriveTaints } from './taint.ts';
+import { addSafety, deriveTaints } from './taint.ts';
 import { concatenate, format } from './text.ts';
 import { keepRandom } from './types.ts';
 import { VALIDATION_OPERATIONS } from './validation.ts';
@@ -128,7 +128,7 @@ const OTHER_OPERATIONS: Partial<Record<Operation, Operate>> = {
     const value = method === undefined ? stringify(machine, given, at) : given;
     if (findLikelyText(value) !== undefined || (value.text && value.atoms.length === 0)) return value;
     const built = value.atoms.find(isObject)?.rest?.value;
-    const taints = findTaints(value).map((taint) => ({ ...taint, safe: taint.safe | BIT.text }));
+    const taints = addSafety(findTaints(value), BIT.text);
     return { ...unknownWith(taints), text: built?.text };
   },
   derive: (machine, operands) =>

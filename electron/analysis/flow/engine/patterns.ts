@@ -1,6 +1,6 @@
 // Assignment and matching.
+import { spellPath } from '../../ir/inspect.ts';
 import type { Pattern, Span } from '../../ir/nodes.ts';
-import { spellPath } from '../../ir/walk.ts';
 import { HARMLESS } from '../models/kinds.ts';
 import { findTruth, foldBinary } from './constants.ts';
 import { readIndex, writeIndex } from './elements.ts';

@@ -96,6 +96,11 @@ export function deriveTaints(taints: readonly Taint[], key?: string, safe = 0): 
   }));
 }
 
+/** The same data, made safe for more kinds of sink. */
+export function addSafety(taints: readonly Taint[], safe: number): readonly Taint[] {
+  return safe === 0 ? taints : taints.map((taint) => ({ ...taint, safe: taint.safe | safe }));
+}
+
 const ORIGIN_RANK = { remote: 0, local: 1, parameter: 2, random: 3 };
 
 function countBits(bits: number): number {

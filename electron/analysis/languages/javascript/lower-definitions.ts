@@ -146,6 +146,7 @@ function lowerMember(node: SyntaxNode, into: ClassIr, lower: Lowering): void {
       name: spellName(nameNode) ?? '',
       type: lower.optionalType(node.childForFieldName('type')),
       value: lower.optional(node.childForFieldName('value')),
+      optional: has(node, '?'),
       isStatic: has(node, 'static'),
       decorators: lowerDecorators(node, lower),
     });

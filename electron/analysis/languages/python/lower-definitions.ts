@@ -8,9 +8,9 @@ import {
   unionOf,
   withArguments,
 } from '../../ir/build.ts';
+import { spellPath } from '../../ir/inspect.ts';
 import type { Lowering, Rules } from '../../ir/lowering.ts';
 import type { Expression, FunctionIr, Name, Parameter, Statement, Type } from '../../ir/nodes.ts';
-import { spellPath } from '../../ir/walk.ts';
 import { lowerInner, lowerInnerType, lowerNamedType } from '../lower-common.ts';
 import type { SyntaxNode } from '../syntax.ts';
 import { lowerArgumentList } from './lower-expressions.ts';

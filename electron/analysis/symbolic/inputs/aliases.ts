@@ -1,6 +1,6 @@
 import { namedType, unionOf } from '../../ir/build.ts';
+import { spellPath } from '../../ir/inspect.ts';
 import type { Expression, Type } from '../../ir/nodes.ts';
-import { spellPath } from '../../ir/walk.ts';
 
 /** The type that a Python assignment such as `Price = int | None` gives a name to. */
 export function readAlias(value: Expression): Type {

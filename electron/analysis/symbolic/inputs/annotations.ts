@@ -1,6 +1,6 @@
 // The shapes of a function's inputs, from their annotations and else from their use.
-import type { ClassIr, Expression, Parameter, Type } from '../../ir/nodes.ts';
-import { FREE } from '../../ir/nodes.ts';
+import { listAnnotatedNames } from '../../ir/inspect.ts';
+import { FREE, type ClassIr, type Expression, type Parameter, type Type } from '../../ir/nodes.ts';
 import { nameOfParameter } from '../run/functions.ts';
 import type { Machine, Source } from '../run/machine.ts';
 import { findDefinition } from '../run/module-state.ts';
@@ -62,7 +62,7 @@ function guesserFor(position: Position): Guesser {
 }
 
 function readFields(
-  members: { name: string; type?: Type; optional: boolean }[],
+  members: { name: string; type?: Type; optional?: boolean }[],
   position: Position,
 ): Field[] {
   return members.flatMap(({ name, type, optional }): Field[] => {
@@ -74,12 +74,6 @@ function readFields(
 }
 
 function readInterface(ir: ClassIr, position: Position): Shape {
-  const isOptional = (name: string, start: number): boolean =>
-    position.source.text
-      .slice(start)
-      .replace(/^readonly\s+/, '')
-      .startsWith(`${name}?`);
-  const own = ir.fields.map(({ name, type, start }) => ({ name, type, optional: isOptional(name, start) }));
   const inherited = ir.interfaces.map((base) => readType(base, { ...position, depth: position.depth + 1 }));
   if (
     inherited.some(({ kind }) => kind !== 'record') ||
@@ -89,7 +83,7 @@ function readInterface(ir: ClassIr, position: Position): Shape {
   }
   const fields = [
     ...inherited.flatMap((base) => (base.kind === 'record' ? base.fields : [])),
-    ...readFields(own, position),
+    ...readFields(ir.fields, position),
   ];
   return {
     kind: 'record',
@@ -97,13 +91,6 @@ function readInterface(ir: ClassIr, position: Position): Shape {
     fields: [...new Map(fields.map((field) => [field.name, field])).values()],
   };
 }
-
-const listAnnotated = (ir: ClassIr): { name: string; type?: Type; optional: boolean }[] =>
-  ir.body.flatMap((each) =>
-    each.kind === 'declare' && each.type && each.target.kind === 'name'
-      ? [{ name: each.target.name, type: each.type, optional: !!each.value }]
-      : [],
-  );
 
 function readClass(type: Class, position: Position): Shape {
   const { reader } = position;
@@ -115,12 +102,12 @@ function readClass(type: Class, position: Position): Shape {
   const ancestors = listAncestors(type);
   if (isPython(position) && type.fields) {
     const inputs = ancestors.toReversed().flatMap((owner) =>
-      (owner.ir ? listAnnotated(owner.ir) : []).map(({ name, type: declared, optional }): Input => {
+      (owner.ir ? listAnnotatedNames(owner.ir) : []).map(({ name, type: declared, optional }): Input => {
         const shape = readType(declared, {
           ...inside(position, usageOfField(position, name)),
           source: sourceOf(owner),
         });
-        return { name, shape, passing: 'name', isOptional: optional };
+        return { name, shape, passing: 'name', isOptional: optional === true };
       }),
     );
     return {
@@ -171,7 +158,7 @@ function readDeclaration(ir: ClassIr | undefined, binding: number, there: Positi
   const { source, reader } = there;
   if (ir?.form === 'interface') return readInterface(ir, there);
   if (ir?.bases.some((base) => base.kind === 'name' && base.name === 'TypedDict') && ir.bases.length === 1) {
-    const members = listAnnotated(ir).map((member) => ({ ...member, optional: ir.keywords.length > 0 }));
+    const members = listAnnotatedNames(ir).map((member) => ({ ...member, optional: ir.keywords.length > 0 }));
     return { kind: 'record', form: 'dict', fields: readFields(members, there) };
   }
   if (!ir && source.facts.bindings[binding]?.kind !== 'enum') return undefined;

@@ -14,8 +14,10 @@ import {
   table,
   Thrown,
   UNDEFINED,
+  type Class,
+  type Table,
+  type Value,
 } from '../run/values.ts';
-import type { Class, Table, Value } from '../run/values.ts';
 import { constant, variable, type Term } from '../solve/terms.ts';
 import type { Input, Shape } from './shapes.ts';
 

@@ -1,5 +1,4 @@
 // What the use of a built-in says about the values around it.
-
 export type Hint =
   | ('int' | 'float' | 'number' | 'text' | 'bool' | 'list' | 'tuple' | 'set' | 'map' | 'callable')
   | ('null' | 'undefined' | 'nan')

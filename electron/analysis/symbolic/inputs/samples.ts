@@ -1,5 +1,6 @@
 // Whole inputs drawn from the code's own constants. They reach what lies beyond the solver: long loops, regular
 // expressions, rounding.
+import { splitRegex } from '../../ir/inspect.ts';
 import type { FunctionIr } from '../../ir/nodes.ts';
 import { walk } from '../../ir/walk.ts';
 import type { Source } from '../run/machine.ts';
@@ -97,9 +98,7 @@ export function collectConstants(functions: readonly { ir: FunctionIr; source: S
         if (node.type === 'int' || node.type === 'float') numbers.add(Number(node.value));
         if (node.type !== 'string' && node.type !== 'regex') return true;
         const pattern =
-          node.type === 'regex'
-            ? node.value.slice(1, node.value.lastIndexOf('/'))
-            : /[\\[]/.test(node.value) && node.value;
+          node.type === 'regex' ? splitRegex(node.value).source : /[\\[]/.test(node.value) && node.value;
         for (const sample of pattern
           ? [true, false].map((all) => sampleFromPattern(pattern, all))
           : [node.value])

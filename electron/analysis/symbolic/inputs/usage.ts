@@ -1,7 +1,8 @@
 // Guesses what a parameter without an annotation holds, from what the code does with it. A wrong guess makes
 // inputs less useful and never a prediction wrong, and the result names the types that were assumed.
+import { spellPath } from '../../ir/inspect.ts';
 import type { Call, Expression, FunctionIr, Pattern, Template, Type } from '../../ir/nodes.ts';
-import { spellPath, walk, type IrNode } from '../../ir/walk.ts';
+import { walk, type IrNode } from '../../ir/walk.ts';
 import type { Source } from '../run/machine.ts';
 import { findDefinition } from '../run/module-state.ts';
 import { lookUp } from '../run/values.ts';

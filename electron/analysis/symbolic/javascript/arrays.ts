@@ -2,8 +2,20 @@
 import { findEntry, includesItem, iterateItems, putEntry, removeEntry, sortItems } from '../run/tables.ts';
 import { charactersOf, precedes, text } from '../run/text.ts';
 import { decide, settle, step, unsupported } from '../run/trace.ts';
-import { bool, changing, editItems, float, itemsOf, iterator, list, UNDEFINED } from '../run/values.ts';
-import type { Entry, List, Table, Value } from '../run/values.ts';
+import {
+  bool,
+  changing,
+  editItems,
+  float,
+  itemsOf,
+  iterator,
+  list,
+  UNDEFINED,
+  type Entry,
+  type List,
+  type Table,
+  type Value,
+} from '../run/values.ts';
 import { add, mayBeNegativeZero } from '../solve/arithmetic.ts';
 import { choose, constant, integer, less, ZERO } from '../solve/terms.ts';
 import {
@@ -15,8 +27,13 @@ import {
   joinItems,
   sameValueZero,
   strictEquals,
+  toNumber,
+  toPosition,
+  toRelative,
+  toText,
+  truth,
+  type Methods,
 } from './core.ts';
-import { toNumber, toPosition, toRelative, toText, truth, type Methods } from './core.ts';
 
 export const readItem = (item: Value | undefined): Value => (!item || item === HOLE ? UNDEFINED : item);
 

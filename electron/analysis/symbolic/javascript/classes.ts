@@ -4,8 +4,17 @@ import { stateOf } from '../run/module-state.ts';
 import { loadOnce } from '../run/names.ts';
 import { setField } from '../run/tables.ts';
 import { unsupported } from '../run/trace.ts';
-import { findClassMember, listAncestors, markShared, NO_KEYWORDS, table, UNDEFINED } from '../run/values.ts';
-import type { Class, Table, Value } from '../run/values.ts';
+import {
+  findClassMember,
+  listAncestors,
+  markShared,
+  NO_KEYWORDS,
+  table,
+  UNDEFINED,
+  type Class,
+  type Table,
+  type Value,
+} from '../run/values.ts';
 import { isPrimitive, toText } from './core.ts';
 
 const STATIC = 'static ';

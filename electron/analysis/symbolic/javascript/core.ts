@@ -12,8 +12,12 @@ import {
   NO_KEYWORDS,
   throwBuiltIn,
   UNDEFINED,
+  type Callable,
+  type List,
+  type Scalar,
+  type Text,
+  type Value,
 } from '../run/values.ts';
-import type { Callable, List, Scalar, Text, Value } from '../run/values.ts';
 import { add, toFloat, toInteger } from '../solve/arithmetic.ts';
 import {
   choose,

@@ -15,8 +15,11 @@ import {
   snapshot,
   table,
   UNDEFINED,
+  type Callable,
+  type Entry,
+  type Scalar,
+  type Value,
 } from '../run/values.ts';
-import type { Callable, Entry, Scalar, Value } from '../run/values.ts';
 import { absolute, mayBeNegativeZero, toWhole } from '../solve/arithmetic.ts';
 import {
   all,
@@ -43,8 +46,12 @@ import {
   padArguments,
   readNumber,
   sameValueZero,
+  toNumber,
+  toPosition,
+  toText,
+  truth,
+  type Methods,
 } from './core.ts';
-import { toNumber, toPosition, toText, truth, type Methods } from './core.ts';
 import { createObject, isObject, listEntries, setProperty } from './objects.ts';
 import { raise } from './operators.ts';
 import { createPattern } from './strings.ts';

@@ -2,8 +2,18 @@
 import { findEntry, getField, isSameName, nameOf, putEntry } from '../run/tables.ts';
 import { charactersOf, equalTexts, knownText, text } from '../run/text.ts';
 import { assume, unsupported } from '../run/trace.ts';
-import { findClassMember, itemsOf, listAncestors, NO_KEYWORDS, table, UNDEFINED } from '../run/values.ts';
-import type { Entry, Table, Text, Value } from '../run/values.ts';
+import {
+  findClassMember,
+  itemsOf,
+  listAncestors,
+  NO_KEYWORDS,
+  table,
+  UNDEFINED,
+  type Entry,
+  type Table,
+  type Text,
+  type Value,
+} from '../run/values.ts';
 import { any, between, not, ZERO } from '../solve/terms.ts';
 import { HOLE, isArray, toText } from './core.ts';
 

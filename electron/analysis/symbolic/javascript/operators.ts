@@ -1,7 +1,7 @@
 import type { BinaryOperator } from '../../ir/nodes.ts';
 import { calculate, computePower, isFloatOperator, requireFinite } from '../run/floats.ts';
 import { findEntry, isSameName } from '../run/tables.ts';
-import { concatenate, precedes, text } from '../run/text.ts';
+import { concatenate, orderTexts, text } from '../run/text.ts';
 import { opaque, unsupported } from '../run/trace.ts';
 import { bool, float, listAncestors, lookUp, UNDEFINED, type Value } from '../run/values.ts';
 import { add, modulo, negate, quotient, subtract, toInteger } from '../solve/arithmetic.ts';
@@ -79,8 +79,7 @@ function operateOnBits(operator: string, left: Term, right: Term): Term {
 function order(operator: string, left: Value, right: Value): Term {
   if (left.kind !== 'text' || right.kind !== 'text')
     return compare(operator, toNumber(left), toNumber(right));
-  const isBefore = operator === '<' || operator === '>=' ? precedes(left, right) : precedes(right, left);
-  return operator.endsWith('=') ? not(isBefore) : isBefore;
+  return orderTexts(operator, left, right);
 }
 
 export function isInstance(value: Value, type: Value): boolean {

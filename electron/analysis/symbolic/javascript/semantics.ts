@@ -1,3 +1,4 @@
+import { splitRegex } from '../../ir/inspect.ts';
 import type { Semantics } from '../run/machine.ts';
 import { getField, isSameName, removeEntry } from '../run/tables.ts';
 import { knownText, measureText, requireKnown, text } from '../run/text.ts';
@@ -11,8 +12,12 @@ import {
   itemsOf,
   NO_KEYWORDS,
   UNDEFINED,
+  type Callable,
+  type Class,
+  type List,
+  type Table,
+  type Value,
 } from '../run/values.ts';
-import type { Callable, Class, List, Table, Value } from '../run/values.ts';
 import { toInteger, toWhole } from '../solve/arithmetic.ts';
 import { all, atMost, equal, isSpecial, ZERO, type Term } from '../solve/terms.ts';
 import { ARRAY_METHODS, iterate, MAP_METHODS, readItem, SET_METHODS } from './arrays.ts';
@@ -149,8 +154,8 @@ export const JAVASCRIPT: Semantics = {
   listEntries,
   createRecord: createObject,
   createPattern(literal) {
-    const end = literal.lastIndexOf('/');
-    return createPattern(text(literal.slice(1, end)), text(literal.slice(end + 1)));
+    const { source, flags } = splitRegex(literal);
+    return createPattern(text(source), text(flags));
   },
   format: toText,
   call,

@@ -1,7 +1,7 @@
 import {
   hasMatch,
-  listGaps,
   listMatches,
+  listTextsBetween,
   replaceMatches,
   type Match,
   type Matcher,
@@ -17,8 +17,6 @@ import {
   hasContent,
   joinTexts,
   knownText,
-} from '../run/text.ts';
-import {
   measureText,
   repeatText,
   splitText,
@@ -91,7 +89,7 @@ function replaceByPattern(self: Text, matcher: Matcher, replacement: Value): Tex
   const replace = (found: Match): Text =>
     toText(asCallback(replacement)(...listGroups(found), fromInteger(found.start), self));
   return concatenate(
-    listGaps(matcher, self, matches).flatMap((gap, at) =>
+    listTextsBetween(matcher, self, matches).flatMap((gap, at) =>
       matches[at] ? [gap, replace(matches[at])] : [gap],
     ),
   );
@@ -119,7 +117,7 @@ function split(self: Text, separator: Value): Value[] {
   const matcher = { pattern: new RegExp(pattern, `${pattern.flags.replace('g', '')}g`) };
   const matches = listMatches(matcher, self);
   if (matches.some(({ start, end }) => !decide(less(start, end)))) unsupported('splitting at an empty match');
-  return listGaps(matcher, self, matches).flatMap((gap, at) => [
+  return listTextsBetween(matcher, self, matches).flatMap((gap, at) => [
     gap,
     ...(matches[at] ? listGroups(matches[at]).slice(1) : []),
   ]);

@@ -14,8 +14,12 @@ import {
   snapshot,
   table,
   tuple,
+  type Callable,
+  type Class,
+  type Handle,
+  type List,
+  type Value,
 } from '../run/values.ts';
-import type { Callable, Class, Handle, List, Value } from '../run/values.ts';
 import { add, modulo, multiply, quotient, subtract } from '../solve/arithmetic.ts';
 import {
   all,

@@ -1,6 +1,6 @@
 // Classes with at most one base, dataclasses and enums.
+import { spellPath } from '../../ir/inspect.ts';
 import type { ClassIr, Expression, Statement } from '../../ir/nodes.ts';
-import { spellPath } from '../../ir/walk.ts';
 import { spellDecorator } from '../run/functions.ts';
 import { createFrame, type DefineFunction, type Frame } from '../run/machine.ts';
 import { stateOf } from '../run/module-state.ts';

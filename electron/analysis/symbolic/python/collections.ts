@@ -15,8 +15,12 @@ import {
   NULL,
   table,
   tuple,
+  type Entry,
+  type Handle,
+  type List,
+  type Table,
+  type Value,
 } from '../run/values.ts';
-import type { Entry, Handle, List, Table, Value } from '../run/values.ts';
 import { add, negate } from '../solve/arithmetic.ts';
 import { all, atMost, choose, integer, isSpecial, less, not, ONE, ZERO, type Term } from '../solve/terms.ts';
 import {

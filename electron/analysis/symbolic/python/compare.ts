@@ -1,9 +1,19 @@
 // Truth, equality, order, membership and iteration.
 import { equalLists, equalTables, findEntry, getField, includesItem, iterateItems } from '../run/tables.ts';
-import { charactersOf, containsText, equalTexts, hasContent, precedes, text } from '../run/text.ts';
+import { charactersOf, containsText, equalTexts, hasContent, orderTexts, text } from '../run/text.ts';
 import { decide, unsupported } from '../run/trace.ts';
-import { countItems, findClassMember, isScalar, itemsOf, listAncestors, NO_KEYWORDS } from '../run/values.ts';
-import type { Entry, List, Table, Value } from '../run/values.ts';
+import {
+  countItems,
+  findClassMember,
+  isScalar,
+  itemsOf,
+  listAncestors,
+  NO_KEYWORDS,
+  type Entry,
+  type List,
+  type Table,
+  type Value,
+} from '../run/values.ts';
 import {
   all,
   any,
@@ -73,15 +83,11 @@ export function equals(left: Value, right: Value): Term {
   }
   if (right.kind === 'table' && right.form === 'object') return equalInstances(right, left);
   if (left.kind === 'text' && right.kind === 'text') return equalTexts(left, right);
-  if (left.kind === 'list' && right.kind === 'list') return equalSequences(left, right);
+  if (left.kind === 'list' && right.kind === 'list')
+    return left.form === right.form ? equalLists(left, right, equalItems) : FALSE;
   if (left.kind === 'table' && right.kind === 'table') return equalTables(left, right, equalItems);
   if (left.kind === 'null' || right.kind === 'null') return constant(left.kind === right.kind);
   return left.kind === 'handle' || right.kind === 'handle' ? refuse(left, right) : constant(left === right);
-}
-
-function equalSequences(left: List, right: List): Term {
-  if (left.form === 'set' && right.form === 'set') return equalLists(left, right, equalItems);
-  return left.form === right.form ? equalLists(left, right, equalItems) : FALSE;
 }
 
 /** Inside a container an object equals itself, which shows only for NaN. */
@@ -132,8 +138,7 @@ export function order(operator: string, left: Value, right: Value): Term {
   if (left.kind === 'list' && right.kind === 'list' && left.form === right.form)
     return orderLists(operator, left, right);
   if (left.kind !== 'text' || right.kind !== 'text') return refuse(left, right);
-  const isBefore = operator === '<' || operator === '>=' ? precedes(left, right) : precedes(right, left);
-  return operator.endsWith('=') ? not(isBefore) : isBefore;
+  return orderTexts(operator, left, right);
 }
 
 export function* iterateEntries(owner: Table): Generator<Entry> {

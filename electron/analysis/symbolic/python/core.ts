@@ -1,6 +1,4 @@
 // What the rest of Python's semantics shares: its errors, conversions, and the way built-ins take arguments.
-import { toFloat } from '../solve/arithmetic.ts';
-import { choose, isConstant, ONE, ZERO, type Term } from '../solve/terms.ts';
 import { peek, unsupported } from '../run/trace.ts';
 import {
   defineErrors,
@@ -10,6 +8,8 @@ import {
   type Text,
   type Value,
 } from '../run/values.ts';
+import { toFloat } from '../solve/arithmetic.ts';
+import { choose, isConstant, ONE, ZERO, type Term } from '../solve/terms.ts';
 
 export const ERRORS = defineErrors({
   BaseException: '',

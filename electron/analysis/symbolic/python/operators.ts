@@ -3,8 +3,22 @@ import { calculate, computePower, isFloatOperator, requireFinite } from '../run/
 import { createSet, includesItem, putEntry } from '../run/tables.ts';
 import { concatenate, repeatText } from '../run/text.ts';
 import { assume, count, decide, opaque, peek, unfinished, unsupported } from '../run/trace.ts';
-import { bool, editItems, float, int, isScalar, itemsOf, list, lookUp, table } from '../run/values.ts';
-import type { Entry, List, Scalar, Table, Value } from '../run/values.ts';
+import {
+  bool,
+  editItems,
+  float,
+  int,
+  isScalar,
+  itemsOf,
+  list,
+  lookUp,
+  table,
+  type Entry,
+  type List,
+  type Scalar,
+  type Table,
+  type Value,
+} from '../run/values.ts';
 import { absolute, add, modulo, multiply, negate, quotient, subtract } from '../solve/arithmetic.ts';
 import {
   all,
@@ -17,6 +31,7 @@ import {
   less,
   not,
   ONE,
+  ordered,
   ZERO,
   type Term,
 } from '../solve/terms.ts';
@@ -84,8 +99,10 @@ function maskOrOpaque(operator: '&' | '|' | '^', left: Term, right: Term): Term 
   }
   const compute = (a: bigint, b: bigint): bigint =>
     operator === '&' ? a & b : operator === '|' ? a | b : a ^ b;
-  const operands = left.key < right.key ? [left, right] : [right, left];
-  return opaque(operator, 'int', operands, compute, { high: Math.max(left.high, right.high) + 1, low: 0 });
+  return opaque(operator, 'int', ordered(left, right), compute, {
+    high: Math.max(left.high, right.high) + 1,
+    low: 0,
+  });
 }
 
 const shiftFactor = (bits: Term): Term =>

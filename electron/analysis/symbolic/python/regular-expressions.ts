@@ -1,8 +1,8 @@
 // `re`, for the patterns and the text on which JavaScript's engine means the same.
 import {
   countGroups,
-  listGaps,
   listMatches,
+  listTextsBetween,
   replaceMatches,
   type Match,
   type Matcher,
@@ -134,7 +134,7 @@ const PATTERN_METHODS: Methods<Pattern> = {
     const matcher = toMatcher(self, '%', 'g');
     const matches = listMatches(matcher, asText(subject));
     return list(
-      listGaps(matcher, asText(subject), matches).flatMap((gap, at) => [
+      listTextsBetween(matcher, asText(subject), matches).flatMap((gap, at) => [
         gap,
         ...(matches[at] ? listGroups(matches[at], self, NULL) : []),
       ]),

@@ -9,8 +9,6 @@ import {
   isLetter,
   isLower,
   isUpper,
-} from '../run/text.ts';
-import {
   joinTexts,
   measureText,
   requireAscii,

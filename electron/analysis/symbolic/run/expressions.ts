@@ -7,8 +7,19 @@ import { PROJECT_MODULE, readName, readOrigin, writeName } from './names.ts';
 import { locate } from './patterns.ts';
 import { concatenate, requireKnown, text } from './text.ts';
 import { checkSize, currentTrace, step, unsupported } from './trace.ts';
-import { bool, float, int, isNullish, iterator, list, NULL, UNDEFINED } from './values.ts';
-import type { Entry, Text, Value } from './values.ts';
+import {
+  bool,
+  float,
+  int,
+  isNullish,
+  iterator,
+  list,
+  NULL,
+  UNDEFINED,
+  type Entry,
+  type Text,
+  type Value,
+} from './values.ts';
 
 type Of<Kind> = Extract<Expression, { kind: Kind }>;
 

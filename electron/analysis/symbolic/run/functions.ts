@@ -1,5 +1,6 @@
+import { spellPath } from '../../ir/inspect.ts';
 import type { Expression, FunctionIr, Parameter } from '../../ir/nodes.ts';
-import { spellPath, walk } from '../../ir/walk.ts';
+import { walk } from '../../ir/walk.ts';
 import { createFrame, type Frame } from './machine.ts';
 import { loadOnce, writeName } from './names.ts';
 import { text } from './text.ts';

@@ -18,7 +18,7 @@ export interface ModuleState {
   changedMembers: Set<string>;
 }
 
-function listTargets(node: IrNode): (Pattern | Expression)[] {
+function listAssigned(node: IrNode): (Pattern | Expression)[] {
   if (node.kind === 'assign')
     return node.targets.flatMap((target) => (target.kind === 'items' ? target.items : [target]));
   if (node.kind === 'declare') return node.value ? [node.target] : [];
@@ -55,7 +55,7 @@ function inspect(module: ModuleIr): ModuleState {
   const namesOf = (target: Expression | Pattern): number[] =>
     listBoundNames(target as Pattern).map(({ binding }) => binding);
   walk(module.main, (node) => {
-    for (const target of listTargets(node)) {
+    for (const target of listAssigned(node)) {
       for (const binding of namesOf(target)) state.writes.set(binding, (state.writes.get(binding) ?? 0) + 1);
       if (target.kind !== 'name') noteChange(target);
     }
@@ -68,7 +68,7 @@ function inspect(module: ModuleIr): ModuleState {
       for (const { value } of node.arguments) noteChange(value);
     }
     if (node.kind !== 'declare' && node.kind !== 'assign') continue;
-    for (const binding of listTargets(node).flatMap(namesOf)) {
+    for (const binding of listAssigned(node).flatMap(namesOf)) {
       state.definitions.set(binding, [...(state.definitions.get(binding) ?? []), statement]);
     }
   }

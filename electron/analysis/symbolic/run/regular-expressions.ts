@@ -105,7 +105,7 @@ export function replaceMatches(matcher: Matcher, subject: Text, replacement: Tex
 }
 
 /** The text before each match and after the last. */
-export function listGaps(matcher: Matcher, subject: Text, matches: readonly Match[]): Text[] {
+export function listTextsBetween(matcher: Matcher, subject: Text, matches: readonly Match[]): Text[] {
   const packed = packText(subject);
   return [...matches.keys(), matches.length].map((position) =>
     computeText(`gap ${position} ${nameOf(matcher)}`, [packed], (given: string) => {

@@ -12,10 +12,11 @@ import {
   integer,
   isConstant,
   less,
+  not,
   TRUE,
   ZERO,
+  type Term,
 } from '../solve/terms.ts';
-import type { Term } from '../solve/terms.ts';
 import { assume, checkSize, count, decide, grow, opaque, peek, step, unsupported } from './trace.ts';
 import type { Stretch, Text, TextPart } from './values.ts';
 
@@ -191,6 +192,12 @@ export function precedes(left: Text, right: Text): Term {
     },
     constant(first.length < second.length),
   );
+}
+
+/** For `<`, `<=`, `>` and `>=`. */
+export function orderTexts(operator: string, left: Text, right: Text): Term {
+  const isBefore = operator === '<' || operator === '>=' ? precedes(left, right) : precedes(right, left);
+  return operator.endsWith('=') ? not(isBefore) : isBefore;
 }
 
 export function startsWith(value: Text, prefix: Text): Term {

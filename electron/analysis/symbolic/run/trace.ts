@@ -2,8 +2,21 @@
 // the interpreter calls `decide`, which takes the side that this model takes and notes the condition. Other
 // models for the other sides are the explorer's business. A run is synchronous, so there is one current trace.
 import type { Span } from '../../ir/nodes.ts';
-import { apply, atMost, constant, equal, evaluate, integer, isConstant, not } from '../solve/terms.ts';
-import type { Concrete, Magnitude, Model, Sort, Term } from '../solve/terms.ts';
+import {
+  apply,
+  atMost,
+  constant,
+  equal,
+  evaluate,
+  integer,
+  isConstant,
+  not,
+  type Concrete,
+  type Magnitude,
+  type Model,
+  type Sort,
+  type Term,
+} from '../solve/terms.ts';
 
 const MAX_STEPS = 60_000;
 const MAX_SIZE = 5000;

@@ -1,5 +1,4 @@
 // Formulas over a function's inputs. Equal formulas are one object, and each can be evaluated exactly.
-
 export type Sort = 'int' | 'float' | 'bool' | 'text';
 export type Concrete = bigint | number | boolean | string;
 

@@ -2,8 +2,8 @@
 import { listParts, type Datum } from '../data.ts';
 import { keepDistinct, keyOfPath, type Path, type PathAnalysis } from '../paths.ts';
 import { listConditions, orderPaths } from '../report.ts';
-import { rateInput, toCallOutcome } from '../session.ts';
 import { writeCall, type Example, type Subject } from '../subject.ts';
+import { rateInput, toCallOutcome } from '../wording.ts';
 
 const MAX_PATH_CASES = 24;
 const MAX_BOUNDARY_CASES = 20;

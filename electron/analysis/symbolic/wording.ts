@@ -1,52 +1,17 @@
-// What the analyses of one function and of two versions share: setting out, and wording what was found.
+// Words what was found, for the analyses of one function and of two versions alike.
 import type { CallOutcome, UnknownPlace } from '../../../shared/protocol/behaviour.ts';
 import type { Span } from '../ir/nodes.ts';
 import { walk } from '../ir/walk.ts';
 import { toJson, writeDatum, type Given, type Language } from './data.ts';
-import type { Budget, Exploration, Plan } from './explore.ts';
-import { collectConstants, sampleInputs } from './inputs/samples.ts';
+import type { Exploration } from './explore.ts';
 import { describeShape, type Input } from './inputs/shapes.ts';
 import { keyOfBranch } from './run/branches.ts';
 import type { Branch } from './run/machine.ts';
 import { WHOLE_LIMIT } from './solve/encode.ts';
-import { createRandom } from './solve/search.ts';
-import { createSolver } from './solve/solver.ts';
-import { forgetTerms } from './solve/terms.ts';
-import type { Z3 } from './solve/z3.ts';
 import type { Example, Subject } from './subject.ts';
 
-const SAMPLES = 40;
 /** On inputs no larger than this, running out of steps suggests an endless loop rather than a long one. */
 const SMALL_NUMBER = 12;
-
-export interface Setting {
-  z3: Z3;
-  budget: Budget;
-  checkCancelled(this: void): void;
-}
-
-export function setOut(
-  subjects: readonly Subject[],
-  inputs: readonly Input[],
-  setting: Setting,
-): Omit<Plan<never>, 'run'> & { isWide: boolean } {
-  forgetTerms();
-  const { z3, budget, checkCancelled } = setting;
-  const deadline = performance.now() + budget.seconds * 1000;
-  const constants = collectConstants(subjects);
-  const random = createRandom();
-  const samples = Array.from({ length: inputs.length > 0 ? SAMPLES : 0 }, () =>
-    sampleInputs(inputs, constants, random),
-  );
-  return {
-    solver: createSolver(z3, deadline, samples),
-    budget,
-    deadline,
-    samples,
-    checkCancelled,
-    isWide: constants.isWide,
-  };
-}
 
 export const quoteSource = ({ source, test }: Pick<Branch, 'source' | 'test'>): string =>
   source.text.slice(test.start, test.end).replace(/\s*\n\s*/g, ' ');
