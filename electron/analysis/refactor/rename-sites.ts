@@ -22,6 +22,9 @@ export interface Sites {
   doubts: Doubt[];
 }
 
+/** Files with the same text share their facts, so a reference alone does not say where it is. */
+const keyOfSite = ({ file, reference }: Site): string => `${file} ${reference.offset} ${reference.form}`;
+
 const isBinding = (target: Target): target is BindingTarget => target.kind === 'binding';
 
 export function openTarget(
@@ -140,7 +143,7 @@ export function findSites(project: ProjectView, target: BindingTarget): Sites {
   const { name, kind } = openTarget(project, target).binding;
   const resolver = resolverOf(project);
   const family = new Map<string, BindingTarget>([[targetKey(target), target]]);
-  const [sure, guessed] = [new Map<Reference, Site>(), new Map<Reference, Site>()];
+  const [sure, guessed] = [new Map<string, Site>(), new Map<string, Site>()];
   const join = (targets: Target[]): void => {
     for (const each of kind === 'import' ? [] : targets.filter(isBinding))
       if (openTarget(project, each).binding.name === name) family.set(targetKey(each), each);
@@ -155,7 +158,10 @@ export function findSites(project: ProjectView, target: BindingTarget): Sites {
       const facts = project.facts(file) as Facts;
       const reference = facts.references[index] as Reference;
       if (reference.name !== name) continue;
-      (confidence > Confidence.guessed ? sure : guessed).set(reference, { file, reference });
+      (confidence > Confidence.guessed ? sure : guessed).set(keyOfSite({ file, reference }), {
+        file,
+        reference,
+      });
       if (confidence <= Confidence.guessed) continue;
       // One use may reach several definitions, and one token may declare two things, as an embedded type does.
       join(resolver.resolve(file, index).targets);
@@ -170,12 +176,12 @@ export function findSites(project: ProjectView, target: BindingTarget): Sites {
     }
   }
   for (const member of kind === 'parameter' ? family.values() : [])
-    for (const site of listForwarded(project, member)) sure.set(site.reference, site);
+    for (const site of listForwarded(project, member)) sure.set(keyOfSite(site), site);
   const { sites, doubts } = settleGuesses(
     project,
     target,
     family,
-    [...guessed.values()].filter(({ reference }) => !sure.has(reference)),
+    [...guessed.values()].filter((site) => !sure.has(keyOfSite(site))),
   );
   return { family: [...family.values()], sites: [...sure.values(), ...sites], doubts };
 }

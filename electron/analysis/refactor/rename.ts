@@ -16,7 +16,8 @@ import { describePlace, findWhole, refactorRulesOf, refusal, spanWithComments } 
 import { Draft } from './draft.ts';
 import { findBinding, findOwner, type BindingTarget, type SymbolInput } from './find-symbol.ts';
 import { conclude, listRewritten, requireParsed, requireSameMeanings, type Refactoring } from './outcome.ts';
-import { findSites, listBlindSpots, openTarget, type Site } from './rename-sites.ts';
+import { findSites, listBlindSpots, openTarget, type Site, type Sites } from './rename-sites.ts';
+import { listLinks, listLookedUpNames } from './rename-spellings.ts';
 
 const isMember = (facts: Facts, { scope }: Binding): boolean => facts.scopes[scope]?.kind === 'class';
 
@@ -123,6 +124,20 @@ function writeNames(
   return tokens.size;
 }
 
+/** Returns how many of them the program depends on. */
+function writeSpellings(
+  project: ProjectView,
+  draft: Draft,
+  found: Sites,
+  name: string,
+  newName: string,
+): number {
+  const lookedUp = listLookedUpNames(project, found, name);
+  for (const { file, offset } of [...lookedUp, ...listLinks(project, found, name)])
+    draft.edit(file, { start: offset, end: offset + name.length, text: newName }, true);
+  return lookedUp.length;
+}
+
 /** The comment above a definition may start with its name, and may list its parameters. */
 function updateComment(project: ProjectView, draft: Draft, target: BindingTarget, newName: string): void {
   const { facts, binding } = openTarget(project, target);
@@ -151,7 +166,8 @@ export async function renameSymbol(
   const target = findBinding(project, input);
   const rules = refactorRulesOf(project, target.file);
   const { facts, binding } = openTarget(project, target);
-  const { family, sites, doubts } = findSites(project, target);
+  const found = findSites(project, target);
+  const { family, sites } = found;
   requireFreeToRename(project, family, newName, rules);
   const collide = (view: ProjectView, rival: BindingTarget): Error =>
     refusal(
@@ -161,7 +177,9 @@ export async function renameSymbol(
     if (rival.kind === 'binding') throw collide(project, rival);
 
   const draft = new Draft(project);
-  const count = writeNames(project, draft, sites, newName, rules);
+  const count =
+    writeNames(project, draft, sites, newName, rules) +
+    writeSpellings(project, draft, found, binding.name, newName);
   for (const member of family) updateComment(project, draft, member, newName);
   const { dir, name: stem, ext } = path.parse(target.file);
   const takesFile = rules.move.namesFileAfterType && binding.scope === 0 && stem === binding.name;
@@ -198,7 +216,7 @@ export async function renameSymbol(
   const summary = `Renamed ${subject} to ${newName}: ${plural(count, 'place')} in ${plural(files.length - Number(Boolean(takesFile)), 'file')}`;
   const isLocal = binding.definition === NONE && binding.scope !== 0;
   return conclude(project, summary, files, [
-    ...doubts,
+    ...found.doubts,
     ...(isLocal ? [] : listBlindSpots(project, target.file, binding.name)),
   ]);
 }

@@ -3,7 +3,7 @@ import { BUILTIN, derive, either, NONE, UNKNOWN, type Value } from '../facts.ts'
 import type { SyntaxNode } from '../syntax.ts';
 import { findBindingScope, importHandlers } from './imports.ts';
 import { findParameterName, isMethod, parametersOf, TARGET_LISTS } from './shape.ts';
-import { readType } from './types.ts';
+import { findTypingName, readType } from './types.ts';
 
 interface Assigned {
   value?: Value;
@@ -252,10 +252,16 @@ const readCall: Handler = (node, builder) => {
   const target = node.childForFieldName('function');
   const callee = builder.mark(builder.visit(target), { use: 'call' });
   const list = node.childForFieldName('arguments');
+  const typing = findTypingName(target, builder);
   for (const argument of list?.type === 'argument_list' ? list.children : [list]) {
     const name = argument?.type === 'keyword_argument' && argument.childForFieldName('name');
     if (name) builder.keyword(name, callee);
-    builder.visit(name ? argument.childForFieldName('value') : argument);
+    const value = name ? argument.childForFieldName('value') : argument;
+    const isType =
+      (typing === 'cast' && value === list?.firstNamedChild) ||
+      (typing === 'TypeVar' && value !== list?.firstNamedChild);
+    if (isType && value?.type === 'string') readType(value, builder);
+    else builder.visit(value);
   }
   const isSuper = target?.type === 'identifier' && target.text === 'super';
   return isSuper && builder.self.kind === 'members'
@@ -302,7 +308,13 @@ export const handlers: Handlers = {
   },
   subscript(node, builder) {
     const value = builder.visitField(node, 'value');
-    builder.visitChildren(node, 'value');
+    if (
+      /^(Union|Optional|List|Type|Sequence|Iterable)$/.test(
+        findTypingName(node.firstNamedChild, builder) ?? '',
+      )
+    )
+      for (const part of node.namedChildren.slice(1)) readType(part, builder);
+    else builder.visitChildren(node, 'value');
     return node.childOfType('slice') ? value : derive('element', value);
   },
   ...each('assignment augmented_assignment', readAssignment),

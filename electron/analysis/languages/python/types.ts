@@ -33,6 +33,17 @@ function readGeneric(head: SyntaxNode, parts: SyntaxNode[], builder: FactsBuilde
     : derive('instance', generic);
 }
 
+/** The name in `typing` that an expression spells, for those that take quoted types outside annotations. */
+export function findTypingName(node: SyntaxNode | null, { facts }: FactsBuilder): string | undefined {
+  const last = node?.type === 'attribute' ? node.lastNamedChild : node;
+  if (!node || last?.type !== 'identifier' || !/^(cast$|[A-Z])/.test(last.text)) return undefined;
+  const first = last === node ? last.text : node.firstNamedChild?.text;
+  const imported = facts.imports.find(({ binding }) => facts.bindings[binding]?.name === first);
+  return imported && /^typing(_extensions)?$/.test(imported.module)
+    ? (imported.name ?? last.text)
+    : undefined;
+}
+
 /** Records the names in an annotation, and gives the value of something that has this type. */
 export function readType(node: SyntaxNode | null, builder: FactsBuilder): Value {
   if (!node) return UNKNOWN;
