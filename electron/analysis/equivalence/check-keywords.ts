@@ -5,10 +5,22 @@ import { isTestFile } from '../index/spelling.ts';
 import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
 import { findReferenceAt, NONE, type Definition } from '../languages/facts.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
-import { declareBinding, listCallees, listSlots, listTakers } from './values/callees.ts';
 import { couldBeLookedUp } from './check-strings.ts';
 import { listFollowed, locate, type Comparison, type Declared, type Rename } from './comparison.ts';
 import { findPryingDecorator } from './decorators.ts';
+import { listKin } from './kin.ts';
+import { isLocal, isMember, isOutside, keyOf, readMeaning } from './meanings.ts';
+import { findMemberLookup } from './member-lookups.ts';
+import {
+  findMention,
+  findReflection,
+  findToken,
+  listCode,
+  listCodeWith,
+  listOccurrences,
+} from './mentions.ts';
+import { findScopeLookup } from './scope-lookups.ts';
+import { declareBinding, listCallees, listSlots, listTakers } from './values/callees.ts';
 import {
   couldHaveKey,
   findFunctionOf,
@@ -18,15 +30,6 @@ import {
   readMapping,
   type CallSite,
 } from './values/keyword-calls.ts';
-import { isOutside, keyOf, readMeaning } from './meanings.ts';
-import {
-  findMention,
-  findReflection,
-  findToken,
-  listCode,
-  listCodeWith,
-  listOccurrences,
-} from './mentions.ts';
 import { keyOfPlace } from './values/reads.ts';
 
 /** The function that has this parameter, and for a constructor also its class. */
@@ -106,6 +109,21 @@ function checkUnknownCallers(
   return spread && `${spread} may pass it through a mapping`;
 }
 
+/** True for a function that a lookup, or a library's base class, can call. */
+function isFoundByName(view: ProjectView, owner: Declared, rules: EquivalenceRules): boolean {
+  const { name, scope } = owner.binding;
+  if (isLocal(owner) || /^__\w+__$/.test(name)) return false;
+  const isNamed = (node: SyntaxNode, file: string): boolean => couldBeLookedUp(view, { file, node }, rules);
+  const isFound = isMember(owner)
+    ? listKin(view, owner.file, scope, rules).foreignBases.length > 0 ||
+      findMemberLookup(view, owner, name, rules)
+    : findScopeLookup(view, owner, name, rules);
+  return (
+    Boolean(isFound) ||
+    findMention(view, name, { rules, isCode: true, onlyText: true, acceptString: isNamed }) !== undefined
+  );
+}
+
 /** A call that works cannot pass one parameter twice. */
 function fills(
   view: ProjectView,
@@ -158,7 +176,7 @@ function checkCallers(
     if (isOld && isDirect && site.isSure && fills(view, site, parameter, rules)) return undefined;
     for (const { value } of site.call.arguments.filter(({ spread }) => spread === 'mapping')) {
       const mapping = readMapping(view, { file: site.file, node: value }, rules);
-      if (couldTake && (!mapping || couldHaveKey(view, mapping, name, rules)))
+      if (mapping ? couldHaveKey(view, mapping, name, rules) : couldTake)
         return `${locate(view, site.file, value.startIndex)} may pass it through a mapping`;
       if (mapping?.rest && !hasParameter(mapping.rest, name))
         receivers.set(keyOf(mapping.rest), mapping.rest);
@@ -170,11 +188,14 @@ function checkCallers(
     const decorator = owner && findPryingDecorator(view, owner, rules, 'parameters');
     if (decorator) return `the decorator ${decorator} may pass it by name`;
     const { calls, isOpen } = listCallers(view, receiver, rules);
-    const stray = findStrayKeyword(comparison, receiver, name, isOpen, rules);
-    if (stray) return `the keyword at ${stray} may be meant for it`;
-    let reason: string | undefined;
+    const findStray = (isAny: boolean): string | undefined => {
+      const place = findStrayKeyword(comparison, receiver, name, isAny, rules);
+      return place && `the keyword at ${place} may be meant for it`;
+    };
+    let reason = findStray(false);
     for (const site of calls) reason ??= checkCall(site, receiver === parameter);
-    reason ??= isOpen ? checkUnknownCallers(view, name, isOld, rules) : undefined;
+    if (!reason && (isOpen || !owner || isFoundByName(view, owner, rules)))
+      reason = findStray(true) ?? checkUnknownCallers(view, name, isOld, rules);
     if (reason) return reason;
   }
   return undefined;

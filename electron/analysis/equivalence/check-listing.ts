@@ -2,12 +2,12 @@
 import type { ProjectView } from '../index/project-view.ts';
 import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
 import { locate, type Declared } from './comparison.ts';
-import { followClasses } from './values/follow-definition.ts';
-import type { Flow, Visit } from './values/follow-value.ts';
 import { listOwners } from './kin.ts';
 import { isMember } from './meanings.ts';
 import { findReflection, findToken, listCode } from './mentions.ts';
 import { judgeReach, track, type Tracked } from './receivers.ts';
+import { followClasses } from './values/follow-definition.ts';
+import type { Flow, Visit } from './values/follow-value.ts';
 
 export const isInLiteral = (view: ProjectView, { file, binding }: Declared): boolean =>
   findToken(view, file, binding.offset)?.parent?.parent?.type === 'object';
@@ -17,9 +17,11 @@ const LISTS_OWN = /(?<=\bfor ?\([\w ]+ )in\b|(?<=\bObject\.)(keys|entries)\(/g;
 
 /** Options, handlers and the like are objects whose keys a library reads, so a literal must stay in sight. */
 function checkLiteral({ lost, fields, visits }: Flow): string | undefined {
-  const isCopied = ({ use }: Visit): boolean =>
-    use.kind === 'stored' && use.target.childOfType('rest_pattern') !== null;
-  return lost.has('instance') || fields.length > 0 || visits.some(isCopied)
+  const isOpened = ({ use, depth }: Visit): boolean =>
+    use.kind === 'stored' || use.kind === 'iterated'
+      ? /\.\.\.|\]\s*:/.test(use.target.text)
+      : use.kind === 'indexed' && depth === 'any';
+  return lost.has('instance') || fields.length > 0 || visits.some(isOpened)
     ? 'it is a key of an object that goes where it cannot be followed'
     : undefined;
 }

@@ -12,8 +12,8 @@ import type { SyntaxNode } from '../languages/syntax.ts';
 import { listFollowed, locate, type Comparison, type Declared, type Rename } from './comparison.ts';
 import { findPryingDecorator } from './decorators.ts';
 import { listKin, type Kin } from './kin.ts';
-import { findMemberLookup } from './lookups.ts';
 import { findDeclared, isMember, isOutside, readMeaning, type Meaning } from './meanings.ts';
+import { findMemberLookup } from './member-lookups.ts';
 import { findReflection, listCode, listCodeWith, listOccurrences, stemOf } from './mentions.ts';
 
 /** Whether a receiver is known by how it was made, and not by a declared type that a look-alike could satisfy. */

@@ -3,8 +3,6 @@ import type { ProjectView } from '../index/project-view.ts';
 import { findAncestor, type EquivalenceRules } from '../languages/equivalence-rules.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
 import { locate, type Declared } from './comparison.ts';
-import { followClasses } from './values/follow-definition.ts';
-import type { Visit } from './values/follow-value.ts';
 import { classOf, declareClass, listKin, type Class } from './kin.ts';
 import { findReflection, findToken, listCode, listCodeWith, stemOf } from './mentions.ts';
 import {
@@ -17,6 +15,8 @@ import {
   type Named,
 } from './named.ts';
 import { judgeReach } from './receivers.ts';
+import { followClasses } from './values/follow-definition.ts';
+import type { Visit } from './values/follow-value.ts';
 
 /** What the call or the expression that shows a value looks like. */
 function spellShowing({ use, node }: Visit): string {
@@ -87,6 +87,17 @@ function findShownHolder(named: Named): string | undefined {
 function checkMeantText({ view, rules, declared, tracked: { flow } }: Named): string | undefined {
   if (flow.lost.size > 0)
     return 'the text of its instances has its name, and not all of them could be followed';
+  // A library that builds objects from the types of their fields makes instances that no code names.
+  const field = flow.visits.find(
+    ({ node, form, use }) =>
+      form === 'class' &&
+      use.kind === 'dropped' &&
+      !findAncestor(node, (each) => rules.passing?.isFunction(each) === true) &&
+      findAncestor(node, ({ type }) =>
+        /^(class_definition|class_declaration|record_declaration)$/.test(type),
+      ),
+  );
+  if (field) return `${placeOf(view, field)} may hold one, and print its name`;
   const lister =
     flow.fields.length > 0 &&
     findReflection(view, listReaders(view, declared, rules), rules.naming.reflection.fieldListing);

@@ -4,14 +4,14 @@ import { findAncestor, type EquivalenceRules } from '../languages/equivalence-ru
 import type { SyntaxNode } from '../languages/syntax.ts';
 import { checkPrinting, findPrinter } from './check-printing.ts';
 import type { Declared } from './comparison.ts';
-import { findClassNode } from './values/follow-definition.ts';
 import { classOf, listAncestry, listKin } from './kin.ts';
 import { isType } from './meanings.ts';
 import { findReflection } from './mentions.ts';
 import { followNamed, isErased, isFarError, listNear, listReaders, placeOf, type Named } from './named.ts';
-import type { Place } from './values/reads.ts';
 import { couldBeOneOf, evaluateAt, isSure, judgeReach } from './receivers.ts';
 import { findEscape } from './uses.ts';
+import { findClassNode } from './values/follow-definition.ts';
+import type { Place } from './values/reads.ts';
 
 /** Where following it shows for certain that its name is read. */
 function findSureRead(named: Named): string | undefined {

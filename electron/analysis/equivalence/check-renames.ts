@@ -5,7 +5,6 @@ import { targetKey } from '../index/resolve/meanings.ts';
 import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
 import { NONE } from '../languages/facts.ts';
 import { languageOf } from '../languages/index.ts';
-import { readMeaningAt } from './values/callees.ts';
 import { checkKeywords } from './check-keywords.ts';
 import { checkListing, isInLiteral } from './check-listing.ts';
 import { checkMethod } from './check-methods.ts';
@@ -22,7 +21,6 @@ import {
   type Rename,
 } from './comparison.ts';
 import { findPryingDecorator } from './decorators.ts';
-import { findScopeLookup } from './lookups.ts';
 import { findDeclared, isLocal, isMember, isOutside, isType, keyOf, readMeaning } from './meanings.ts';
 import {
   escapePattern,
@@ -34,8 +32,10 @@ import {
   stemOf,
 } from './mentions.ts';
 import { listReaders } from './named.ts';
+import { findScopeLookup } from './scope-lookups.ts';
 import { rulesOf } from './source-file.ts';
 import { findHeldModule } from './uses.ts';
+import { readMeaningAt } from './values/callees.ts';
 
 type Check = (comparison: Comparison, rename: Rename, rules: EquivalenceRules) => string | undefined;
 
@@ -207,8 +207,26 @@ const checkDefaultExport: Check = ({ before: view }, { before }, rules) => {
 const isPrivateField = ({ before, after }: Rename): boolean =>
   [before, after].every(({ binding }) => binding.name.startsWith('#'));
 
+/** Java's constants are fields only because it has no other place for them, and belong to no object. */
+function isConstant(view: ProjectView, { file, binding }: Declared): boolean {
+  const declaration = findToken(view, file, binding.offset)?.parent?.parent;
+  const modifiers =
+    declaration?.type === 'field_declaration' ? declaration.childOfType('modifiers') : undefined;
+  return (
+    declaration?.type === 'constant_declaration' ||
+    ['static', 'final'].every((word) => modifiers?.childOfType(word))
+  );
+}
+
+const checkConstant: Check = ({ before: view }, { before }, rules) => {
+  const { fieldListing } = rules.naming.reflection;
+  const place =
+    isConstant(view, before) && findReflection(view, listReaders(view, before, rules), fieldListing);
+  return place ? `${place} may reach it by reflection` : undefined;
+};
+
 function isField(view: ProjectView, declared: Declared): boolean {
-  if (!isMember(declared) || isType(declared)) return false;
+  if (!isMember(declared) || isType(declared) || isConstant(view, declared)) return false;
   const { facts, binding } = declared;
   const owner = findToken(view, declared.file, binding.offset)?.parent?.childForFieldName('object');
   const type = owner?.text.endsWith('.prototype') && owner.firstNamedChild;
@@ -231,6 +249,7 @@ const CHECKS = [
   checkLeftovers,
   checkOwnName,
   checkOwnKey,
+  checkConstant,
   checkIndirectSpellings,
   checkPackageNames,
   checkDefaultExport,
@@ -248,7 +267,11 @@ function judgeRename(comparison: Comparison, rename: Rename): Objection | undefi
   }
   let reason: string | undefined;
   for (const check of CHECKS) reason ??= check(comparison, rename, rules);
-  if (isMember(before) && !isPrivate && (rules.naming.dynamic || rules.naming.compiled || !isType(before)))
+  if (
+    isMember(before) &&
+    !isPrivate &&
+    (rules.naming.dynamic || rules.naming.compiled || before.binding.kind === 'method')
+  )
     reason ??= checkMethod(comparison, rename, rules);
   if (before.binding.kind === 'parameter') reason ??= checkKeywords(comparison, rename, rules);
   return reason ? unknown(`${subject}: ${reason}`) : undefined;

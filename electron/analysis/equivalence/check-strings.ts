@@ -5,14 +5,14 @@ import { isTestFile } from '../index/spelling.ts';
 import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
 import type { Declared, Rename } from './comparison.ts';
-import { followClasses, followExpression } from './values/follow-definition.ts';
-import type { Visit } from './values/follow-value.ts';
 import { listKin, listOwners } from './kin.ts';
 import { isMember, isType } from './meanings.ts';
 import { findMention, findReflection, listCode, type MentionOptions } from './mentions.ts';
 import { isErased } from './named.ts';
-import type { Place } from './values/reads.ts';
 import { judgeReach, track } from './receivers.ts';
+import { followClasses } from './values/follow-definition.ts';
+import { followExpression, type Visit } from './values/follow-value.ts';
+import type { Place } from './values/reads.ts';
 
 const TABLE_OF_NAMES = /\b(__dict__|(vars|globals|locals|dir)\()/;
 const NOT_A_TEMPLATE = /\.(jsonc?|ya?ml|toml|ini|cfg|properties|sh|txt|csv|log|pro)$|^[^.]+$|^\.[^.]+$/;

@@ -2,10 +2,10 @@
 import type { ProjectView } from '../index/project-view.ts';
 import { findAncestor, type EquivalenceRules } from '../languages/equivalence-rules.ts';
 import { findReferencesIn } from '../languages/facts.ts';
-import { declareBinding } from './values/callees.ts';
 import type { Declared } from './comparison.ts';
 import { findDeclared, readMeaning } from './meanings.ts';
 import { findReflection, findToken } from './mentions.ts';
+import { declareBinding } from './values/callees.ts';
 import { findFunctionAt, listReads } from './values/reads.ts';
 
 /** The function of the workspace that a decorator names, if it names one. */
@@ -113,7 +113,7 @@ export function findPryingDecorator(
   rules: EquivalenceRules,
   part: 'name' | 'parameters' | 'members',
 ): string | undefined {
-  const { inertDecorator, namelessBase, dynamic } = rules.naming;
+  const { inertDecorator, dynamic } = rules.naming;
   const { facts, binding, index } = declared;
   const token = findToken(view, declared.file, binding.offset);
   const isPrying = (text: string): boolean => {
@@ -122,8 +122,7 @@ export function findPryingDecorator(
     // A wrapper can pass arguments by name.
     if (own) return part !== 'name' || !onlyWraps(view, own, text.includes('('), rules);
     return (
-      !inertDecorator.test(text) &&
-      !(part !== 'parameters' && namelessBase?.test(text.replace(/^\w+\.|\([^]*/g, '')))
+      !inertDecorator.test(text) && !(dynamic && /^((dataclasses\.)?dataclass|(enum\.)?unique)\b/.test(text))
     );
   };
   const decorators = facts.definitions.flatMap((each) => (each.binding === index && each.decorators) || []);

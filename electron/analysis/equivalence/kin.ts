@@ -47,11 +47,13 @@ function listChildren(
   const name = engineOf(view).unitOf(file)?.definitionOfScope(scope)?.name;
   const isThis = (thing: Thing): boolean =>
     thing.kind === 'scope' && thing.unit.file === file && thing.scope === scope;
-  return (name ? listCodeWith(view, name, rules) : [file]).flatMap((other) =>
-    (view.facts(other)?.scopes ?? []).flatMap(({ bases, owner }, at): [string, number][] =>
-      (bases ?? owner) && listParents(view, other, at).some(({ things }) => things.some(isThis))
-        ? [[other, at]]
-        : [],
+  return view.remember(`children ${file}#${scope}`, () =>
+    (name ? listCodeWith(view, name, rules) : [file]).flatMap((other) =>
+      (view.facts(other)?.scopes ?? []).flatMap(({ bases, owner }, at): [string, number][] =>
+        (bases ?? owner) && listParents(view, other, at).some(({ things }) => things.some(isThis))
+          ? [[other, at]]
+          : [],
+      ),
     ),
   );
 }

@@ -4,13 +4,13 @@ import { isTestFile } from '../index/spelling.ts';
 import { findAncestor, type EquivalenceRules, type Showing } from '../languages/equivalence-rules.ts';
 import { Space } from '../languages/facts.ts';
 import { locate, type Declared } from './comparison.ts';
-import { followClasses, followExpression, followFunction } from './values/follow-definition.ts';
-import type { Visit } from './values/follow-value.ts';
 import { classOf, listAncestry, type Class } from './kin.ts';
 import { isLocal, isType } from './meanings.ts';
 import { findToken, listCode, listCodeWith } from './mentions.ts';
-import type { Place } from './values/reads.ts';
 import { track, type Tracked } from './receivers.ts';
+import { followClasses, followFunction } from './values/follow-definition.ts';
+import { followExpression, type Visit } from './values/follow-value.ts';
+import type { Place } from './values/reads.ts';
 
 export interface Named {
   view: ProjectView;
@@ -74,8 +74,12 @@ export function isFarError({ view, rules, near, declared }: Named, site: Place, 
 
 export function describeShowing(view: ProjectView, declared: Declared, rules: EquivalenceRules): Showing {
   const declaration = findToken(view, declared.file, declared.binding.offset);
-  const lineage = readClassTexts(view, listAncestry(view, [classOf(declared)]).classes);
-  return (declaration && rules.naming.describeShowing?.(declaration, lineage)) ?? {};
+  const { classes, foreignBases } = listAncestry(view, [classOf(declared)]);
+  return (
+    (declaration &&
+      rules.naming.describeShowing?.(declaration, readClassTexts(view, classes), foreignBases)) ??
+    {}
+  );
 }
 
 /** True for a TypeScript interface or alias, of which nothing is left when the program runs. */

@@ -5,14 +5,14 @@ import type { Thing } from '../index/resolve/meanings.ts';
 import { findAncestor, type EquivalenceRules } from '../languages/equivalence-rules.ts';
 import { findReferenceAt, NONE, type Value } from '../languages/facts.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
-import { readMeaningAt } from './values/callees.ts';
-import type { Flow, Form, Visit } from './values/follow-value.ts';
 import { keyOfClass, listAncestry, type Class } from './kin.ts';
 import { findDeclared } from './meanings.ts';
 import { findReflection } from './mentions.ts';
+import { rulesOf } from './source-file.ts';
+import { readMeaningAt } from './values/callees.ts';
+import type { Flow, Form, Visit } from './values/follow-value.ts';
 import { listOrigins } from './values/origins.ts';
 import { findFunctionAt, keyOfPlace, type Place } from './values/reads.ts';
-import { rulesOf } from './source-file.ts';
 
 /** What is known of something that has been followed. */
 export interface Tracked {
@@ -113,6 +113,13 @@ function listVisitsAt(flow: Flow, place: Place): Visit[] {
 
 export const isSure = ({ depth, isGuess }: Visit): boolean => depth === 0 && !isGuess;
 
+/** Operators and collections call these methods with whatever they compare. */
+function isInOperator(view: ProjectView, { file, node }: Place, { passing }: EquivalenceRules): boolean {
+  const holder = passing && findAncestor(node, passing.isFunction);
+  const name = holder && findFunctionAt(view, { file, node: holder })?.definition.name;
+  return /^(__(eq|ne|lt|le|gt|ge|contains|[gs]etitem)__|equals|compareTo)$/.test(name ?? '');
+}
+
 /** Whether it can get to this place by a way that following it does not show. */
 function couldArriveUnseen(
   view: ProjectView,
@@ -121,7 +128,7 @@ function couldArriveUnseen(
   form: Form,
   rules: EquivalenceRules,
 ): boolean {
-  const { naming, passing } = rules;
+  const { naming } = rules;
   const [outermost] = (view.facts(place.file)?.definitions ?? []).filter(
     ({ parameters, start, end }) =>
       parameters && start <= place.node.startIndex && place.node.startIndex < end,
@@ -134,14 +141,11 @@ function couldArriveUnseen(
       pattern,
       ({ startIndex }) => start <= startIndex && startIndex < end,
     ) !== undefined;
-  const holder = passing && findAncestor(place.node, passing.isFunction);
-  const name = (holder && findFunctionAt(view, { file: place.file, node: holder })?.definition.name) ?? '';
-  // Operators and collections call these with whatever they compare.
-  const isOperator = /^(__(eq|ne|lt|le|gt|ge|contains|[gs]etitem)__|equals|compareTo)$/.test(name);
   return (
     flow.lost.has(form) ||
+    (form === 'class' && place.node.text === '__class__') ||
     (form === 'class' && !naming.dynamic && flow.lost.has('instance')) ||
-    (isOperator && flow.visits.some((visit) => visit.form === form)) ||
+    (isInOperator(view, place, rules) && flow.visits.some((visit) => visit.form === form)) ||
     (flow.fields.length > 0 && has(naming.reflection.fieldListing)) ||
     (form === 'class' && has(naming.reflection.typeListing))
   );

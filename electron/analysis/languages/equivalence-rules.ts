@@ -137,7 +137,7 @@ export interface NamingRules {
   /** Classes from outside the workspace that call no method by name, and modules that hand out no objects. */
   inertBase: RegExp;
   inertModule: RegExp;
-  /** Bases and decorators from outside that use a class's name for nothing but the text of its instances. */
+  /** Bases from outside that use a class's name for nothing but the text of its instances. */
   namelessBase?: RegExp;
   /** False if no object that comes from this module, outside the workspace, has a member of this name. */
   couldHandOut?(this: void, module: string, member: string): boolean;
@@ -158,6 +158,8 @@ export interface NamingRules {
     /** Hands out the values of fields, and the types in declarations, without naming them. */
     fieldListing?: RegExp;
     typeListing?: RegExp;
+    /** Finds classes, or makes instances of them, without naming them. */
+    loaders?: RegExp;
     /** Sees the name of each member that is asked for. */
     interceptor?: RegExp;
     /** Reads the name of a parameter. */
@@ -179,7 +181,7 @@ export interface NamingRules {
   /** Matches code that may print the name of this type. `family` is the text of it and its relatives. */
   describePrinters?(this: void, declaration: SyntaxNode, family: string): RegExp | undefined;
   /** Whether the text of an instance has its class's name. `lineage` is the text of the class and its bases. */
-  describeShowing?(this: void, declaration: SyntaxNode, lineage: string): Showing;
+  describeShowing?(this: void, declaration: SyntaxNode, lineage: string, foreignBases: string[]): Showing;
   /** Takes apart what `reflection.members` matched. Undefined if it cannot find the method with this heading. */
   readLookup?(this: void, token: SyntaxNode, declaration: SyntaxNode): Lookup | undefined;
   /** Other words by which a template can name a method. */

@@ -1,16 +1,18 @@
 /** Where a function, a class or its instances can get to. */
 import type { ProjectView } from '../../index/project-view.ts';
+import { isTestFile } from '../../index/spelling.ts';
 import { findAncestor, type EquivalenceRules } from '../../languages/equivalence-rules.ts';
 import type { PassingRules } from '../../languages/passing.ts';
 import type { SyntaxNode } from '../../languages/syntax.ts';
-import { declareBinding } from './callees.ts';
 import type { Declared } from '../comparison.ts';
 import { listDecoratorParameters } from '../decorators.ts';
-import { followValue, type Flow, type Follower, type Form } from './follow-value.ts';
 import { declareClass, keyOfClass, listAncestry, listExtensions, type Class } from '../kin.ts';
 import { keyOf } from '../meanings.ts';
-import { findToken } from '../mentions.ts';
-import { keyOfPlace, type Place } from './reads.ts';
+import { findReflection, findToken, listCode } from '../mentions.ts';
+import { findScopeLookup } from '../scope-lookups.ts';
+import { declareBinding } from './callees.ts';
+import { followValue, type Flow, type Follower, type Form } from './follow-value.ts';
+import { listReads } from './reads.ts';
 
 export const followFunction = (view: ProjectView, declared: Declared, rules: EquivalenceRules): Flow =>
   followValue(view, keyOf(declared), rules, (follower, passing) => {
@@ -20,17 +22,6 @@ export const followFunction = (view: ProjectView, declared: Declared, rules: Equ
     if (node && passing.isFunction(node) && !/declaration|definition/.test(node.type))
       follower.reach({ file: declared.file, node }, { form: 'function', depth: 0 });
   });
-
-export const followExpression = (
-  view: ProjectView,
-  place: Place,
-  form: Form,
-  rules: EquivalenceRules,
-  depth = 0,
-): Flow =>
-  followValue(view, `${form} ${keyOfPlace(place)}`, rules, (follower) =>
-    follower.reach(place, { form, depth }),
-  );
 
 export function findClassNode(view: ProjectView, [file, scope]: Class): SyntaxNode | undefined {
   const { start = 0, end = 0 } = view.facts(file)?.scopes[scope] ?? {};
@@ -74,6 +65,26 @@ function reachThis(
   });
 }
 
+/** True if code could get hold of a class without naming it. If no code names it, something does. */
+function isFoundUnnamed(view: ProjectView, own: Class, rules: EquivalenceRules): boolean {
+  const declared = declareClass(view, own);
+  if (!declared) return false;
+  const { loaders } = rules.naming.reflection;
+  const findLoader = (): string | undefined =>
+    findReflection(
+      view,
+      listCode(view, rules).filter((file) => !isTestFile(view.label(file))),
+      loaders,
+    );
+  return (
+    listReads(view, declared, rules).reads.every(
+      ({ node }) => node.parent?.type === 'constructor_declaration',
+    ) ||
+    view.remember(`loader ${loaders?.source}`, findLoader) !== undefined ||
+    findScopeLookup(view, declared, declared.binding.name, rules) !== undefined
+  );
+}
+
 function reachClass(view: ProjectView, follower: Follower, each: Class): void {
   const [file, scope] = each;
   const declared = declareClass(view, each);
@@ -105,6 +116,7 @@ export function followClasses(
         else reachThis(view, follower, each, form, passing);
     };
     for (const each of classes) reachClass(view, follower, each);
+    if (classes.some((each) => isFoundUnnamed(view, each, rules))) follower.lose({ form: 'class', depth: 0 });
     reachReceivers('class');
     const { visits, lost } = follower.run();
     for (const { file, use, form } of isEnumeration ? [...visits] : [])

@@ -7,9 +7,9 @@ import { findAncestor, type EquivalenceRules } from '../../languages/equivalence
 import { findReferencesIn, NONE } from '../../languages/facts.ts';
 import type { Call, PassingRules, Use } from '../../languages/passing.ts';
 import type { SyntaxNode } from '../../languages/syntax.ts';
-import { declareBinding, listCallees, listSlots, listTakers, readMeaningAt, type Callee } from './callees.ts';
 import type { Declared } from '../comparison.ts';
 import { findDeclared, isLocal, isMember, isOutside, keyOf } from '../meanings.ts';
+import { declareBinding, listCallees, listSlots, listTakers, readMeaningAt, type Callee } from './callees.ts';
 import { listOrigins } from './origins.ts';
 import { findFunctionAt, isCalledUnseen, keyOfPlace, listReads, type Place } from './reads.ts';
 
@@ -312,3 +312,14 @@ export function followValue(
   start(follower, rules.passing);
   return (slot.flow = follower.run());
 }
+
+export const followExpression = (
+  view: ProjectView,
+  place: Place,
+  form: Form,
+  rules: EquivalenceRules,
+  depth = 0,
+): Flow =>
+  followValue(view, `${form} ${keyOfPlace(place)}`, rules, (follower) =>
+    follower.reach(place, { form, depth }),
+  );

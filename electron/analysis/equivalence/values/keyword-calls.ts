@@ -6,14 +6,14 @@ import type { EquivalenceRules } from '../../languages/equivalence-rules.ts';
 import { NONE, Space, type Definition } from '../../languages/facts.ts';
 import type { Call } from '../../languages/passing.ts';
 import type { SyntaxNode } from '../../languages/syntax.ts';
-import { declareBinding, listCallees, readMeaningAt } from './callees.ts';
 import type { Declared } from '../comparison.ts';
-import { followClasses, followFunction } from './follow-definition.ts';
 import { listHeirs, type Class } from '../kin.ts';
 import { findDeclared, isLocal, keyOf } from '../meanings.ts';
+import { isSure } from '../receivers.ts';
+import { declareBinding, listCallees, readMeaningAt } from './callees.ts';
+import { followClasses, followFunction } from './follow-definition.ts';
 import { describeText } from './origins.ts';
 import { listReads, type Place } from './reads.ts';
-import { isSure } from '../receivers.ts';
 
 export interface CallSite {
   file: string;

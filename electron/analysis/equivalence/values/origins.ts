@@ -4,10 +4,10 @@ import { findAncestor, type EquivalenceRules } from '../../languages/equivalence
 import { NONE } from '../../languages/facts.ts';
 import type { PassingRules } from '../../languages/passing.ts';
 import type { SyntaxNode } from '../../languages/syntax.ts';
-import { declareBinding, isConstructor, listSlots, listTakers, readMeaningAt } from './callees.ts';
 import type { Declared } from '../comparison.ts';
 import { findDeclared, isLocal, isMember, keyOf } from '../meanings.ts';
 import { escapePattern } from '../mentions.ts';
+import { declareBinding, isConstructor, listSlots, listTakers, readMeaningAt } from './callees.ts';
 import { isCalledUnseen, keyOfPlace, listReads, type Place } from './reads.ts';
 
 const MAX_STEPS = 200;

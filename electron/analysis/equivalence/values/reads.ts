@@ -5,7 +5,6 @@ import { resolverOf, targetKey } from '../../index/resolver.ts';
 import type { EquivalenceRules } from '../../languages/equivalence-rules.ts';
 import { NONE, Space, type Definition, type Reference } from '../../languages/facts.ts';
 import type { SyntaxNode } from '../../languages/syntax.ts';
-import { declareBinding } from './callees.ts';
 import type { Declared } from '../comparison.ts';
 import { listKin } from '../kin.ts';
 import { findDeclared, isLocal, isMember, isOutside, keyOf, readMeaning } from '../meanings.ts';
@@ -18,6 +17,7 @@ import {
   type Occurrence,
 } from '../mentions.ts';
 import { findHeldModule, findNamingDecorator, isLinkage, listUses } from '../uses.ts';
+import { declareBinding } from './callees.ts';
 
 export interface Place {
   file: string;

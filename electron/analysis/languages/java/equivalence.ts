@@ -44,7 +44,10 @@ function describePrinters({ text: name, parent }: SyntaxNode, family: string): R
 
 function describeShowing({ parent }: SyntaxNode, lineage: string): Showing {
   if (parent?.type === 'record_declaration') return { by: /^/, isMeant: true };
-  return parent?.type === 'class_declaration' && !/\bString toString\(/.test(lineage) ? { by: /^/ } : {};
+  return parent?.type === 'class_declaration' &&
+    (!/\bString toString\(/.test(lineage) || lineage.includes('super.toString('))
+    ? { by: /^/ }
+    : {};
 }
 
 const ACCESSOR = /^(?:get|set|is)([A-Z])(\w*)$/;
@@ -111,7 +114,9 @@ const naming: NamingRules = {
     return !subject || subject.type === 'this' ? 'own class' : subject;
   },
   readConvention: (name, isMember) =>
-    name === 'main' ? name : (isMember ? /^test/ : /^Test|Tests?$/).exec(name)?.[0],
+    /^(main|serialVersionUID|serialPersistentFields|CREATOR)$/.test(name)
+      ? name
+      : (isMember ? /^test/ : /^Test|Tests?$/).exec(name)?.[0],
   builtinMembers: words(
     'length getClass wait notify notifyAll charAt substring indexOf trim isEmpty contains split replace startsWith endsWith toUpperCase toLowerCase append name ordinal getMessage',
   ),
@@ -124,9 +129,10 @@ const naming: NamingRules = {
   reflection: {
     members:
       /\.get(Declared)?Method(s\(|\((?!\s*"\w+"\s*[,)]))|\bIntrospector\b|\bObjectMapper\b|\bnewProxyInstance\(/g,
-    className: /\bforName\((?!\s*"[\w.$]+"\s*\))|\bnew ObjectInputStream\b|getClass\(\)\s*\)\s*;/g,
+    className: /\bforName\((?!\s*"[\w.$]+"\s*\))|\bnew ObjectInputStream\b|getClass\(\)\s*(\)\s*;|\+)/g,
     nameRead: /\.get(Simple|Canonical|Type)?Name\(\)|::get(Simple|Canonical|Type)Name\b|\bClass::getName\b/g,
-    fieldListing: /\.get(Declared)?Fields?\(/g,
+    loaders: /\b(forName|loadClass)\((?!\s*"[\w.$]+"\s*[,)])|\bServiceLoader\.load/g,
+    fieldListing: /\.(get(Declared)?Fields?|findStatic(Getter|VarHandle))\(/g,
     typeListing:
       /\.get(Generic\w+|Type|Superclass|Interfaces|(Declared)?Classes|(Return|Component|Raw)Type|(Parameter|Exception)Types|(Declaring|Enclosing)Class|ActualTypeArguments|PermittedSubclasses)\(|\bannotationType\(/g,
     parameterName: /\.getParameters\(\)/g,

@@ -82,12 +82,13 @@ function readLookupCall(token: SyntaxNode): Lookup | undefined {
 const REPR = /^repr$|pprint|pformat|!r[}:]|=\}|%r/;
 
 /** An exception's `repr` has its class's name, and so has the text of an object that does not describe itself. */
-function describeShowing(_declaration: SyntaxNode, lineage: string): Showing {
-  const isEnumeration = /\bclass \w+\([^)]*(Enum|Flag)\b/.test(lineage);
-  const isMeant = isEnumeration || /^\s*@(\w+\.)?dataclass\b|\bclass \w+\([^)]*NamedTuple\b/m.test(lineage);
-  const isError = /\bclass \w+\([^)]*(Error|Exception|Warning)\b/.test(lineage);
-  const isDictionary = /\bclass \w+\([^)]*TypedDict\b/.test(lineage);
-  if (isDictionary || (/\bdef __repr__\b/.test(lineage) && !isMeant)) return {};
+function describeShowing(_declaration: SyntaxNode, lineage: string, bases: string[]): Showing {
+  const inherits = (pattern: RegExp): boolean => bases.some((base) => pattern.test(base));
+  const isEnumeration = inherits(/^enum\./);
+  const isMeant = isEnumeration || inherits(/\.NamedTuple$/) || /^\s*@(\w+\.)?dataclass\b/m.test(lineage);
+  const isError = inherits(/(Error|Exception|Warning)$/);
+  const hasOwn = /\bdef __repr__\b/.test(lineage) && !lineage.includes('.__repr__(');
+  if (inherits(/\.TypedDict$/) || (hasOwn && !isMeant)) return {};
   return {
     by: (isError || /\bdef __str__\b/.test(lineage)) && !isMeant ? REPR : /^/,
     isMeant,
@@ -168,7 +169,7 @@ const naming: NamingRules = {
   inertDecorator: new RegExp(INERT_DECORATOR.source.replace('|dataclass|unique', '')),
   inertBase: /^(object|abc\.ABC|typing\.(Generic|Protocol)|\w*(Exception|Error))$/,
   namelessBase:
-    /^(dataclass|unique|dict|list|set|tuple|str|int|float|io\.\w+|enum\.\w+|ctypes\.(Structure|Union)|collections\.(abc\.\w+|User\w+)|json\.JSON\w+|textwrap\.TextWrapper|contextlib\.\w+|typing(_extensions)?\.\w+|\w*Warning)$/,
+    /^(dict|list|tuple|str|int|float|io\.\w+|enum\.\w+|ctypes\.(Structure|Union)|collections\.(abc\.\w+|User\w+)|json\.JSON\w+|textwrap\.TextWrapper|contextlib\.\w+|typing(_extensions)?\.\w+|\w*Warning)$/,
   inertModule:
     /^(__future__|abc|dataclasses|enum|functools|itertools|json|math|operator|string|sys|time|typing(_extensions)?|copy)$/,
   reflection: {
@@ -177,11 +178,12 @@ const naming: NamingRules = {
     members:
       /(?<![\w.])((get|has|set|del)attr\((?![^,()]*(\([^()]*\))?,\s*(["'])\w+\4\s*[,)])|(dir\(|vars\((?!self\)))\s*\w|eval\(|exec\()|(?<=\bpatch\.)object\(|(?<=\bmonkeypatch\.)(set|del)attr\(|\b(getmembers|attrgetter|methodcaller)\(|\b(__getattribute__|__getattr__)\b|(?<!\bself\.)\b__dict__\b/g,
     className:
-      /\bpickle\.loads?\(|(?<=\b(print|str|repr)\(\s*)type\(|(?<=\{)type\(\w+\)(![rs])?\}|\.__class__\s*[)}]|\b__(subclasses|init_subclass|mro|bases)__\b|\.mro\(\)/g,
+      /\bpickle\.loads?\(|\btype\((?=\w+\)\s*[,)])(?<=\b(print|str|repr)\(.*)|(?<=\b(print|str|repr)\(\s*)type\((?!\w+\)\.)|(?<=\{)type\(\w+\)(![rs])?\}|\.__class__\s*[,)}]|\b__(subclasses|init_subclass|mro|bases)__\b|\.mro\(\)/g,
     nameRead: /\.__(qual)?name__\b|\bgetattr\([^,()]*,\s*["']__(qual)?name__/g,
     fieldListing: /\b(getattr|vars|globals|getmembers|asdict|astuple|attrgetter)\(|\b__dict__\b/g,
     typeListing:
       /\b(get_type_hints|signature|fields|get_args|__annotations__|f_locals|exc_info|sys\.modules)\b/g,
+    loaders: /\b(__subclasses__|import_module|__import__|get_objects|pickle\.loads?)\(|\bsys\.modules\[/g,
     interceptor:
       /(?<=^ +def )__getattr(ibute)?__\(self, (\w+)\b(?![^\n]*\n\s+return getattr\([^\n]*, \2\)\n)/gm,
     parameterName: /\b(signature|getfullargspec|get_type_hints|__annotations__|__kwdefaults__)\b/g,

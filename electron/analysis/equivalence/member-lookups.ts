@@ -1,31 +1,15 @@
-/** Reflection that finds a method or a variable by a name which is computed. */
+/** Reflection that finds a method by a name which is computed. */
 import type { ProjectView } from '../index/project-view.ts';
 import { isTestFile } from '../index/spelling.ts';
 import type { EquivalenceRules, Lookup } from '../languages/equivalence-rules.ts';
-import type { PassingRules } from '../languages/passing.ts';
-import type { SyntaxNode } from '../languages/syntax.ts';
 import { locate, type Declared } from './comparison.ts';
-import { followClasses, followExpression } from './values/follow-definition.ts';
-import type { Form, Visit } from './values/follow-value.ts';
 import { listKin, listOwners } from './kin.ts';
-import { isLocal } from './meanings.ts';
-import { findReflection, findToken, listCode, listCodeWith, listMatches, stemOf } from './mentions.ts';
-import { describeText } from './values/origins.ts';
-import type { Place } from './values/reads.ts';
+import { findReflection, findToken, listCode, listCodeWith, listMatches } from './mentions.ts';
 import { isInsideOneOf, isSure, judgeReach, track, type Reach, type Tracked } from './receivers.ts';
-import { listUses } from './uses.ts';
-
-/** `any` if nothing is known of the key, and `some` if what is known fits one of the names. */
-function matchKey(
-  view: ProjectView,
-  key: Place,
-  names: string[],
-  rules: EquivalenceRules,
-): 'any' | 'some' | undefined {
-  const pattern = describeText(view, key, rules);
-  if (!pattern) return 'any';
-  return names.some((name) => pattern.test(name)) ? 'some' : undefined;
-}
+import { couldAskFor, matchKey } from './scope-lookups.ts';
+import { followClasses } from './values/follow-definition.ts';
+import { followExpression, type Form } from './values/follow-value.ts';
+import type { Place } from './values/reads.ts';
 
 /** False for a list of methods that are only called or searched for annotations. */
 function readsListedNames(view: ProjectView, listing: Place, rules: EquivalenceRules): boolean {
@@ -111,74 +95,4 @@ export function findMemberLookup(
     if (reason) return reason;
   }
   return undefined;
-}
-
-/** The key that this use asks a table for. `none` if it asks for nothing, and undefined if it may see every key. */
-function readAskedKey(
-  { use, node, isShown, depth }: Visit,
-  passing: PassingRules,
-): SyntaxNode | 'none' | undefined {
-  if (isShown || depth !== 0) return undefined;
-  if (use.kind === 'indexed') return passing.readItem(use.by)?.key;
-  if (use.kind === 'member') {
-    const call = /^(get|pop|setdefault)$/.test(use.name) && use.by.parent;
-    return call ? passing.readCall(call)?.arguments[0]?.value : undefined;
-  }
-  if (use.kind === 'tested') {
-    const other = node.parent?.firstNamedChild ?? node;
-    return other !== node && passing.readUse(other).kind === 'key' ? other : 'none';
-  }
-  const isHandedOn =
-    use.kind === 'stored' ? passing.readName(use.target) : /^(passed|dropped)$/.test(use.kind);
-  return isHandedOn ? 'none' : undefined;
-}
-
-/** False where a table of variables, such as `globals()`, is only asked for other names. */
-function couldAskFor(view: ProjectView, table: Place, names: string[], rules: EquivalenceRules): boolean {
-  const { lost, visits } = followExpression(view, table, 'instance', rules);
-  return (
-    lost.size > 0 ||
-    visits.some((visit) => {
-      const key = rules.passing && readAskedKey(visit, rules.passing);
-      return key !== 'none' && (!key || matchKey(view, { file: visit.file, node: key }, names, rules));
-    })
-  );
-}
-
-function findTable(token: SyntaxNode, { passing }: EquivalenceRules): SyntaxNode | undefined {
-  if (!/^(globals|locals|vars|f_\w+|globalThis|window|global|self|exports)$/.test(token.text))
-    return undefined;
-  const name = passing?.findExpression(token);
-  return name?.field === 'function' && name.parent ? name.parent : name;
-}
-
-/** Where a string could find a variable, function or class among those in scope. */
-export function findScopeLookup(
-  view: ProjectView,
-  declared: Declared,
-  newName: string,
-  rules: EquivalenceRules,
-): string | undefined {
-  const { scope } = rules.naming.reflection;
-  if (!scope) return undefined;
-  const { start = 0, end = Infinity } = isLocal(declared)
-    ? (declared.facts.scopes[declared.binding.scope] ?? {})
-    : {};
-  const isInView = (token: SyntaxNode, file: string): boolean => {
-    const isGlobal = /^(sys|\w*glob\w+|window|self|exports|new)$/.test(token.text);
-    if (token.startIndex < start || end <= token.startIndex || (isGlobal && isLocal(declared))) return false;
-    const node = findTable(token, rules);
-    return !node || couldAskFor(view, { file, node }, [declared.binding.name, newName], rules);
-  };
-  const starred = isLocal(declared)
-    ? []
-    : listCodeWith(view, stemOf(declared.file), rules).filter((file) =>
-        view.text(file)?.includes('import *'),
-      );
-  const files = new Set([
-    declared.file,
-    ...starred,
-    ...listUses(view, declared, rules).map(({ file }) => file),
-  ]);
-  return findReflection(view, [...files], scope, isInView);
 }
