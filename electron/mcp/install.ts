@@ -100,7 +100,7 @@ function describeStdioEntry(client: Client, { root, readOnly }: Installation): o
 }
 
 /** Comments, other entries, the encoding and the line ends all stay. */
-function mergeEntries(file: string, key: string, entries: Record<string, object>): void {
+function mergeEntries(file: string, key: string, entries: Record<string, object>, mode?: number): void {
   const existing = readJsonFile([file], z.looseObject({ [key]: z.looseObject({}).optional() }));
   let text = existing?.text ?? '';
   if (!/^\s*\{/m.test(text) && Object.keys(existing?.value ?? {}).length === 0)
@@ -114,7 +114,7 @@ function mergeEntries(file: string, key: string, entries: Record<string, object>
       modify(text, [key, name], entry, { formattingOptions, getInsertionIndex: () => 0 }),
     );
   }
-  writeFileSafely(file, rewriteText(existing ? readFileSync(file) : null, text));
+  writeFileSafely(file, rewriteText(existing ? readFileSync(file) : null, text), mode);
 }
 
 /** Returns the files written; a project's are relative to it. An agent file that is there is left as it is. */
@@ -126,7 +126,8 @@ export function installInClient(name: ClientName, installation: Installation): s
   const entries = http
     ? describeHttpEntries(client, http)
     : { lathe: describeStdioEntry(client, installation) };
-  mergeEntries(locate(servers), client.key, entries);
+  // A client may later keep secrets in the user's file.
+  mergeEntries(locate(servers), client.key, entries, root ? undefined : 0o600);
   if (!agent || existsSync(locate(agent))) return [servers];
   const tools = JSON.stringify(Object.keys(entries).map((server) => `${server}/*`));
   const template = readFileSync(installPath('resources', 'prompts', 'vscode-agent.md'), 'utf8');
