@@ -100,12 +100,12 @@ export async function commitTrees(
         hashes.push(hash);
         if ((await git(['rev-parse', `${hash}^{tree}`])) !== tree)
           throw new LatheError('A hook changed what was being committed.');
+        // Should Lathe be killed now, the real index must not look like a staged undoing of this commit.
+        requireOutput(await writeGit(top, ['read-tree', '--reset', tree], options));
       }
     });
-    const last = commits.at(-1)?.tree ?? '';
-    requireOutput(await writeGit(top, ['read-tree', '--reset', last], options));
     await writeGit(top, ['update-index', '-q', '--refresh'], options);
-    if ((await writeWorkTree(top, options)) !== last)
+    if ((await writeWorkTree(top, options)) !== commits.at(-1)?.tree)
       throw new LatheError('A hook, or something else, changed the files meanwhile.');
     return hashes;
   } catch (error) {

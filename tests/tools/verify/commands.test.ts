@@ -96,6 +96,16 @@ test.each([
   expect(describeState(root)).toEqual(state);
 });
 
+test('between the two commits nothing is staged, so a kill there leaves only the logic to commit', async () => {
+  const { root, callTool } = await open(TANGLED);
+  const hook = '#!/bin/sh\nenv -u GIT_INDEX_FILE git diff --cached --name-only > .git/staged\n';
+  git(root, 'add', 'main.py');
+  writeFiles(root, { '.git/hooks/pre-commit': hook });
+  chmodSync(path.join(root, '.git/hooks/pre-commit'), 0o755);
+  expect((await callTool('commit_two_phase', { message: 'Raise the tax' })).result.commits).toHaveLength(2);
+  expect(readFileSync(path.join(root, '.git/staged'), 'utf8')).toBe('');
+});
+
 test('line ends and a byte order mark survive both phases', async () => {
   const wrap = (text: string) => `\uFEFF${text.replaceAll('\n', '\r\n')}`;
   const { root, callTool } = await open(
