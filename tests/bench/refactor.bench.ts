@@ -46,6 +46,9 @@ const steps: Pick<Refactoring, 'summary' | 'files'>[] = [];
 let project = original;
 const context = () => ({ project, progress() {}, checkCancelled() {}, isOutOfTime: () => false });
 
+/** A `move` is to a new file, and a `merge` into one that exists. */
+const isMove = (kind: string) => kind === 'move' || kind === 'merge';
+
 function listCandidates(kind: string) {
   const files = project
     .filesUnder(path.join(root, folder))
@@ -59,7 +62,7 @@ function listCandidates(kind: string) {
         binding.definition === NONE &&
         /function|block/.test(scopes[binding.scope]!.kind);
       const own = isType ? 'class' : isLocal ? 'local' : binding.kind;
-      const fits = kind === 'move' ? binding.scope === 0 && /class|function/.test(own) : own === kind;
+      const fits = isMove(kind) ? binding.scope === 0 && /class|function/.test(own) : own === kind;
       const isFixed = /^(_|self|cls|this|default|constructor|main|init|__\w+__)$|[rR]enamed$/.test(
         binding.name,
       );
@@ -68,11 +71,27 @@ function listCandidates(kind: string) {
   });
 }
 
+/** Another file of the same folder, or for Java another package. */
+function chooseExisting(file: string) {
+  const { dir, ext } = path.parse(file);
+  const others = project
+    .filesUnder(path.join(root, folder))
+    .filter((other) => other !== file && other.endsWith(ext) && !isTestFile(project.label(other)));
+  const places =
+    ext === '.java'
+      ? others
+          .filter((other) => project.facts(other)?.package)
+          .map(path.dirname)
+          .filter((other) => other !== dir)
+      : others.filter((other) => path.dirname(other) === dir);
+  return places[random.pop()! % places.length];
+}
+
 function refactor(kind: string, { file, binding }: ReturnType<typeof listCandidates>[number]) {
   const source = project.source(file)!;
   const target = { path: file, name: binding.name, line: source.lineAt(binding.offset) };
   const { dir, ext } = path.parse(file);
-  if (kind !== 'move') {
+  if (!isMove(kind)) {
     const suffix = /\.(py|rs)$/.test(ext) && kind !== 'class' ? '_renamed' : 'Renamed';
     return renameSymbol(
       { ...target, column: source.columnAt(binding.offset), newName: binding.name + suffix },
@@ -80,7 +99,8 @@ function refactor(kind: string, { file, binding }: ReturnType<typeof listCandida
     );
   }
   // A Java class goes to a new package, and anything else to a new file beside its own.
-  const destination = path.join(dir, `moved${steps.length}${ext === '.java' ? '' : ext}`);
+  const fresh = path.join(dir, `moved${steps.length}${ext === '.java' ? '' : ext}`);
+  const destination = kind === 'merge' ? (chooseExisting(file) ?? fresh) : fresh;
   return moveSymbol({ ...target, destination, alongWith: [], keepsUsers: false }, context());
 }
 

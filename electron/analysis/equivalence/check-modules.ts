@@ -122,7 +122,10 @@ export function findFinder(
   if (!discovery) return undefined;
   const folder = path.dirname(file);
   const name = path.basename(folder);
-  const spelling = new RegExp(`["'\`/.]${escapePattern(name)}["'\`/.]|\\b${escapePattern(name)}\\.__`, 'g');
+  const spelling = new RegExp(
+    `["'\`/.]${escapePattern(name)}(["'\`]|[/.](?!\\w))|\\b${escapePattern(name)}\\.__`,
+    'g',
+  );
   const namesFolder = (user: string): boolean =>
     [...(view.text(user)?.matchAll(spelling) ?? [])].some(
       ({ index }) =>

@@ -9,7 +9,7 @@ import { listOperations } from './operations.ts';
 import { rulesOf } from './source-file.ts';
 
 /** Each attempt at a base gives up on the files that spoilt the one before. */
-const MAX_ATTEMPTS = 4;
+const MAX_ATTEMPTS = 5;
 const MAX_RESIDUAL_LINES = 20_000;
 
 export interface ChangedFile {
@@ -57,7 +57,8 @@ async function findBase(
     text === (first.after.text(file) ?? null)
       ? text !== before.get(file)
       : withoutBlankLines(text) !== withoutBlankLines(before.get(file));
-  const base = new Map([...buildBase(first)].filter(isWorthFolding));
+  let base = new Map([...buildBase(first)].filter(isWorthFolding));
+  let isRebuilt = false;
   for (let attempt = 0; attempt < MAX_ATTEMPTS && base.size > 0; attempt++) {
     const old = new Map([...base.keys()].map((file) => [file, before.get(file) ?? null]));
     // Files that are all logic are as they were in the base, whatever the surroundings hold.
@@ -65,6 +66,13 @@ async function findBase(
     const verified = await compare(old, base, { bare: surroundings.bare, load });
     const blamed = new Set([...verified.findings.map(({ file }) => file), ...verified.rejected.files]);
     if (blamed.size === 0) return { base, verified };
+    // Putting one thing back can strand what followed it, such as the imports of a renamed file. That goes back too.
+    const { slots, entries, pairs } = verified.rejected;
+    if (!isRebuilt && slots.size + entries.size + pairs.size > 0) {
+      base = new Map([...buildBase(verified)].filter(isWorthFolding));
+      isRebuilt = true;
+      continue;
+    }
     if (![...blamed].some((file) => base.has(file))) {
       for (const { before: old, after, moved } of verified.pairs)
         if (moved || old.file.path !== after.file.path) blamed.add(old.file.path);

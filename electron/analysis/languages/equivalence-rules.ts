@@ -41,6 +41,8 @@ export interface LayoutRules {
   mayReorder(this: void, node: SyntaxNode): boolean;
   /** All that the statement's meaning takes from the file that it is in, besides names. */
   describeSetting(this: void, statement: SyntaxNode, file: FileContext, host: ModuleHost): string;
+  /** The conditions under which a file is built. It need not exist yet. */
+  listConditions?(this: void, file: string, host: ModuleHost): string[];
   /** True for a statement that works only in its own file, although that may be renamed: a hook, say. */
   belongsToFile?(this: void, statement: SyntaxNode, file: FileContext, host: ModuleHost): boolean;
   /** How far a top-level statement is visible: a higher number is further. Its shape leaves this out. */

@@ -77,7 +77,10 @@ export function writeDestination(move: Move, spans: Span[]): void {
   const links = [...move.links.values()];
   const imports =
     links.length > 0 ? rules.writeLinks(links, { ...source, facts: { ...source.facts, bindings: [] } }) : [];
-  const head = [readLicence(source), rules.startFile(move), imports.join('\n')].filter(Boolean).join('\n\n');
+  const licence = readLicence(source);
+  // The new file has the old one's encoding, and so needs the comment that declares it.
+  const encoding = source.header.find((text) => /^#.*coding[:=]/.test(text) && !licence.includes(text));
+  const head = [encoding, licence, rules.startFile(move), imports.join('\n')].filter(Boolean).join('\n\n');
   draft.put(
     destination,
     { start: 0, end: length },

@@ -62,6 +62,16 @@ export function startMove(
   return { move, spans };
 }
 
+function requireBuilt({ host, source, destination }: Move): void {
+  const { listConditions } = source.rules.layout;
+  const own = listConditions?.(source.path, host) ?? [];
+  const extra = listConditions?.(destination, host).find((condition) => !own.includes(condition));
+  if (extra)
+    throw refusal(
+      `Nothing was changed: ${host.label(destination)} is left out of some builds (${extra}), and the code would be too. Choose another file.`,
+    );
+}
+
 function requireRoom({ host, source, destination, existing, statements, rules }: Move): void {
   const isOtherPackage = rules.sharesFolder && path.dirname(destination) !== path.dirname(source.path);
   const neighbours = isOtherPackage
@@ -184,6 +194,7 @@ export async function moveStatements(
 ): Promise<Refactoring> {
   const { move, spans } = startMove(source, statements, destination, keepsUsers);
   const { host, draft, rules } = move;
+  requireBuilt(move);
   requireRoom(move);
   supplyMovedCode(move);
   const users = redirectUsers(move);

@@ -32,6 +32,10 @@ function findByteObjection(path: string, before: Buffer, after: Buffer): Objecti
     : undefined;
 }
 
+/** Text that moves into or out of such a file reads the same here, and may not to its compiler. */
+const findLoneObjection = ([only]: Version[]): Objection | undefined =>
+  only?.bytes && !isUtf8(only.bytes) ? unknown('it is not UTF-8') : undefined;
+
 function findModeObjection([first, second]: Version[]): Objection | undefined {
   if (first?.mode === FileMode.link || second?.mode === FileMode.link) return unknown('a symbolic link');
   if (second)
@@ -64,6 +68,8 @@ export function toChangedFile(
   );
   const objection =
     findModeObjection(versions) ??
-    (before?.bytes && after?.bytes && findByteObjection(path, before.bytes, after.bytes));
+    (before?.bytes && after?.bytes
+      ? findByteObjection(path, before.bytes, after.bytes)
+      : findLoneObjection(versions));
   return { path, before: old, after: current, ...(objection && { objection }) };
 }

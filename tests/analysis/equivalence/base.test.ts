@@ -160,3 +160,18 @@ test('code that does not parse, and other kinds of file, are compared as text', 
   ]);
   expect(base['b.py']).toBe('x = 1\n');
 });
+
+test('a file rename that misses an importer goes back with its imports, and spares the rename beside them', async () => {
+  const { operations } = await split(`def «calc¦total»():
+    from «util¦sums» import add
+    return add(1, 2)
+print(«calc¦total»())
+=== «util¦sums».py
+def add(a, b):
+    return a + b
+=== other.py
+from util import add
+print(add(2, 3))
+`);
+  expect(operations).toEqual(['renamed calc → total']);
+});

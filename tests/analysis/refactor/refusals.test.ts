@@ -115,6 +115,33 @@ test.each([
   await expect(openFiles(files).move('a.py', 'f', 'b.py')).rejects.toThrow(message);
 });
 
+test('a shared helper goes along where leaving it would make a circle', async () => {
+  const { files, move } = openFiles({ 'a.py': 'def g(): pass\ndef f(): g()\ndef h(): f(); g()\n' });
+  expect(await move('a.py', 'f', 'b.py')).toMatchObject({ verdict: 'mechanical' });
+  expect(files).toEqual({
+    'a.py': 'from b import f, g\n\n\ndef h(): f(); g()\n',
+    'b.py': 'def g(): pass\ndef f(): g()\n',
+  });
+});
+
+test('a new Python file declares the encoding that it inherits', async () => {
+  const { files, move } = openFiles({ 'a.py': '# coding: cp1252\n\nX = 1\n\n\ndef f():\n    return "é"\n' });
+  expect(await move('a.py', 'f', 'b.py')).toMatchObject({ verdict: 'mechanical' });
+  expect(files['b.py']).toMatch(/^# coding: cp1252\n/);
+});
+
+test.each([
+  ['a.go', 'a_windows.go', { 'a.go': 'package a\n\nfunc f() {}\n' }],
+  ['a.go', 'a_test.go', { 'a.go': 'package a\n\nfunc f() {}\n' }],
+  [
+    'src/lib.rs',
+    'src/b.rs',
+    { 'src/lib.rs': '#[cfg(unix)]\nmod b;\nfn f() {}\n', 'src/b.rs': 'fn g() {}\n' },
+  ],
+])('a move from %s to %s, which some builds leave out, is refused', async (from, to, files) => {
+  await expect(openFiles(files).move(from, 'f', to)).rejects.toThrow(/left out of some builds/);
+});
+
 test('a move within a Go package leaves its importers alone', async () => {
   const main = 'package main\n\nimport "shop/cart"\n\nfunc main() { cart.Total() }\n';
   const { files, move } = openFiles({

@@ -63,6 +63,8 @@ export const layout: LayoutRules = {
     const needsCgo = facts.imports.some(({ module }) => module === 'C');
     return [...readConstraints(file), ...header, place, version, needsCgo, usesC && file].join(' ');
   },
+  listConditions: (file, host) =>
+    [...readConstraints(file), /^\/\/go:build (.*)/m.exec(host.text(file) ?? '')?.[1] ?? ''].filter(Boolean),
   seesPrivate: (from, file) => path.dirname(from) === path.dirname(file),
   readAccess: ({ text, type }) =>
     type === 'field_identifier' && !/^\p{Lu}/u.test(text) ? 'near' : undefined,

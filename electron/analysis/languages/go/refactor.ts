@@ -52,10 +52,6 @@ const byPath = (a: Link, b: Link): number => (a.module < b.module ? -1 : 1);
 const move: MoveRules = {
   gap: '\n\n',
   sharesFolder: true,
-  checkDestination({ source, destination }) {
-    if (destination.endsWith('_test.go') && !source.path.endsWith('_test.go'))
-      throw new LatheError('Code in a _test.go file is left out of the build. Choose another file name.');
-  },
   readLink: (link, _statement, specifier) =>
     link.module === 'C' ? undefined : { ...link, flavour: specifier.childForFieldName('name')?.text },
   rebase: (module) => module,

@@ -5,6 +5,7 @@ import { isDirective } from './form.ts';
 
 const PURE_CALLEE =
   /^(Symbol(\.for)?|Map|Set|WeakMap|WeakSet|RegExp|BigInt|TextEncoder|TextDecoder|Object\.freeze)$/;
+const READING_CALLEE = /^Object\.(keys|values|entries|create)$/;
 const HOISTED =
   /^(function_declaration|generator_function_declaration|function_signature|interface_declaration|type_alias_declaration|ambient_declaration)$/;
 const DEFERRED = /^(arrow_function|function_expression|generator_function)$/;
@@ -37,7 +38,8 @@ function isPure(node: SyntaxNode): boolean {
   if (node.type === 'call_expression' || node.type === 'new_expression') {
     const isGivenName = node.childForFieldName('arguments')?.firstNamedChild?.type === 'identifier';
     const callee = node.firstNamedChild ?? node;
-    if (isGivenName || !PURE_CALLEE.test(callee.text) || findDeclaration(callee)) return false;
+    const isKnown = READING_CALLEE.test(callee.text) || (!isGivenName && PURE_CALLEE.test(callee.text));
+    if (!isKnown || findDeclaration(callee)) return false;
   }
   const runsLater =
     node.type === 'method_definition' ||
@@ -53,6 +55,7 @@ function readsState(node: SyntaxNode): boolean {
     node.type === 'method_definition' ||
     (node.type.endsWith('field_definition') && !node.childOfType('static'));
   if (isLater || /^(function|constructor|name)$/.test(node.field ?? '')) return false;
+  if (node.type === 'call_expression' && READING_CALLEE.test(node.firstNamedChild?.text ?? '')) return true;
   // A base that no file declares may be one that another module installs.
   if (node.type === 'class_heritage') {
     const base = node.descendantForIndex(node.startIndex + node.text.search(/(?<=^\w+\s+)\S/));

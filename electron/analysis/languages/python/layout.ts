@@ -20,6 +20,11 @@ function readName(statement: SyntaxNode): string {
 const isTestHook = (statement: SyntaxNode): boolean =>
   TEST_HOOK.test(readName(statement)) || /^@.*\bautouse\b/.test(statement.text);
 
+function readEncoding({ header }: FileContext): string {
+  const declared = /coding[:=]\s*([\w.-]+)/.exec(header.join('\n'))?.[1] ?? 'utf8';
+  return declared.toLowerCase().replace(/[-_]/g, '');
+}
+
 /** A test is found by its file's name, and runs under that file's hooks. */
 function describeTesting({ path: file, root }: FileContext): string {
   const hooks = root.children.some(isTestHook) && file;
@@ -105,6 +110,7 @@ export const layout: LayoutRules = {
       /^(@.*\s+)*class \w+\([^)]*\bmodels\.Model\b/.test(statement.text) &&
         path.dirname(file).replace(/[\\/]models$/, ''),
       path.extname(file),
+      /[^\p{ASCII}]/u.test(statement.text) && readEncoding(context),
     ].join(' ');
   },
   belongsToFile: (statement) => /^__(getattr|dir|all)__$/.test(readName(statement)) || isTestHook(statement),
@@ -139,7 +145,7 @@ export const layout: LayoutRules = {
   },
   observers: {
     modulePath:
-      /\.__module__\b|\bpickle\.(load|dump)s?\(|\b(print|str|repr)\(\s*type\(|\{type\(\w+\)(![rs])?\}|\bget(module|file|sourcefile)\(/g,
+      /\.__module__\b(?!\s*=[^=])|\bpickle\.(load|dump)s?\(|\b(print|str|repr)\(\s*type\(|\{type\(\w+\)(![rs])?\}|\bget(module|file|sourcefile)\(/g,
     describeShowing({ text: name }, family) {
       if (
         /\bdef __repr__\b|^(@\S*dataclass|class \w+\([^)]*(Error|Exception|Enum|NamedTuple)\b)/.test(family)

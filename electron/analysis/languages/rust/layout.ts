@@ -63,18 +63,16 @@ function listPreludes(file: string, host: ModuleHost): string[] | undefined {
   return outer && [text.slice(0, at), ...outer];
 }
 
-/** The conditions under which an item is compiled. */
-function listConditions(statement: SyntaxNode, { root }: FileContext, preludes: string[]): string[] {
-  const attributes = [
-    listAttributes(statement),
-    ...root.children.filter(({ type }) => type === 'inner_attribute_item').map(({ text }) => text),
-    ...preludes.map((text) => text.slice(Math.max(text.lastIndexOf(';'), text.lastIndexOf('}'), 0))),
-  ];
-  const conditions = attributes
-    .join('')
-    .replace(/\s/g, '')
-    .match(/(?<=\[)cfg\([^\]]*/g);
-  return [...new Set(conditions)].sort();
+const readConditions = (attributes: string): string[] =>
+  attributes.replace(/\s/g, '').match(/(?<=\[)cfg\([^\]]*/g) ?? [];
+
+function listConditions(file: string, host: ModuleHost): string[] {
+  return host.remember(`rust conditions ${file}`, () => {
+    const declarations = (listPreludes(file, host) ?? []).map((text) =>
+      text.slice(Math.max(text.lastIndexOf(';'), text.lastIndexOf('}'), 0)),
+    );
+    return [...(host.text(file)?.match(/^#!\[cfg\([^\]]*/gm) ?? []), ...declarations].flatMap(readConditions);
+  });
 }
 
 /** The text of each macro that the workspace defines, by name. */
@@ -103,8 +101,7 @@ function describeMacros(statement: SyntaxNode, preludes: string[], host: ModuleH
 const listMacroTexts = (statement: SyntaxNode, host: ModuleHost): string[] =>
   listInvoked(statement).flatMap((name) => listMacros(host).get(name) ?? []);
 
-function describeSetting(statement: SyntaxNode, context: FileContext, host: ModuleHost): string {
-  const { path: file } = context;
+function describeSetting(statement: SyntaxNode, { path: file }: FileContext, host: ModuleHost): string {
   const preludes = listPreludes(file, host);
   const text = [listAttributes(statement), statement.text, ...listMacroTexts(statement, host)].join('\n');
   const takesFromParent =
@@ -117,7 +114,7 @@ function describeSetting(statement: SyntaxNode, context: FileContext, host: Modu
     takesFromParent && path.dirname(findModuleFolder(file)),
     /^.*[\\/](src|tests|examples|benches)[\\/]/.exec(file)?.[0],
     !preludes && 'undeclared',
-    ...listConditions(statement, context, preludes ?? []),
+    ...new Set([...listConditions(file, host), ...readConditions(listAttributes(statement))].sort()),
     ...describeMacros(statement, preludes ?? [], host),
   ].join(' ');
 }
@@ -151,6 +148,7 @@ export const layout: LayoutRules = {
     );
   },
   describeSetting,
+  listConditions,
   // The names in a macro's body are looked up where it is used.
   belongsToFile: (statement, { facts }, host) =>
     listMacroTexts(statement, host)
