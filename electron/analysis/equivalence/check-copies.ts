@@ -65,7 +65,10 @@ export function judgeCopies(comparison: Comparison, pair: StatementPair): Object
     const place = findRebinding(view, declared, file);
     if (place && !staysTogether(comparison, declared, file))
       return logic(`${name} is given a new value at ${place}, which an imported copy would not see`);
-    const mention = findMention(view, name, { rules, beside: stemOf(file.path), onlyText: true });
+    // An import is reached from outside only by a patch, which the checks of whole modules look for.
+    const mention =
+      declared.binding.kind !== 'import' &&
+      findMention(view, name, { rules, beside: stemOf(file.path), onlyText: true });
     if (mention) return unknown(`${mention} may name ${name} by its old module`);
   }
   const { reads } = footprintOf(pair.before);

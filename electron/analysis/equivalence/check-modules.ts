@@ -6,8 +6,10 @@ import { isTestFile } from '../index/spelling.ts';
 import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
 import { NONE, type Import } from '../languages/facts.ts';
 import { locate, logic, unknown, type Comparison, type Objection } from './comparison.ts';
+import { listTopLevel } from './declarations.ts';
 import { escapePattern, findReflection, findToken, listCodeWith, stemOf } from './mentions.ts';
 import type { StatementPair } from './pairing.ts';
+import { couldLookUp } from './scope-lookups.ts';
 import { listReferences, type SourceFile } from './source-file.ts';
 import { findHeldModule } from './uses.ts';
 
@@ -41,11 +43,12 @@ function isTakenInline(view: ProjectView, { file, imported }: Importer): boolean
   return holder?.type !== 'expression_statement' && (isPromise || holder?.type !== 'member_expression');
 }
 
-/** Where the names of a module can be listed or reached by a string, there or through a star. */
+/** Where the names of a module can be listed, or one of `names` reached by a string: there or through a star. */
 export function findWholeUse(
   view: ProjectView,
   module: string,
   rules: EquivalenceRules,
+  names: string[],
   seen = new Set<string>(),
 ): string | undefined {
   if (!rules.naming.dynamic || seen.has(module)) return undefined;
@@ -53,22 +56,30 @@ export function findWholeUse(
   const hasNames = exports.length === 0 || exports.some(({ name }) => name !== '=');
   const isOwn = seen.size === 0;
   seen.add(module);
-  const lister = findReflection(view, [module], rules.naming.reflection.scope, ({ text }) =>
-    isOwn ? text !== 'locals' : /^(globals|vars|dir)$/.test(text),
+  const lister = findReflection(
+    view,
+    [module],
+    rules.naming.reflection.scope,
+    (node) =>
+      (isOwn ? node.text !== 'locals' : /^(globals|vars|dir)$/.test(node.text)) &&
+      couldLookUp(view, { file: module, node }, names, rules),
   );
   let found = lister ?? findHeldModule(view, module, rules);
   for (const importer of found ? [] : listImporters(view, module, rules)) {
     const { file, imported } = importer;
-    if (imported.name === '*') found ??= findWholeUse(view, file, rules, seen);
+    if (imported.name === '*') found ??= findWholeUse(view, file, rules, names, seen);
     else if (hasNames && isTakenInline(view, importer)) found ??= locate(view, file, imported.start);
   }
   return found;
 }
 
-/** Where a test or a patch replaces the module of a moved statement, or a builtin in it. */
+/** Where a test or a patch replaces the module of a moved statement, or an import or a builtin that it uses there. */
 function findReplacing({ before, after }: StatementPair): string | undefined {
   const names = listReferences(before)
-    .filter(({ form, binding }) => form === 'name' && binding === NONE)
+    .filter(
+      ({ form, binding }) =>
+        form === 'name' && (before.file.facts.bindings[binding]?.kind ?? 'import') === 'import',
+    )
     .map(({ name }) => escapePattern(name));
   const [found] = [before, after].flatMap(({ file: { view, path: file, rules } }) => {
     const pattern = rules.layout.observers.describeReplacing?.(escapePattern(stemOf(file)), [
@@ -98,9 +109,10 @@ function findStrandedImporter(comparison: Comparison, { before }: StatementPair)
 
 export function judgeWholeModules(comparison: Comparison, pair: StatementPair): Objection | undefined {
   const { rules } = pair.before.file;
+  const names = listTopLevel(pair.before, () => true).map(({ binding }) => binding.name);
   const whole =
-    findWholeUse(comparison.before, pair.before.file.path, rules) ??
-    findWholeUse(comparison.after, pair.after.file.path, rules);
+    findWholeUse(comparison.before, pair.before.file.path, rules, names) ??
+    findWholeUse(comparison.after, pair.after.file.path, rules, names);
   if (whole) return unknown(`${whole} can reach the names of a module by a string`);
   const stranded = findStrandedImporter(comparison, pair);
   if (stranded) return logic(`${stranded} still takes the default export from its old file`);

@@ -177,7 +177,8 @@ function judgeAccess(
       : undefined;
   const body =
     declared && definition && comparison.after.text(declared.file)?.slice(definition.start, definition.end);
-  return body && pair.after.file.rules.naming.dynamic && /\bthis\b/.test(body)
+  const { dynamic, keywords } = pair.after.file.rules.naming;
+  return body && dynamic && !keywords && /\bthis\b/.test(body)
     ? unknown(`${name} may get another this`)
     : undefined;
 }

@@ -240,7 +240,7 @@ function checkSwaps(comparison: Comparison, before: SourceFile): StatementPair[]
     });
     const pair = comparison.pairOf.get(lifted.before);
     const isListed = pair ?? (lifted.entry?.exported && !lifted.before.linkage?.hoisted);
-    const lister = isListed && findWholeUse(before.view, before.path, before.rules);
+    const lister = isListed && findWholeUse(before.view, before.path, before.rules, []);
     if (lister) objection ??= unknown(`${lister} can list the file's names in order`);
     if (pair && objection) rejectPair(comparison, objection, pair);
     else if (pair) harmless.push(pair);

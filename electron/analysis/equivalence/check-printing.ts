@@ -104,13 +104,17 @@ function checkMeantText({ view, rules, declared, tracked: { flow } }: Named): st
   return lister ? `${lister} may take one out of a field, and print its name` : undefined;
 }
 
+export const findShowing = (named: Named): Visit | undefined =>
+  named.tracked.flow.visits.find(
+    (visit) =>
+      showsName(named, visit) &&
+      (named.near.has(visit.file) || !findAncestor(visit.node, named.rules.naming.isRaising)),
+  );
+
 /** Why the name could be printed, if it could. */
 export function checkPrinting(named: Named): string | undefined {
-  const { view, rules, declared, tracked, near, showing, form } = named;
-  const shown = tracked.flow.visits.find(
-    (visit) =>
-      showsName(named, visit) && (near.has(visit.file) || !findAncestor(visit.node, rules.naming.isRaising)),
-  );
+  const { view, rules, declared, showing, form } = named;
+  const shown = findShowing(named);
   if (shown)
     return `${placeOf(view, shown)} ${shown.isGuess || shown.depth === 'any' ? 'may print' : 'prints'} its name`;
   if (form === 'function') return undefined;

@@ -67,6 +67,17 @@ function findTable(token: SyntaxNode, { passing }: EquivalenceRules): SyntaxNode
   return name?.field === 'function' && name.parent ? name.parent : name;
 }
 
+/** Whether the reflection on variables that matched at this place could reach any of these names. */
+export function couldLookUp(
+  view: ProjectView,
+  { file, node: token }: Place,
+  names: string[],
+  rules: EquivalenceRules,
+): boolean {
+  const node = findTable(token, rules);
+  return !node || couldAskFor(view, { file, node }, names, rules);
+}
+
 /** Where a string could find a variable, function or class among those in scope. */
 export function findScopeLookup(
   view: ProjectView,
@@ -82,8 +93,7 @@ export function findScopeLookup(
   const isInView = (token: SyntaxNode, file: string): boolean => {
     const isGlobal = /^(sys|\w*glob\w+|window|self|exports|new)$/.test(token.text);
     if (token.startIndex < start || end <= token.startIndex || (isGlobal && isLocal(declared))) return false;
-    const node = findTable(token, rules);
-    return !node || couldAskFor(view, { file, node }, [declared.binding.name, newName], rules);
+    return couldLookUp(view, { file, node: token }, [declared.binding.name, newName], rules);
   };
   const starred = isLocal(declared)
     ? []

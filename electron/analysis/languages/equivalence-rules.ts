@@ -87,8 +87,6 @@ export interface LayoutRules {
   observers: {
     /** Reads which module or package something is in. */
     modulePath?: RegExp;
-    /** Matches code that shows the module of this type. `family` is its text. */
-    describeShowing?(this: void, name: SyntaxNode, family: string): RegExp | undefined;
     /** Lists the members of a class, in order. */
     memberOrder?: RegExp;
     /** Lists the public members of a class. */

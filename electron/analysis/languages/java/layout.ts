@@ -50,24 +50,6 @@ function listWidened(added: SyntaxNode): SyntaxNode[] | undefined {
   return [declaration, ...declarators].flatMap((node) => node?.childForFieldName('name') ?? []);
 }
 
-/** A class's own text has its package, and so has that of an exception, or of an object that does not describe itself. */
-function describeShowing({ text, parent }: SyntaxNode, family: string): RegExp {
-  const type = text.replaceAll('$', '\\$');
-  const show = String.raw`(?:\b(?:print\w*|valueOf|append)\(|\+\s*)`;
-  const patterns = [
-    String.raw`(?:${show}|\bgetLog\w*\()${type}\.class\b|\b${type}\.class\s*(?:\+|\.toString\()`,
-  ];
-  if (parent?.type === 'class_declaration' && !/\bString toString\(/.test(family)) {
-    const isError = /\bextends \w*(Exception|Error|Throwable)\b/.test(family);
-    const variable = String.raw`(?:\b${type}${isError ? String.raw`|catch\s*\([^)]*` : ''}) (\w+)\s*[)=]`;
-    patterns.push(
-      String.raw`${variable}(?=[^]{0,2000}?(?:${show}\1\s*[)+;]|\b\1\.toString\())`,
-      String.raw`${show}new ${type}\([^()]*\)\s*[)+;]|\bnew ${type}\([^()]*\)\.toString\(`,
-    );
-  }
-  return new RegExp(patterns.join('|'), 'g');
-}
-
 export const layout: LayoutRules = {
   initialisation: 'none',
   readEffect: ({ type }) => (type === 'package_declaration' ? 'preamble' : 'none'),
@@ -88,7 +70,7 @@ export const layout: LayoutRules = {
       ...listOffers(context, host).filter((offer) => offer.startsWith('opens') || isPublic(statement)),
       COMPONENT.test(statement.text) && findScannedFolder(file, host),
       /^.*[\\/]src[\\/]\w+[\\/]/.exec(file)?.[0],
-      /\b(getResource\w*|getPackage\w*)\(|@(SpringBootApplication|ComponentScan|Slf4j|Log\w*)\b|\bgetLog\w*\((this\.)?getClass/.test(
+      /\b(getResource\w*|getPackage\w*)\(|@(SpringBootApplication|ComponentScan|Slf4j|Log\w*)\b|\bgetLog\w*\([\w.]*([cC]lass)\b/.test(
         statement.text,
       ) && path.dirname(file),
     ].join(' ');
@@ -113,8 +95,7 @@ export const layout: LayoutRules = {
   isStandard: () => true,
   observers: {
     modulePath:
-      /\.get(Canonical|Type|Package)Name\(|([cC]lass|getClass\(\))\.get(Name|Package)\(|\bObject(In|Out)putStream\b|(?<=(\+|\b(print\w*|append|valueOf)\()\s*(\w+\.)?)getClass\(\)(?!\.)/g,
-    describeShowing,
+      /\.get((Canonical|Type|Package)?Name|Package)\(\)|::get(Canonical|Type)Name\b|\bClass::getName\b|\bnew Object(In|Out)putStream\b|(?<=(\+|\b(print\w*|append|valueOf)\()\s*(\w+\.)?)getClass\(\)(?!\.)/g,
     publicMembers: /\.get(Fields|Methods|Constructors)\(|\b(Introspector|ObjectMapper|RestController)\b/g,
   },
 };

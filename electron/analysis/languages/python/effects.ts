@@ -26,6 +26,8 @@ const TRUSTED_PACKAGES = words('typing_extensions pytest attr attrs');
 const BUILT_IN = words(
   'staticmethod classmethod property frozenset set dict list tuple object range float int',
 );
+const LIBRARY_CONSTANT =
+  /^(math|re|string|typing|t|logging|errno|signal|stat|abc|cabc)\.|^os\.((path\.)?\w*sep|name|devnull)$|^sys\.(platform|maxsize|version_info)\b/;
 const OPERATION =
   /^((binary|boolean|comparison|unary|not)_operator|conditional_expression|interpolation|dictionary_splat|argument_list)$/;
 
@@ -92,10 +94,41 @@ export function isPure(node: SyntaxNode): boolean {
   return node.children.every(isPure);
 }
 
-const hasClassHooks = (host: ModuleHost): boolean =>
-  host.remember('python class hooks', () =>
-    host.files().some((file) => file.endsWith('.py') && CLASS_HOOKS.test(host.text(file) ?? '')),
+const CLASS_HEADING = /^\s*class (\w+)(?:\[.*\])?\(([^:]*)\):|\b(\w+) as (\w+)|^(\w+) = ([\w.]+)$/gm;
+
+/** The names of the classes that see their subclasses being made. `all` if that cannot be told. */
+function listWatchfulClasses(host: ModuleHost): Set<string> | 'all' {
+  const files = host.files().filter((file) => file.endsWith('.py'));
+  const hooked = files.filter((file) => CLASS_HOOKS.test(host.text(file) ?? ''));
+  if (hooked.some((file) => /__subclasses__|__set_name__/.test(host.text(file) ?? ''))) return 'all';
+  const names = new Set(
+    hooked.flatMap((file) =>
+      (host.facts(file)?.definitions ?? [])
+        .filter(
+          ({ kind, start, end }) =>
+            kind === 'class' && CLASS_HOOKS.test(host.text(file)?.slice(start, end) ?? ''),
+        )
+        .map(({ name }) => name),
+    ),
   );
+  const heirs = (names.size > 0 ? files : []).flatMap((file) => [
+    ...(host.text(file)?.matchAll(CLASS_HEADING) ?? []),
+  ]);
+  for (const name of names)
+    for (const [, heir, bases, original, alias, variable, value] of heirs)
+      if ((bases ?? original ?? value)?.split(/\W+/).includes(name))
+        names.add(heir ?? alias ?? variable ?? name);
+  return names;
+}
+
+function isWatched(definition: SyntaxNode, host: ModuleHost): boolean {
+  const bases = definition.childForFieldName('superclasses')?.text;
+  if (!bases) return false;
+  const watchful = host.remember('python watchful classes', () => listWatchfulClasses(host));
+  return (
+    watchful === 'all' || CLASS_HOOKS.test(bases) || bases.split(/\W+/).some((name) => watchful.has(name))
+  );
+}
 
 /** Configuring the logs switches off the loggers that exist by then. */
 const configuresLogging = (host: ModuleHost): boolean =>
@@ -120,7 +153,7 @@ function onlyBinds(node: SyntaxNode, host: ModuleHost): boolean {
     case 'function_definition':
       return node.children.every((child) => child.field === 'body' || isPure(child));
     case 'class_definition':
-      return !(node.childForFieldName('superclasses') && hasClassHooks(host)) && allBind(node);
+      return !isWatched(node, host) && allBind(node);
     case 'assignment':
       return /^(identifier|pattern_list)$/.test(node.firstNamedChild?.type ?? '') && allBind(node);
     case 'if_statement':
@@ -155,7 +188,7 @@ function readsState(node: SyntaxNode): boolean {
   )
     return false;
   if (node.type === 'attribute' || node.type === 'subscript')
-    return !/^(math|re|string|typing|t|logging)\./.test(node.text);
+    return !(LIBRARY_CONSTANT.test(node.text) && isFromLibrary(node));
   // What is computed from a list or a mapping depends on what it holds by then.
   const isOperand =
     node.type === 'identifier' &&

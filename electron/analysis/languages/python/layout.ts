@@ -146,20 +146,6 @@ export const layout: LayoutRules = {
   observers: {
     modulePath:
       /\.__module__\b(?!\s*=[^=])|\bpickle\.(load|dump)s?\(|\b(print|str|repr)\(\s*type\(|\{type\(\w+\)(![rs])?\}|\bget(module|file|sourcefile)\(/g,
-    describeShowing({ text: name }, family) {
-      if (
-        /\bdef __repr__\b|^(@\S*dataclass|class \w+\([^)]*(Error|Exception|Enum|NamedTuple)\b)/.test(family)
-      )
-        return undefined;
-      const show = /\bdef __str__\b/.test(family)
-        ? String.raw`\brepr\(`
-        : String.raw`(?:\b(?:print|str|repr)\(|\{)`;
-      const made = String.raw`${name}\([^()]*\)`;
-      return new RegExp(
-        String.raw`${show}\[?\s*${made}\s*[,)}\]]|\b(\w+) = ${made}(?!\.)(?=[^]*?${show}\[?\1[,)}!\]])`,
-        'g',
-      );
-    },
     memberOrder:
       /(?<=\)|cls|klass|__class__|\b[A-Z]\w*)\.__dict__\b(?![.[]get\b|\[)|\bvars\((cls|type\(|[A-Z])/g,
     discovery:
