@@ -10,13 +10,16 @@ import warnings
 
 # Those that make up attributes as they run, open windows, or act when imported, are left out.
 MODULES = """
-    abc array ast asyncio atexit base64 binascii bisect calendar codecs collections collections.abc concurrent.futures
-    configparser contextlib contextvars copy csv dataclasses datetime decimal difflib email errno faulthandler filecmp
-    fnmatch fractions functools gc getpass gettext glob gzip hashlib heapq hmac html http http.client io ipaddress
-    itertools json locale logging math mimetypes numbers operator os os.path pathlib platform pprint pytest queue random
-    re sched secrets select shlex shutil signal socket sqlite3 stat statistics string struct subprocess sys tarfile
-    tempfile textwrap threading time timeit traceback typing unicodedata unittest urllib.parse urllib.request uuid
-    warnings weakref zipfile zlib zoneinfo
+    abc array ast asyncio atexit base64 binascii bisect calendar cmd code codecs collections collections.abc
+    concurrent concurrent.futures configparser contextlib contextvars copy csv dataclasses datetime decimal difflib
+    dis email enum errno faulthandler fcntl filecmp fnmatch fractions functools gc getpass gettext glob graphlib gzip
+    hashlib heapq hmac html http http.client http.server importlib importlib.metadata importlib.util inspect io
+    ipaddress itertools json keyword locale logging logging.config logging.handlers math mimetypes ntpath numbers
+    operator os os.path pathlib pdb pkgutil platform posixpath pprint pytest queue random re sched secrets select
+    shlex shutil signal smtplib socket socketserver sqlite3 ssl stat statistics string struct subprocess sys sysconfig
+    tarfile tempfile termios textwrap threading time timeit tokenize traceback tty typing unicodedata unittest urllib
+    urllib.error urllib.parse urllib.request uuid warnings weakref webbrowser xml.etree.ElementTree zipfile zlib
+    zoneinfo
 """.split()
 
 warnings.simplefilter("ignore")

@@ -1,6 +1,6 @@
 // Runs both sides of every verification case with the language's own tools, to check the cases' labels.
-// With LAST, only that many from the end of the language's file.
-// Usage: npm run bench -- verify-oracle [LANGUAGE] [LAST]
+// With PATTERN, only the cases whose names match it.
+// Usage: npm run bench -- verify-oracle [LANGUAGE] [PATTERN]
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -33,7 +33,9 @@ for (const [language, cases] of Object.entries(CASES).filter(
   ([name]) => name === (process.argv[2] ?? name),
 )) {
   let [confirmed, runnable, unrunnable] = [0, 0, 0];
-  for (const { name, mechanical, before, after } of cases.slice(-Number(process.argv[3] ?? 0))) {
+  for (const { name, mechanical, before, after } of cases.filter((each) =>
+    each.name.match(process.argv[3] ?? ''),
+  )) {
     const command = Object.entries(COMMANDS).find(([main]) => main in before)?.[1];
     if (!command) {
       unrunnable++;

@@ -3,7 +3,7 @@ import type { ProjectView } from '../index/project-view.ts';
 import { targetKey } from '../index/resolve/meanings.ts';
 import { isTestFile } from '../index/spelling.ts';
 import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
-import { findReferenceAt, NONE, type Definition } from '../languages/facts.ts';
+import { findReferenceAt, NONE, type Definition, type Reference } from '../languages/facts.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
 import { couldBeLookedUp } from './check-strings.ts';
 import { listFollowed, locate, type Comparison, type Declared, type Rename } from './comparison.ts';
@@ -31,6 +31,11 @@ import {
   type CallSite,
 } from './values/keyword-calls.ts';
 import { keyOfPlace } from './values/reads.ts';
+
+/** Built-in functions that pass no keyword on. */
+const keepsKeywords = (callee: Reference | undefined): boolean =>
+  callee?.form === 'name' &&
+  /^(open|print|sorted|min|max|int|str|round|enumerate|zip|sum)$/.test(callee.name);
 
 /** The function that has this parameter, and for a constructor also its class. */
 function listOwners(parameter: Declared): Declared[] {
@@ -70,7 +75,10 @@ function findStrayKeyword(
       definition?.kind === 'method' && callee?.name === definition.name && callee.name !== '__init__';
     if (isNamesake && !isOutside(meaning)) return true;
     if (owners.some((own) => own.binding.name === callee?.name) && meaning.targets.length === 0) return true;
-    return isOpen && (meaning.targets.length === 0 || (isOutside(meaning) && near.has(file)));
+    return (
+      isOpen &&
+      (meaning.targets.length === 0 || (isOutside(meaning) && near.has(file) && !keepsKeywords(callee)))
+    );
   });
   return stray && locate(view, stray.file, stray.facts.references[stray.index]?.offset ?? 0);
 }

@@ -14,6 +14,8 @@ import { declareBinding } from './callees.ts';
 import { followValue, type Flow, type Follower, type Form } from './follow-value.ts';
 import { listReads } from './reads.ts';
 
+const LISTING = /\b(getmembers|dir|vars|__subclasses__|get_objects)\(|\b__dict__\b/;
+
 export const followFunction = (view: ProjectView, declared: Declared, rules: EquivalenceRules): Flow =>
   followValue(view, keyOf(declared), rules, (follower, passing) => {
     follower.reachReads(declared, { form: 'function', depth: 0 });
@@ -65,24 +67,25 @@ function reachThis(
   });
 }
 
-/** True if code could get hold of a class without naming it. If no code names it, something does. */
-function isFoundUnnamed(view: ProjectView, own: Class, rules: EquivalenceRules): boolean {
-  const declared = declareClass(view, own);
-  if (!declared) return false;
+/** The first loader outside the tests. With `lists`, one whose file goes through all that it has loaded. */
+function findLoader(view: ProjectView, lists: boolean, rules: EquivalenceRules): string | undefined {
   const { loaders } = rules.naming.reflection;
-  const findLoader = (): string | undefined =>
-    findReflection(
-      view,
-      listCode(view, rules).filter((file) => !isTestFile(view.label(file))),
-      loaders,
-    );
-  return (
-    listReads(view, declared, rules).reads.every(
-      ({ node }) => node.parent?.type === 'constructor_declaration',
-    ) ||
-    view.remember(`loader ${loaders?.source}`, findLoader) !== undefined ||
-    findScopeLookup(view, declared, declared.binding.name, rules) !== undefined
+  const isReader = (file: string): boolean =>
+    !isTestFile(view.label(file)) && (!lists || LISTING.test(view.text(file) ?? ''));
+  return view.remember(`loader ${lists} ${loaders?.source}`, () =>
+    findReflection(view, listCode(view, rules).filter(isReader), loaders),
   );
+}
+
+/** What code could get hold of without naming the class. If no code names it, something else makes its instances. */
+function findUnnamedUse(view: ProjectView, own: Class, rules: EquivalenceRules): Form | undefined {
+  const declared = declareClass(view, own);
+  if (!declared) return undefined;
+  if (findLoader(view, true, rules) ?? findScopeLookup(view, declared, declared.binding.name, rules))
+    return 'class';
+  const { reads } = listReads(view, declared, rules);
+  const isNamed = reads.some(({ node }) => node.parent?.type !== 'constructor_declaration');
+  return !isNamed || findLoader(view, false, rules) ? 'instance' : undefined;
 }
 
 function reachClass(view: ProjectView, follower: Follower, each: Class): void {
@@ -116,7 +119,8 @@ export function followClasses(
         else reachThis(view, follower, each, form, passing);
     };
     for (const each of classes) reachClass(view, follower, each);
-    if (classes.some((each) => isFoundUnnamed(view, each, rules))) follower.lose({ form: 'class', depth: 0 });
+    for (const form of classes.flatMap((each) => findUnnamedUse(view, each, rules) ?? []))
+      follower.lose({ form, depth: 0 });
     reachReceivers('class');
     const { visits, lost } = follower.run();
     for (const { file, use, form } of isEnumeration ? [...visits] : [])
