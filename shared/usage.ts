@@ -19,7 +19,8 @@ export function formatTokens(count: number): string {
 
 /** Undefined when no price is known. */
 export function formatCost({ cost, unpricedTokens }: Spending): string | undefined {
-  if (cost === undefined) return undefined;
+  // "At least $0.0000" says nothing.
+  if (cost === undefined || (unpricedTokens > 0 && cost < 0.0001)) return undefined;
   return `${unpricedTokens > 0 ? 'at least ' : ''}$${cost.toFixed(cost > 0 && cost < 0.1 ? 4 : 2)}`;
 }
 

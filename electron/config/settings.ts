@@ -11,7 +11,7 @@ import { writeFileSafely } from '../files/write.ts';
 import { resolveUserFolder } from './home.ts';
 import { readJsonFile, type JsonFile } from './json-file.ts';
 import { SETTINGS, type SettingDefinition, type Settings } from './setting-keys.ts';
-import { isTrusted, keepTrust } from './trust.ts';
+import { isTrusted, keepSettingsTrusted } from './trust.ts';
 
 export type { Settings };
 
@@ -230,7 +230,7 @@ export function saveSettings(
   const inherited = root ? stack([readLayer('user', userFiles(sources))]).values.providers : {};
   checkProvider({ ...saved, providers: { ...inherited, ...saved.providers } });
   if (root)
-    return keepTrust(sources.home, root, 'settings', () => writeFileSafely(files[0], Buffer.from(text)));
+    return keepSettingsTrusted(sources.home, root, () => writeFileSafely(files[0], Buffer.from(text)));
   mkdirSync(sources.home, { recursive: true, mode: 0o700 });
   writeFileSafely(files[0], Buffer.from(text), 0o600);
 }

@@ -101,6 +101,11 @@ export function isTrusted(home: string, root: string, kind: TrustKind): boolean 
   }
 }
 
+/** Whether the user has trusted the project. Saving a setting records that file alone, and is no such thing. */
+export function isProjectTrusted(home: string, root: string): boolean {
+  return Object.keys(readTrustRecord(home, root)?.kinds ?? {}).some((kind) => kind !== 'settings');
+}
+
 export function recordTrust(home: string, root: string, kinds: Record<string, Fingerprint>): void {
   const record = { root, trustedAt: Date.now(), kinds: { ...readTrustRecord(home, root)?.kinds, ...kinds } };
   mkdirSync(projectHome(home, root), { recursive: true, mode: 0o700 });
@@ -111,9 +116,10 @@ export function revokeTrust(home: string, root: string): void {
   rmSync(recordFile(home, root), { force: true });
 }
 
-/** For a change that the user makes through Lathe: files that were trusted, or absent, are trusted after it. */
-export function keepTrust(home: string, root: string, kind: TrustKind, write: () => void): void {
-  const isKept = isTrusted(home, root, kind) || Object.keys(takeFingerprint(root, kind)).length === 0;
+/** For a change that the user makes through Lathe: settings that were trusted, or absent, are trusted after it. */
+export function keepSettingsTrusted(home: string, root: string, write: () => void): void {
+  const print = (): Fingerprint => takeFingerprint(root, 'settings');
+  const isKept = isTrusted(home, root, 'settings') || Object.keys(print()).length === 0;
   write();
-  if (isKept) recordTrust(home, root, { [kind]: takeFingerprint(root, kind) });
+  if (isKept) recordTrust(home, root, { settings: print() });
 }

@@ -3,7 +3,7 @@ import { describeDiagnostic } from '../../shared/diagnostics.ts';
 import { describeError } from '../../shared/errors.ts';
 import type { FileDiff } from '../../shared/protocol/approvals.ts';
 import type { Diagnosis, Diagnostic } from '../../shared/protocol/diagnostics.ts';
-import { readTrustRecord } from '../config/trust.ts';
+import { isProjectTrusted } from '../config/trust.ts';
 import type { LanguageServers } from '../extensions/language-servers/servers.ts';
 import type { ChangeReviewer } from '../safety/gate/types.ts';
 import { mayRead } from '../safety/rules/policy.ts';
@@ -33,7 +33,7 @@ export interface Diagnostics {
 
 export function createDiagnostics(project: Project, app: AppServices): Diagnostics {
   const { workspace, analysis, settings, gate } = project;
-  const isTrusted = (): boolean => readTrustRecord(app.home, workspace.origin) !== undefined;
+  const isTrusted = (): boolean => isProjectTrusted(app.home, workspace.origin);
   let loading: Promise<LanguageServers> | undefined;
   const load = (): Promise<LanguageServers> =>
     (loading ??= import('../extensions/language-servers/servers.ts').then(({ createLanguageServers }) =>

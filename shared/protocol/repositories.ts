@@ -1,7 +1,7 @@
 /** The Git view. Every change here is one that the user asked for with a click, so none asks again. */
 import { z } from 'zod';
 import { call } from './define.ts';
-import type { BlameLine, BranchInfo, CommitInfo, GitMark, PatchHunk } from './git.ts';
+import type { BlameLine, BranchInfo, GitMark, PatchHunk } from './git.ts';
 import type { RootInfo } from './workspace.ts';
 
 export interface ChangedFile {
@@ -43,6 +43,5 @@ export const repositoryCalls = {
   'repositories/switch': call(
     root.extend({ branch: z.string(), create: z.boolean().default(false) }),
   ).returns(),
-  'repositories/log': call(root.extend({ count: z.int().min(1).max(5000) })).returns<CommitInfo[]>(),
   'repositories/blame': call(z.object({ path: z.string() })).returns<BlameLine[]>(),
 };

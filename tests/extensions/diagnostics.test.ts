@@ -109,10 +109,11 @@ describe('language servers', () => {
 
   it('runs none before the project is trusted, lets none write, and says when one fails', async () => {
     const server = `try { require('fs').writeFileSync('marker', ''); } catch {}\nconsole.error('no luck'); process.exit(7);`;
-    const { edit, trust, callTool, root } = await open({
+    const { edit, trust, callTool, root, client } = await open({
       'a.ts': 'one();\n',
       'node_modules/typescript/lib/tsserver.js': server,
     });
+    await client.call('settings/set', { key: 'maxIterationsPerTurn', value: 9, scope: 'project' });
     expect(await edit('a.ts', 'one', 'two')).toEqual([]);
     const { result, metadata } = await callTool('get_diagnostics', { file_path: 'a.ts' });
     expect([result.checked_by, metadata.warnings]).toEqual([

@@ -7,7 +7,6 @@ import type { ChangedFile, repositoryCalls, RepositoryState } from '../../../sha
 import type { RootInfo } from '../../../shared/protocol/workspace.ts';
 import { readBlame } from '../../git/blame.ts';
 import { readBranches } from '../../git/branches.ts';
-import { readLog } from '../../git/log.ts';
 import {
   findUnfinishedOperation,
   literalPathspec,
@@ -125,7 +124,6 @@ export function answerRepositoryCalls(host: HostServices): Handlers<typeof repos
         : ['git_checkout', { target: branch }];
       await change([root], runTool(name, { repo_path: root, ...input }, signal));
     },
-    'repositories/log': async ({ root, count }, signal) => readLog(await open(root), { count }, signal),
     'repositories/blame': async ({ path: file }, signal) =>
       readBlame(await open(path.dirname(file)), file, [0, 0], signal),
   };
