@@ -46,10 +46,11 @@ export function readDependencies(
     const [folder, isWanted] = [path.dirname(file), isInside(target, file)];
     if (!format || !(isWanted || (format[3] && isInside(folder, target)))) return [];
     const [, ecosystem, reader, isLock] = format;
+    const skip = (reason: string): void => void skipped.push({ file: project.label(file), reason });
     try {
       const text = project.text(file);
       if (text === undefined) throw new Error(project.whySkipped(file) ?? 'it could not be read');
-      const declared = reader(text, (name) => project.text(path.resolve(folder, name)));
+      const declared = reader(text, (name) => project.text(path.resolve(folder, name)), skip);
       return {
         file,
         folder,
@@ -62,7 +63,7 @@ export function readDependencies(
         })),
       };
     } catch (error) {
-      skipped.push({ file: project.label(file), reason: describeError(error).split('\n')[0] ?? '' });
+      skip(describeError(error).split('\n')[0] ?? '');
       return [];
     }
   });

@@ -10,8 +10,11 @@ export interface Declared {
   isDev: boolean;
 }
 
-/** Reads one kind of file. `beside` gives the text of another file, by a path relative to this one. */
-export type Reader = (text: string, beside: (name: string) => string | undefined) => Declared[];
+/** Gives the text of another file, by a path relative to the one being read. */
+type Beside = (name: string) => string | undefined;
+
+/** Reads one kind of file. `skip` is told of each part that states dependencies which cannot be listed. */
+export type Reader = (text: string, beside: Beside, skip: (reason: string) => void) => Declared[];
 
 export type Table = Record<string, unknown>;
 

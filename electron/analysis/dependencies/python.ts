@@ -1,8 +1,9 @@
+import path from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { asList, asTable, asText, declare, type Declared, type Reader } from './declared.ts';
 
 const EXACT = /^===?\s*([^\s,*]+)$/;
-const MAX_INCLUDES = 5;
+const ADDRESS = /^((-e|--editable)[\s=]*)?(?!file:)[a-z+]+:\/\//;
 
 const normalize = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, '-');
 
@@ -14,20 +15,31 @@ function readRequirement(line: string, isDev = false): Declared[] {
   return name ? [declare(normalize(name), requirement.replace(/[()]/g, ''), EXACT, isDev)] : [];
 }
 
-function readLines(text: string, beside: Parameters<Reader>[1], depth: number): Declared[] {
-  return text
-    .replaceAll('\\\n', ' ')
-    .split('\n')
-    .flatMap((whole) => {
-      const line = whole.replace(/(^|\s)#.*/, '').trim();
-      const included = /^(?:-r|--requirement)[\s=]*(\S+)/.exec(line)?.[1];
-      return included && depth < MAX_INCLUDES
-        ? readLines(beside(included) ?? '', beside, depth + 1)
-        : readRequirement(line);
-    });
-}
-
-export const readRequirements: Reader = (text, beside) => readLines(text, beside, 0);
+export const readRequirements: Reader = (text, beside, skip) => {
+  const seen = new Set<string>();
+  const readIncluded = (file: string): Declared[] => {
+    if (seen.has(file)) return [];
+    seen.add(file);
+    const included = beside(file);
+    if (included === undefined) skip(`it includes ${file}, which could not be read`);
+    return readLines(included ?? '', path.posix.dirname(file));
+  };
+  const readLines = (lines: string, folder: string): Declared[] =>
+    lines
+      .replace(/\\\r?\n/g, ' ')
+      .split('\n')
+      .flatMap((whole) => {
+        const line = whole.replace(/(^|\s)#.*/, '').trim();
+        const included = /^(?:-r|--requirement)[\s=]*(\S+)/.exec(line)?.[1];
+        if (included && !included.includes('://')) return readIncluded(path.posix.join(folder, included));
+        if (!included && !ADDRESS.test(line)) return readRequirement(line);
+        // The address is never repeated: it may hold a password.
+        const egg = /[#&]egg=([\w.-]+)/.exec(whole)?.[1];
+        if (!egg) skip('it names requirements only by their address');
+        return egg ? [declare(normalize(egg), '', EXACT)] : [];
+      });
+  return readLines(text, '.');
+};
 
 function readPoetryTable(table: unknown, isDev: boolean): Declared[] {
   return Object.entries(asTable(table)).flatMap(([name, value]) => {

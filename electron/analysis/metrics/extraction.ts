@@ -191,7 +191,8 @@ export function describeExtractions(extractions: Extraction[]): string {
       : outputs.length > 0
         ? ` that returns ${outputs.join(' and ')}`
         : '';
-    return `Move lines ${line}-${end_line} into a function of (${inputs.join(', ')})${result}.`;
+    const parameters = inputs.length > 0 ? `of (${inputs.join(', ')})` : 'without parameters';
+    return `Move lines ${line}-${end_line} into a function ${parameters}${result}.`;
   });
   return sentences.join(' ');
 }

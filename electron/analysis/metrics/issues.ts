@@ -1,5 +1,6 @@
 /** From measurements to issues, and from issues to a score. */
 import type { Grade, Issue, IssueKind, Severity } from '../../../shared/health.ts';
+import { isTestFile } from '../../../shared/test-files.ts';
 import type { FileMetrics, MeasuredFunction } from './measure.ts';
 
 /** Each is the most that is allowed. */
@@ -94,12 +95,18 @@ export function findIssues(file: string, metrics: FileMetrics, limits: Limits): 
 
 const SEVERITIES: Severity[] = ['high', 'medium', 'low', 'note'];
 
-/** By severity, then by how far past its limit each is. A syntax error hides other issues, so it leads its rank. */
+/**
+ * By severity, with tests last, then by how far past its limit each is. A syntax error hides other issues, so it
+ * leads its rank.
+ */
 export function rankIssues(issues: Issue[]): Issue[] {
   const excess = ({ kind, value = 2, limit = 1 }: Issue): number =>
     kind === 'syntax-error' ? 1e9 : value / Math.max(limit, 1);
   return issues.sort(
-    (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || excess(b) - excess(a),
+    (a, b) =>
+      SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+      Number(isTestFile(a.file)) - Number(isTestFile(b.file)) ||
+      excess(b) - excess(a),
   );
 }
 

@@ -142,6 +142,24 @@ it.each(Object.entries(FORMATS))('reads the dependencies of %s', async (_name, [
   ).toEqual(expected);
 });
 
+it('says which requirements it could not list, and follows includes from where they stand', async () => {
+  const job = await jobContextOf({
+    'requirements.txt':
+      '-r pins/all.in\n-r gone.txt\n-e .\n-e git+https://example.test/a.git#egg=My_Fork\nhttps://example.test/b.zip\n',
+    'pins/all.in': '-r web.in\n-r all.in\n',
+    'pins/web.in': 'flask==1.0\n',
+  });
+  const { dependencies, skipped } = readDependencies({ target: job.project.roots[0] }, job);
+  expect(dependencies.map(({ name, version }) => [name, version])).toEqual([
+    ['flask', '1.0'],
+    ['my-fork', undefined],
+  ]);
+  expect(skipped.map(({ reason }) => reason)).toEqual([
+    'it includes gone.txt, which could not be read',
+    'it names requirements only by their address',
+  ]);
+});
+
 it('scores CVSS 3 vectors as the specification does', () => {
   const vectors = [
     'AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H',

@@ -45,7 +45,9 @@ function parseSettings<Schema extends z.ZodType>(
   try {
     document = parse(text) ?? {};
   } catch (error) {
-    throw new LatheError(`${label} is not valid YAML: ${(error as Error).message.split('\n')[0]}`);
+    // The parser's first line ends in a colon, before its excerpt of the text.
+    const reason = (error as Error).message.replace(/:?\n.*/s, '');
+    throw new LatheError(`${label} is not valid YAML: ${reason}`);
   }
   const result = schema.safeParse(document);
   if (result.success) return result.data;
