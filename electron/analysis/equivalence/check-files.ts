@@ -1,6 +1,6 @@
 /** What is true of a file as a whole: its directives, its name and place, and what reads its text. */
 import path from 'node:path';
-import { findReferenceAt, NONE } from '../languages/facts.ts';
+import { findReferenceAt, NONE, type Definition } from '../languages/facts.ts';
 import type { Shape } from '../languages/shapes.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
 import { findFinder } from './check-modules.ts';
@@ -48,13 +48,24 @@ function judgePlace(comparison: Comparison, { before, after }: FilePair): Object
   return fault ? logic(fault) : undefined;
 }
 
-function findSourceReader({ view, path: file, facts, rules }: SourceFile): string | undefined {
+/** A function's text matters only if it differs on the `other` side. */
+function findSourceReader(
+  { view, path: file, facts, rules, source: own }: SourceFile,
+  other: SourceFile | undefined,
+): string | undefined {
   const { source, functionSource } = rules.naming.reflection;
-  const isFunction = ({ startIndex }: SyntaxNode): boolean =>
-    /^(function|class)$/.test(
-      facts.bindings[facts.references[findReferenceAt(facts, startIndex)]?.binding ?? NONE]?.kind ?? '',
-    );
-  return findReflection(view, [file], source) ?? findReflection(view, [file], functionSource, isFunction);
+  const isChangedFunction = ({ startIndex }: SyntaxNode): boolean => {
+    const { binding = NONE } = facts.references[findReferenceAt(facts, startIndex)] ?? {};
+    if (!/^(function|class)$/.test(facts.bindings[binding]?.kind ?? '')) return false;
+    const [definition, twin] = facts.definitions.filter((each) => each.binding === binding);
+    const isSame = ({ qualifiedName, start, end }: Definition): boolean =>
+      qualifiedName === definition?.qualifiedName &&
+      other?.source.text.slice(start, end) === own.text.slice(definition.start, definition.end);
+    return twin !== undefined || !other?.facts.definitions.some(isSame);
+  };
+  return (
+    findReflection(view, [file], source) ?? findReflection(view, [file], functionSource, isChangedFunction)
+  );
 }
 
 /** A script that gains its first import becomes a module, and strict. */
@@ -78,7 +89,7 @@ function judgeFile(comparison: Comparison, pair: FilePair): Objection | undefine
     !sides.some((file) => tradesCode(comparison, file) || marksPackage(comparison, file))
   )
     return logic(after ? 'new file' : 'file deleted');
-  const reader = sides.map(findSourceReader).find(Boolean);
+  const reader = sides.map((side, at) => findSourceReader(side, sides[1 - at])).find(Boolean);
   if (reader && before?.source.text !== after?.source.text)
     return unknown(`${reader} reads the program's own text or line numbers`);
   if (after && changesKind(comparison, after)) return unknown('its imports make it another kind of module');

@@ -7,7 +7,15 @@ import type { SyntaxNode } from '../languages/syntax.ts';
 import type { Declared, Rename } from './comparison.ts';
 import { listKin, listOwners } from './kin.ts';
 import { isMember, isType } from './meanings.ts';
-import { findMention, findReflection, listCode, type MentionOptions } from './mentions.ts';
+import {
+  findMention,
+  findReflection,
+  listCode,
+  listCodeWith,
+  listFilesWith,
+  stemOf,
+  type MentionOptions,
+} from './mentions.ts';
 import { isErased } from './named.ts';
 import { judgeReach, track } from './receivers.ts';
 import { followClasses } from './values/follow-definition.ts';
@@ -51,6 +59,44 @@ function isSpeltAsName(string: SyntaxNode, offset: number, word: string): boolea
   const { text } = string.source;
   const before = text.charAt(offset - 1);
   return before === '.' || !/[-/]/.test(before + text.charAt(offset + word.length));
+}
+
+interface Word {
+  file: string;
+  offset: number;
+  word: string;
+}
+
+/** In a setting, `./total` is a file's path, and the section `[env.total]` names nothing unless `env` is a module. */
+function isOtherPath(view: ProjectView, { file, offset, word }: Word, rules: EquivalenceRules): boolean {
+  const text = view.text(file) ?? '';
+  const [before, next] = [text.slice(Math.max(0, offset - 80), offset), text.charAt(offset + word.length)];
+  if (before.endsWith('./') || (before.endsWith('/') && next === '/')) return true;
+  const qualifier = /^\[[\w.-]*?([\w-]+)\.$/.exec(before.slice(before.lastIndexOf('\n') + 1))?.[1];
+  return (
+    qualifier !== undefined && !listCodeWith(view, word, rules).some((user) => stemOf(user) === qualifier)
+  );
+}
+
+/** Whether a word in a file that is not the program's code could name a definition. */
+function couldSettingName(
+  view: ProjectView,
+  declared: Declared,
+  place: Word,
+  rules: EquivalenceRules,
+): boolean {
+  const { file, offset } = place;
+  const { dynamic } = rules.naming;
+  if (!NOT_A_TEMPLATE.test(path.basename(file))) return true;
+  if (!isMember(declared)) return !dynamic || !isOtherPath(view, place, rules);
+  if (isType(declared) || (dynamic && !view.label(file).startsWith('.github/'))) return true;
+  // Unless the program itself looks it up, a setting can name a member only through a path or along with its class.
+  const text = view.text(file) ?? '';
+  const owners = listKin(view, declared.file, declared.binding.scope, rules).declared;
+  return (
+    owners.some(({ binding }) => listFilesWith(view, binding.name).includes(file)) ||
+    /\w[.:#]$|\{\{ ?\.?$/.test(text.slice(Math.max(0, offset - 4), offset))
+  );
 }
 
 function describeStrings(
@@ -97,18 +143,25 @@ function describeStrings(
           (use.target.text === 'name' && use.target.type === 'property_identifier'));
       return !isLabel && couldBeLookedUp(view, { file, node }, rules, isUsedAsName);
     },
-    acceptText(file, offset) {
-      const text = view.text(file) ?? '';
-      if (!isMember(declared) || isType(declared) || !NOT_A_TEMPLATE.test(path.basename(file))) return true;
-      if (naming.dynamic && !view.label(file).startsWith('.github/')) return true;
-      // Unless the program itself looks it up, a setting can name a method only through a path or along with its class.
-      const owners = listKin(view, declared.file, declared.binding.scope, rules).declared.map(
-        ({ binding }) => binding.name,
-      );
-      const isNear = owners.some((owner) => new RegExp(`\\b${owner.replaceAll('$', '\\$')}\\b`).test(text));
-      return isNear || /\w[.:#]$|\{\{ ?\.?$/.test(text.slice(Math.max(0, offset - 4), offset));
-    },
+    acceptText: (file, offset) => couldSettingName(view, declared, { file, offset, word }, rules),
   };
+}
+
+/** A template or an expression in a string, such as `${cart.total}`, calls `getTotal`. */
+function checkAliases(view: ProjectView, method: string, rules: EquivalenceRules): string | undefined {
+  const isInExpression = (file: string, offset: number): boolean =>
+    /([$#*]\{|\{\{)[^}\n]*$|\$\w+\.$/.test(view.text(file)?.slice(Math.max(0, offset - 80), offset) ?? '');
+  for (const alias of rules.naming.listAliases?.(method) ?? []) {
+    const place = findMention(view, alias, {
+      rules,
+      onlyText: true,
+      beside: alias,
+      acceptText: (file, offset) => !NOT_A_TEMPLATE.test(path.basename(file)) && isInExpression(file, offset),
+      acceptString: (_string, file, offset) => isInExpression(file, offset),
+    });
+    if (place) return `${place} may name it as the property ${alias}`;
+  }
+  return undefined;
 }
 
 /** Where the old or the new name stands in a string or a setting that could name it. */
@@ -144,20 +197,5 @@ export function checkStrings(
     ...describeStrings(view, before, newName, rules),
   });
   if (current) return `${current} may name ${newName} in a string or a setting`;
-  for (const alias of isMember(before) ? (naming.listAliases?.(name) ?? []) : []) {
-    const isProperty = (file: string, offset: number): boolean =>
-      /[$#*]\{[^}\n]*$|\{\{[^}\n]*$|\$\w+\.$/.test(
-        view.text(file)?.slice(Math.max(0, offset - 80), offset) ?? '',
-      ) && !NOT_A_TEMPLATE.test(path.basename(file));
-    const place = findMention(view, alias, {
-      rules,
-      onlyText: true,
-      beside: alias,
-      acceptText: isProperty,
-      acceptString: (_node, file, offset) =>
-        /[$#]\{[\w.]*$/.test(view.text(file)?.slice(Math.max(0, offset - 80), offset) ?? ''),
-    });
-    if (place) return `${place} may name it as the property ${alias}`;
-  }
-  return undefined;
+  return isMember(before) ? checkAliases(view, name, rules) : undefined;
 }

@@ -205,7 +205,8 @@ export function judgeReach(
   if (!fits(place, form)) return undefined;
   const couldBe = (origin: Place, as: Form): boolean => {
     const isVisited = listVisitsAt(flow, origin).some((visit) => visit.form === as);
-    const instance = as === 'class' ? findClassified(origin, rules) : undefined;
+    const instance = as === 'instance' ? undefined : findClassified(origin, rules);
+    if (instance && as === 'function') return false;
     if (instance)
       return isVisited
         ? fits(instance, 'instance')

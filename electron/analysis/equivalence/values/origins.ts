@@ -6,7 +6,7 @@ import type { PassingRules } from '../../languages/passing.ts';
 import type { SyntaxNode } from '../../languages/syntax.ts';
 import type { Declared } from '../comparison.ts';
 import { findDeclared, isLocal, isMember, keyOf } from '../meanings.ts';
-import { escapePattern } from '../mentions.ts';
+import { escapePattern, findToken } from '../mentions.ts';
 import { declareBinding, isConstructor, listSlots, listTakers, readMeaningAt } from './callees.ts';
 import { isCalledUnseen, keyOfPlace, listReads, type Place } from './reads.ts';
 
@@ -49,6 +49,13 @@ function listAssigned({ file, node: target }: Place, passing: PassingRules): Pla
   return undefined;
 }
 
+/** Any other field can also be set by a keyword, a spread or reflection. */
+const isFinal = (view: ProjectView, { file, binding }: Declared): boolean =>
+  Boolean(
+    findToken(view, file, binding.offset)?.parent?.parent?.childOfType('modifiers')?.childOfType('final'),
+  );
+
+/** All that a variable is ever given. */
 function listValues(
   view: ProjectView,
   holder: Declared,
@@ -56,26 +63,19 @@ function listValues(
   passing: PassingRules,
 ): Place[] | undefined {
   const { kind, offset } = holder.binding;
-  if (!/^(variable|parameter|field)$/.test(kind)) return undefined;
-  // A field can also be set by a keyword, a spread or reflection.
-  if (
-    isMember(holder) &&
-    !/\bfinal\b/.test(view.source(holder.file)?.lines(view.source(holder.file)?.lineAt(offset) ?? 1) ?? '')
-  )
+  if (!/^(variable|parameter|field)$/.test(kind) || (isMember(holder) && !isFinal(view, holder)))
     return undefined;
   const { writes, isComplete } = listReads(view, holder, rules);
   const lists = writes.map((write) => {
+    const { file, node } = write;
     const assigned = listAssigned(write, passing);
-    if (write.node.startIndex !== offset || write.file !== holder.file) return assigned;
-    if (kind !== 'parameter')
-      return (
-        assigned ??
-        (write.node.parent?.namedChildren.length === 1 && write.node.parent.type === 'variable_declarator'
-          ? []
-          : undefined)
-      );
-    const passed = listArguments(view, holder, rules);
-    return passed && [...passed, ...(assigned ?? [])];
+    if (kind === 'parameter' && node.startIndex === offset && file === holder.file) {
+      const passed = listArguments(view, holder, rules);
+      return passed && [...passed, ...(assigned ?? [])];
+    }
+    const isOnlyDeclared =
+      node.parent?.type === 'variable_declarator' && node.parent.namedChildren.length === 1;
+    return isOnlyDeclared && kind !== 'parameter' ? [] : assigned;
   });
   const isKnown = (isComplete || !isLocal(holder)) && lists.every((list) => list !== undefined);
   return isKnown && lists.flat().length > 0 ? lists.flat() : undefined;
@@ -90,7 +90,7 @@ function listSources(
 ): Place[] | undefined {
   const isPassedOn = (child: SyntaxNode): boolean =>
     child.field !== 'type' && passing.readUse(child).kind === 'passed';
-  const parts = /^(class_literal)$/.test(node.type) ? [] : node.namedChildren.filter(isPassedOn);
+  const parts = node.type === 'class_literal' ? [] : node.namedChildren.filter(isPassedOn);
   if (parts.length > 0)
     return (/^(as|satisfies)_/.test(node.type) ? parts.slice(0, 1) : parts).map((part) => ({
       file,
