@@ -33,7 +33,9 @@ function judgePlace(comparison: Comparison, { before, after }: FilePair): Object
     file?.rules.layout.checkPlace?.(file, file.view);
   if (before?.path !== after?.path) {
     const fault = findFault(after);
-    if (fault) return unknown(fault);
+    const isInherited =
+      before && fault === findFault(before) && path.dirname(before.path) === path.dirname(after?.path ?? '');
+    if (fault && !isInherited) return unknown(fault);
     const neighbours = after && (comparison.before.filesIn(path.dirname(after.path)) ?? []);
     const finder =
       (before && findFinder(before, [before.path])) ??

@@ -5,6 +5,7 @@ import { resolverOf } from '../index/resolver.ts';
 import { isTestFile } from '../index/spelling.ts';
 import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
 import { NONE, type Import } from '../languages/facts.ts';
+import { languageOf } from '../languages/index.ts';
 import { locate, logic, unknown, type Comparison, type Objection } from './comparison.ts';
 import { listTopLevel } from './declarations.ts';
 import { escapePattern, findReflection, findToken, listCodeWith, stemOf } from './mentions.ts';
@@ -43,7 +44,20 @@ function isTakenInline(view: ProjectView, { file, imported }: Importer): boolean
   return holder?.type !== 'expression_statement' && (isPromise || holder?.type !== 'member_expression');
 }
 
-/** Where the names of a module can be listed, or one of `names` reached by a string: there or through a star. */
+/** Where a module's own code can list its names, or reach one of these by a string. */
+export const findOwnLookup = (
+  { view, path: file, rules }: Pick<SourceFile, 'view' | 'path' | 'rules'>,
+  names: string[],
+  wanted = /^(?!locals)/,
+): string | undefined =>
+  findReflection(
+    view,
+    [file],
+    rules.naming.reflection.scope,
+    (node) => wanted.test(node.text) && couldLookUp(view, { file, node }, names, rules),
+  );
+
+/** Where other code can do so to the names that a module offers, there or through a star. */
 export function findWholeUse(
   view: ProjectView,
   module: string,
@@ -52,25 +66,27 @@ export function findWholeUse(
   seen = new Set<string>(),
 ): string | undefined {
   if (!rules.naming.dynamic || seen.has(module)) return undefined;
+  seen.add(module);
   const exports = view.facts(module)?.exports ?? [];
   const hasNames = exports.length === 0 || exports.some(({ name }) => name !== '=');
-  const isOwn = seen.size === 0;
-  seen.add(module);
-  const lister = findReflection(
-    view,
-    [module],
-    rules.naming.reflection.scope,
-    (node) =>
-      (isOwn ? node.text !== 'locals' : /^(globals|vars|dir)$/.test(node.text)) &&
-      couldLookUp(view, { file: module, node }, names, rules),
-  );
-  let found = lister ?? findHeldModule(view, module, rules);
+  let found = findHeldModule(view, module, rules);
   for (const importer of found ? [] : listImporters(view, module, rules)) {
     const { file, imported } = importer;
-    if (imported.name === '*') found ??= findWholeUse(view, file, rules, names, seen);
+    if (imported.name === '*')
+      found ??=
+        findOwnLookup({ view, path: file, rules }, names, /^(globals|vars|dir)$/) ??
+        findWholeUse(view, file, rules, names, seen);
     else if (hasNames && isTakenInline(view, importer)) found ??= locate(view, file, imported.start);
   }
   return found;
+}
+
+/** True for a file that lists its exports, and lists the same ones as its other version. */
+function offersTheSame(comparison: Comparison, file: SourceFile): boolean {
+  const [own, other] = [file, comparison.twins.get(file)].map((each) =>
+    each?.facts.exports.map(({ name }) => name).join(),
+  );
+  return languageOf(file.path)?.modules.exports === 'listed' && own === other;
 }
 
 /** Where a test or a patch replaces the module of a moved statement, or an import or a builtin that it uses there. */
@@ -110,9 +126,13 @@ function findStrandedImporter(comparison: Comparison, { before }: StatementPair)
 export function judgeWholeModules(comparison: Comparison, pair: StatementPair): Objection | undefined {
   const { rules } = pair.before.file;
   const names = listTopLevel(pair.before, () => true).map(({ binding }) => binding.name);
-  const whole =
-    findWholeUse(comparison.before, pair.before.file.path, rules, names) ??
-    findWholeUse(comparison.after, pair.after.file.path, rules, names);
+  const whole = [pair.before.file, pair.after.file]
+    .map(
+      (file) =>
+        findOwnLookup(file, names) ??
+        (offersTheSame(comparison, file) ? undefined : findWholeUse(file.view, file.path, rules, names)),
+    )
+    .find(Boolean);
   if (whole) return unknown(`${whole} can reach the names of a module by a string`);
   const stranded = findStrandedImporter(comparison, pair);
   if (stranded) return logic(`${stranded} still takes the default export from its old file`);
@@ -130,7 +150,7 @@ export function findFinder(
   { view, path: file, rules }: SourceFile,
   candidates: readonly string[],
 ): string | undefined {
-  const { discovery } = rules.layout.observers;
+  const { discovery, ownFolder } = rules.layout.observers;
   if (!discovery) return undefined;
   const folder = path.dirname(file);
   const name = path.basename(folder);
@@ -146,15 +166,13 @@ export function findFinder(
           ?.imports.some(({ moduleStart, moduleEnd }) => moduleStart <= index + 1 && index < moduleEnd),
     );
   const isBeside = (user: string): boolean =>
-    /\b__(path|file|dirname)|\bimport\.meta\b|\(`\.\/|\bimport_module\(.*__(name|package)__/.test(
-      view.text(user) ?? '',
-    );
+    path.dirname(user) === folder && Boolean(ownFolder?.test(view.text(user) ?? ''));
   const users = [...listCodeWith(view, name, rules), ...(view.filesIn(folder) ?? [])].filter(
     (user) => !isTestFile(view.label(user)) && view.text(user)?.search(discovery) !== -1,
   );
   const finder = findReflection(
     view,
-    users.filter((user) => namesFolder(user) || (path.dirname(user) === folder && isBeside(user))),
+    users.filter((user) => namesFolder(user) || isBeside(user)),
     discovery,
   );
   const isLoose = (module: string): boolean =>

@@ -4,7 +4,7 @@ import type { ProjectView } from '../index/project-view.ts';
 import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
 import { NONE, type Facts, type Reference } from '../languages/facts.ts';
 import { listTargets } from './entries.ts';
-import { findWholeUse } from './check-modules.ts';
+import { findOwnLookup, findWholeUse } from './check-modules.ts';
 import {
   describeStatement,
   logic,
@@ -196,6 +196,14 @@ function judgeSettings(comparison: Comparison, ...swapped: Placed[]): Objection 
   return unsettled && unknown(`what ${describeStatement(unsettled.after)} does depends on where it stands`);
 }
 
+/** Where the place of a name among its file's can be seen. An ES module lists its own in order of spelling. */
+function findLister({ before: { file, node }, entry }: Placed): string | undefined {
+  const isListed = file.rules.layout.listEnclosing ? !entry : /^(module\.)?exports\b/.test(node.text);
+  return isListed
+    ? (findOwnLookup(file, []) ?? findWholeUse(file.view, file.path, file.rules, []))
+    : undefined;
+}
+
 function listPlaced(comparison: Comparison, before: SourceFile): Placed[] {
   const statements = before.statements.flatMap((statement) => {
     const pair = comparison.pairOf.get(statement);
@@ -239,8 +247,7 @@ function checkSwaps(comparison: Comparison, before: SourceFile): StatementPair[]
         objection ??= judgeSwap(lifted, other) ?? judgeSettings(comparison, lifted, other);
     });
     const pair = comparison.pairOf.get(lifted.before);
-    const isListed = pair ?? (lifted.entry?.exported && !lifted.before.linkage?.hoisted);
-    const lister = isListed && findWholeUse(before.view, before.path, before.rules, []);
+    const lister = findLister(lifted);
     if (lister) objection ??= unknown(`${lister} can list the file's names in order`);
     if (pair && objection) rejectPair(comparison, objection, pair);
     else if (pair) harmless.push(pair);

@@ -67,8 +67,8 @@ function listTraits(file: SourceFile): Trait[] {
   ]);
 }
 
-/** Whether the statement may call a method that it has only because this trait is in view. */
-export function mayRelyOn(statement: Statement, { methods }: Trait): boolean {
+/** Whether the statement may call a method only because this trait is in view. One of unknown methods lacks the `ignored`. */
+export function mayRelyOn(statement: Statement, { methods }: Trait, ignored?: ReadonlySet<string>): boolean {
   const { view, path, facts } = statement.file;
   return listReferences(statement).some((reference) => {
     const { name, form, use, space } = reference;
@@ -76,7 +76,7 @@ export function mayRelyOn(statement: Statement, { methods }: Trait): boolean {
       form === 'member'
         ? use !== 'declare' && use !== 'write'
         : space === Space.macro && name.startsWith('write');
-    if (!isCall || methods?.has(name) === false) return false;
+    if (!isCall || !(methods?.has(name) ?? !ignored?.has(name))) return false;
     const declared = findDeclared(
       view,
       readMeaning(view, path, facts.references.indexOf(reference)).targets[0],
@@ -104,7 +104,10 @@ function findShiftedTrait(comparison: Comparison, { before, after }: StatementPa
     const isSpelt = ({ name }: Trait): boolean =>
       listReferences(statement).some((each) => each.name === name);
     return listTraits(statement.file).filter(
-      (trait) => !isKept(trait) && !isSpelt(trait) && mayRelyOn(statement, trait),
+      (trait) =>
+        !isKept(trait) &&
+        !isSpelt(trait) &&
+        mayRelyOn(statement, trait, before.file.rules.naming.builtinMembers),
     );
   };
   return listMissing(before, after.file)[0] ?? listMissing(after, before.file)[0];

@@ -93,6 +93,8 @@ export interface LayoutRules {
     publicMembers?: RegExp;
     /** Lists a folder, or loads a module by a computed name. */
     discovery?: RegExp;
+    /** Matches a file in which that is done to the code in its own folder. */
+    ownFolder?: RegExp;
     /** Matches code that replaces the module of this name, or any of these names in it. */
     describeReplacing?(this: void, stem: string, names: string[]): RegExp | undefined;
   };

@@ -209,6 +209,8 @@ export const layout: LayoutRules = {
       /\b(getOwnPropertyNames|getOwnPropertyDescriptors|ownKeys)\([^()]*(\.prototype|getPrototypeOf|\bproto\w*)/g,
     discovery:
       /\b(readdir|glob)(Sync)?\(|\bimport\.meta\.glob\b|\brequire\.context\(|\b(import|require)\((?!\s*(["'])[^"'\n]*\4\s*[,)])/g,
+    ownFolder:
+      /\.(glob|context)\(["']\.\/|\((`\.\/|["']\.\/["']\s*\+)|^(?=[^]*(__dirname|import\.meta))[^]*([*"']\.[cm]?[jt]s\b|\b(import|require)\((?!\s*["']))/,
     describeReplacing: (stem) =>
       new RegExp(
         String.raw`\b(jest|vi|mock)\.(doMock|mock|module|unstable_mockModule)\(\s*["'][^"']*\/${stem}(\/index)?(\.\w+)?["']`,

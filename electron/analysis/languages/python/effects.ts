@@ -155,7 +155,12 @@ function onlyBinds(node: SyntaxNode, host: ModuleHost): boolean {
     case 'class_definition':
       return !isWatched(node, host) && allBind(node);
     case 'assignment':
-      return /^(identifier|pattern_list)$/.test(node.firstNamedChild?.type ?? '') && allBind(node);
+      // Taking anything but a literal apart may use up an iterator.
+      return (
+        /^identifier |^pattern_list (expression_list|tuple|list)$/.test(
+          `${node.firstNamedChild?.type} ${node.lastNamedChild?.type}`,
+        ) && allBind(node)
+      );
     case 'if_statement':
       return (
         /^(\w+\.)?TYPE_CHECKING$/.test(node.childForFieldName('condition')?.text ?? '') &&

@@ -150,6 +150,8 @@ export const layout: LayoutRules = {
       /(?<=\)|cls|klass|__class__|\b[A-Z]\w*)\.__dict__\b(?![.[]get\b|\[)|\bvars\((cls|type\(|[A-Z])/g,
     discovery:
       /\b(iter_modules|walk_packages|import_module|__import__|spec_from_file_location|run_path|listdir|scandir|r?glob|iterdir)\(/g,
+    ownFolder:
+      /\b__path__|\bimport_module\(.*__(name|package)__|^(?=[^]*__file__)[^]*([*"']\.py\b|import_module|__import__|spec_from_file|run_path|iter_modules)/,
     describeReplacing: (stem, names) =>
       new RegExp(
         String.raw`\b${stem}(\.(${names.join('|')})(\s*=[^=]|["'])|,\s*["'](${names.join('|')})["'])`,
