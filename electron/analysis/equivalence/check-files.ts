@@ -10,6 +10,13 @@ import { changesSetting, hasNewPath, type FilePair, type StatementPair } from '.
 import { marksPackage, tradesCode } from './plumbing.ts';
 import type { SourceFile } from './source-file.ts';
 
+function judgeFinder(file: SourceFile, candidates: readonly string[]): Objection | undefined {
+  const finder = findFinder(file, candidates);
+  return finder
+    ? unknown(`${finder} may find the files of this folder without importing them by name`)
+    : undefined;
+}
+
 function judgeDeparture(comparison: Comparison, before: SourceFile): Objection | undefined {
   const { view, rules, path: file } = before;
   const mention =
@@ -28,21 +35,27 @@ function judgeDeparture(comparison: Comparison, before: SourceFile): Objection |
   return isEntry ? unknown(`${view.label(file)} may be started by name`) : undefined;
 }
 
+const findFault = (file: SourceFile | undefined): string | undefined =>
+  file?.rules.layout.checkPlace?.(file, file.view);
+
+function judgeArrival(
+  comparison: Comparison,
+  after: SourceFile,
+  before: SourceFile | undefined,
+): Objection | undefined {
+  const folder = path.dirname(after.path);
+  const fault = findFault(after);
+  const isInherited = before && fault === findFault(before) && path.dirname(before.path) === folder;
+  if (fault && !isInherited) return unknown(fault);
+  return judgeFinder(after, (comparison.before.filesIn(folder) ?? []).filter(after.view.has));
+}
+
 function judgePlace(comparison: Comparison, { before, after }: FilePair): Objection | undefined {
-  const findFault = (file: SourceFile | undefined): string | undefined =>
-    file?.rules.layout.checkPlace?.(file, file.view);
-  if (before?.path !== after?.path) {
-    const fault = findFault(after);
-    const isInherited =
-      before && fault === findFault(before) && path.dirname(before.path) === path.dirname(after?.path ?? '');
-    if (fault && !isInherited) return unknown(fault);
-    const neighbours = after && (comparison.before.filesIn(path.dirname(after.path)) ?? []);
-    const finder =
-      (before && findFinder(before, [before.path])) ??
-      (after && neighbours && findFinder(after, neighbours.filter(after.view.has)));
-    if (finder) return unknown(`${finder} may find the files of this folder without importing them by name`);
-    return before && judgeDeparture(comparison, before);
-  }
+  if (before?.path !== after?.path)
+    return (
+      (after && judgeArrival(comparison, after, before)) ??
+      (before && (judgeFinder(before, [before.path]) ?? judgeDeparture(comparison, before)))
+    );
   const isRenamed = [...comparison.renames.values()].some(
     (rename) => rename.after.file === after?.path && rename.after.binding.scope === 0,
   );

@@ -21,7 +21,7 @@ import { asTarget, findPairAt, listDeclared } from './declarations.ts';
 import { findDeclared, readMeaning } from './meanings.ts';
 import { findReflection, findToken, listCode, listOccurrences, type Occurrence } from './mentions.ts';
 import { hasNewPath, type StatementPair } from './pairing.ts';
-import { listReferences } from './source-file.ts';
+import { listReferences, type Statement } from './source-file.ts';
 
 function judgeVisibility(comparison: Comparison, pair: StatementPair): Objection | undefined {
   const [old = 0, current = 0] = [pair.before, pair.after].map(({ file, node }) =>
@@ -52,19 +52,19 @@ export function listWidened(
 ): SyntaxNode[] | undefined {
   const names = after && !before ? pair.after.file.rules.layout.listWidened?.(after.node) : undefined;
   if (!names || hasNewPath(pair)) return names;
-  const moved = comparison.pairs.filter(hasNewPath);
-  // What has no name of its own, such as a package, is called for if moved code names it or is all that it holds.
-  const wanted = names.length > 0 ? names.map(({ text }) => text) : [pair.after.name];
-  const isFilled = (name: string | undefined): boolean =>
-    name !== undefined &&
-    Boolean(after?.node.text.split(/[\s;]/).includes(name)) &&
-    !listCode(comparison.before, pair.after.file.rules).some(
-      (file) => comparison.before.facts(file)?.package === name,
+  const { rules } = pair.after.file;
+  const isNamed = (statement: Statement): boolean =>
+    listReferences(statement).some(({ name }) => names.some(({ text }) => text === name));
+  // A module may offer a new package that moved code is in.
+  const isInNewPackage = ({ file: { facts } }: Statement): boolean =>
+    names.length === 0 &&
+    Boolean(after?.node.text.split(/[\s;]/).includes(facts.package ?? '.')) &&
+    !listCode(comparison.before, rules).some(
+      (file) => comparison.before.facts(file)?.package === facts.package,
     );
-  const isCalledFor = ({ after: statement }: StatementPair): boolean =>
-    listReferences(statement).some(({ name }) => wanted.includes(name)) ||
-    isFilled(statement.file.facts.package);
-  return moved.some(isCalledFor) ? names : undefined;
+  const isCalledFor = (other: StatementPair): boolean =>
+    hasNewPath(other) && (isNamed(other.after) || isInNewPackage(other.after));
+  return comparison.pairs.some(isCalledFor) ? names : undefined;
 }
 
 /** An occurrence of a name in the new code, and the file that it was in. */

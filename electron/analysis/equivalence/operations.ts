@@ -1,7 +1,7 @@
 /** Names the steps of a change that passed every check, and shares out its changed lines among them. */
 import { computeHunks } from '../../../shared/hunks.ts';
 import type { Operation } from '../../../shared/protocol/review.ts';
-import { plural } from '../../../shared/text.ts';
+import { nameSome, plural } from '../../../shared/text.ts';
 import { nameOf } from '../diff/align.ts';
 import type { Shape } from '../languages/shapes.ts';
 import { spellEntry } from './entries.ts';
@@ -46,8 +46,7 @@ const sum = (counts: number[]): number => counts.reduce((total, count) => total 
 
 function listNames(names: (string | undefined)[]): string {
   const known = [...new Set(names.map((name) => name ?? 'top-level code'))];
-  const more = known.length - MAX_LISTED_NAMES;
-  return known.slice(0, MAX_LISTED_NAMES).join(', ') + (more > 0 ? ` and ${more} more` : '');
+  return nameSome(known, MAX_LISTED_NAMES);
 }
 
 const labelOf = ({ view, path }: SourceFile): string => view.label(path);

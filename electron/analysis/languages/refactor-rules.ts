@@ -147,8 +147,6 @@ export interface ExtractRules {
 export interface RefactorRules {
   identifier: RegExp;
   keywords: ReadonlySet<string>;
-  /** A local may not hide another, even from inside a lambda. */
-  forbidsShadowing?: true;
   /** Where `key: ` goes when a shorthand is spelt out. Without this, just before the name. */
   findShorthandStart?(this: void, name: SyntaxNode): number;
   /** True for a method that says that it overrides or implements another. */

@@ -1,7 +1,7 @@
 /** Moves top-level definitions to another file. */
 import path from 'node:path';
 import { LatheError } from '../../../shared/errors.ts';
-import { plural } from '../../../shared/text.ts';
+import { nameSome, plural } from '../../../shared/text.ts';
 import { listCodeWith } from '../equivalence/mentions.ts';
 import type { SourceFile } from '../equivalence/source-file.ts';
 import type { ProjectView } from '../index/project-view.ts';
@@ -20,6 +20,8 @@ import { editorOf, type Move } from './move-state.ts';
 import { redirectUsers } from './move-users.ts';
 import { conclude, listRewritten, requireParsed, requireSameMeanings, type Refactoring } from './outcome.ts';
 import { listBlindSpots, openTarget } from './rename-sites.ts';
+
+const MAX_NAMED = 12;
 
 export interface MoveInput extends SymbolInput {
   destination: string;
@@ -145,7 +147,7 @@ export function checkMove(
     ).filter((name) => !own.includes(name));
     const remedy =
       needed.length > 0
-        ? ` It needs ${needed.slice(0, 12).join(', ')}${needed.length > 12 ? ' and more' : ''}: give them as along_with, or move them first.`
+        ? ` It needs ${nameSome(needed, MAX_NAMED)}: give them as along_with, or move them first.`
         : '';
     throw new LatheError(
       `Nothing was changed: the move would put ${host.label(destination)} in a circle of imports.${remedy}`,
@@ -212,7 +214,7 @@ export async function moveStatements(
 
   const names = listNamesOf(source, statements);
   const files = listRewritten(host, rendered.texts, source.path);
-  const subject = names.length > 6 ? plural(names.length, 'definition') : names.join(', ') || 'a method';
+  const subject = nameSome(names, MAX_NAMED) || 'a method';
   const kept =
     move.forwarded.size > 0 && rules.forward ? `, which ${host.label(source.path)} still offers` : '';
   const summary = `Moved ${subject} to ${host.label(destination)}${kept}: ${plural(files.length, 'file')}`;

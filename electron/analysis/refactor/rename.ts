@@ -62,19 +62,16 @@ function listScopesToFunction({ scopes }: Facts, from: number, crossesLambdas: b
 }
 
 /** What already has the new name, in a place where the two could not both have it. */
-function listRivals(
-  project: ProjectView,
-  target: BindingTarget,
-  newName: string,
-  rules: RefactorRules,
-): Target[] {
+function listRivals(project: ProjectView, target: BindingTarget, newName: string): Target[] {
   const engine = engineOf(project);
   const unit = engine.unitOf(target.file);
   if (!unit) return [];
   const { facts, binding } = openTarget(project, target);
   const { scope, space } = binding;
   const holds = (outer: number, inner: number): boolean =>
-    listScopesToFunction(facts, inner, Boolean(rules.forbidsShadowing)).includes(outer);
+    listScopesToFunction(facts, inner, Boolean(rulesOf(target.file)?.naming.forbidsShadowing)).includes(
+      outer,
+    );
   const near = unit.bindingsNamed(newName).filter((index) => {
     const other = facts.bindings[index] as Binding;
     return (
@@ -173,7 +170,7 @@ export async function renameSymbol(
     refusal(
       `Nothing was changed: ${newName} is already defined at ${describePlace(view, rival.file, openTarget(view, rival).binding.offset)}.`,
     );
-  for (const rival of family.flatMap((member) => listRivals(project, member, newName, rules)))
+  for (const rival of family.flatMap((member) => listRivals(project, member, newName)))
     if (rival.kind === 'binding') throw collide(project, rival);
 
   const draft = new Draft(project);

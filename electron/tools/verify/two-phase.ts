@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { LatheError } from '../../../shared/errors.ts';
 import { MECHANICAL_TAG, type Review } from '../../../shared/protocol/review.ts';
-import { plural } from '../../../shared/text.ts';
+import { limitRows, plural } from '../../../shared/text.ts';
 import { describeOperation, summarise, toVerification } from '../../analysis/diff/summary.ts';
 import type { ActionProposal, ToolResult } from '../../contracts/tool.ts';
 import { rewriteText } from '../../files/text.ts';
@@ -32,8 +32,7 @@ function listBaseEdits({ top }: Repository, changes: TreeChange[], { files }: Re
 
 function writeMechanicalMessage(message: string, { operations }: Review, isWhole: boolean): string {
   const [subject = '', ...body] = message.split('\n');
-  const steps = operations.slice(0, MAX_LISTED).map((operation) => `- ${describeOperation(operation)}`);
-  if (operations.length > MAX_LISTED) steps.push(`- and ${operations.length - MAX_LISTED} more`);
+  const steps = limitRows(operations.map(describeOperation), MAX_LISTED).map((step) => `- ${step}`);
   const parts = isWhole
     ? [`${subject} ${MECHANICAL_TAG}`, body.join('\n').trim()]
     : [`${subject} (mechanical part) ${MECHANICAL_TAG}`];

@@ -1,6 +1,5 @@
 import path from 'node:path';
 import { LatheError } from '../../../../shared/errors.ts';
-import { words } from '../equivalence-rules.ts';
 import { findUpwards } from '../folders.ts';
 import {
   IDENTIFIER,
@@ -13,6 +12,7 @@ import {
   type MoveSetting,
   type RefactorRules,
 } from '../refactor-rules.ts';
+import { go as equivalence } from './equivalence.ts';
 
 /** A copy of one of these behaves as the original does. */
 const SHARED_TYPE =
@@ -146,9 +146,7 @@ const extract: ExtractRules = {
 
 export const go: RefactorRules = {
   identifier: IDENTIFIER,
-  keywords:
-    words(`_ break case chan const continue default defer else fallthrough for func go goto if import interface
-    map package range return select struct switch type var nil true false iota init`),
+  keywords: new Set([...equivalence.naming.reserved, '_', 'init']),
   nameFunction: toCamelCase,
   move,
   extract,

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { LatheError } from '../../../../shared/errors.ts';
-import { findAncestor, words } from '../equivalence-rules.ts';
+import { findAncestor } from '../equivalence-rules.ts';
 import { findUpwards } from '../folders.ts';
 import {
   insertAt,
@@ -14,6 +14,7 @@ import {
   type TextEdit,
 } from '../refactor-rules.ts';
 import type { SyntaxNode } from '../syntax.ts';
+import { java as equivalence } from './equivalence.ts';
 import { listOffers } from './layout.ts';
 
 function findPackage(file: string, { host, source }: MoveSetting): string {
@@ -179,12 +180,7 @@ const extract: ExtractRules = {
 
 export const java: RefactorRules = {
   identifier: /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u,
-  keywords:
-    words(`_ abstract assert boolean break byte case catch char class const continue default do double else enum
-    extends false final finally float for goto if implements import instanceof int interface long native new null
-    package private protected public return short static strictfp super switch synchronized this throw throws transient
-    true try void volatile while`),
-  forbidsShadowing: true,
+  keywords: equivalence.naming.reserved,
   overrides: ({ parent }) => /@Override\b/.test(parent?.childOfType('modifiers')?.text ?? ''),
   nameFunction: toCamelCase,
   move,

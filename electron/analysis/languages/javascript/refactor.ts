@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { LatheError } from '../../../../shared/errors.ts';
-import { findAncestor, holds, words, type FileContext } from '../equivalence-rules.ts';
+import { findAncestor, holds, type FileContext } from '../equivalence-rules.ts';
 import { findUpwards } from '../folders.ts';
 import {
   groupBy,
@@ -14,6 +14,7 @@ import {
   type RefactorRules,
 } from '../refactor-rules.ts';
 import type { SyntaxNode } from '../syntax.ts';
+import { javascript as equivalence } from './equivalence.ts';
 import { layout } from './layout.ts';
 
 const EXTENSION = /\.[cm]?[jt]sx?$/;
@@ -225,10 +226,7 @@ const extract: ExtractRules = {
 
 export const javascript: RefactorRules = {
   identifier: /^#?[\p{ID_Start}_$][\p{ID_Continue}$]*$/u,
-  keywords:
-    words(`arguments await break case catch class const continue debugger default delete do else enum eval export
-    extends false finally for function if implements import in instanceof interface let new null package private
-    protected public return static super switch this throw true try typeof undefined var void while with yield`),
+  keywords: equivalence.naming.reserved,
   overrides: ({ parent }) => Boolean(parent?.childOfType('override_modifier')),
   readExportPrefix: (code) => /^export\s+(default\s+)?/.exec(code)?.[0] ?? '',
   nameFunction: toCamelCase,

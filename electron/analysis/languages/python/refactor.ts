@@ -1,6 +1,5 @@
 import path from 'node:path';
 import { LatheError } from '../../../../shared/errors.ts';
-import { words } from '../equivalence-rules.ts';
 import { listAncestors } from '../folders.ts';
 import type { ModuleHost } from '../language.ts';
 import {
@@ -13,6 +12,7 @@ import {
   type MoveSetting,
   type RefactorRules,
 } from '../refactor-rules.ts';
+import { python as equivalence } from './equivalence.ts';
 import { modules } from './modules.ts';
 
 const LINE_LENGTH = 88;
@@ -165,9 +165,7 @@ const extract: ExtractRules = {
 
 export const python: RefactorRules = {
   identifier: IDENTIFIER,
-  keywords:
-    words(`False None True and as assert async await break class continue def del elif else except finally for
-    from global if import in is lambda nonlocal not or pass raise return try while with yield`),
+  keywords: equivalence.naming.reserved,
   overrides: ({ parent }) =>
     parent?.parent?.children.some(({ type, text }) => type === 'decorator' && /\boverride$/.test(text)) ??
     false,

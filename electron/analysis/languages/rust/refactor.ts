@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { LatheError } from '../../../../shared/errors.ts';
-import { previousToken, words } from '../equivalence-rules.ts';
+import { previousToken } from '../equivalence-rules.ts';
 import type { ModuleHost } from '../language.ts';
 import {
   groupBy,
@@ -15,6 +15,7 @@ import {
   type TextEdit,
 } from '../refactor-rules.ts';
 import type { SyntaxNode } from '../syntax.ts';
+import { rust as equivalence } from './equivalence.ts';
 import { listAttributes } from './layout.ts';
 import { modules } from './modules.ts';
 
@@ -212,10 +213,7 @@ const extract: ExtractRules = {
 
 export const rust: RefactorRules = {
   identifier: IDENTIFIER,
-  keywords:
-    words(`_ abstract as async await become box break const continue crate do dyn else enum extern false final fn
-    for gen if impl in let loop macro match mod move mut override priv pub ref return self Self static struct super trait
-    true try type typeof unsafe unsized use virtual where while yield`),
+  keywords: new Set([...equivalence.naming.reserved, '_']),
   findShorthandStart: (name) => (name.parent?.type === 'field_pattern' ? name.parent : name).startIndex,
   overrides: ({ parent }) => Boolean(parent?.parent?.parent?.childForFieldName('trait')),
   nameFunction: (parts) => parts.join('_'),
