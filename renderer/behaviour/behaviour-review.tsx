@@ -60,7 +60,7 @@ function FileNotes({ store, path }: { store: Checks; path: string }): ReactNode 
 /** How each changed function's behaviour differs. The slots fill in as the results arrive. */
 export async function reviewBehaviour(subject: ReviewSubject, signal: AbortSignal): Promise<DiffSlots> {
   const review = await verify(subject, signal);
-  const change = { review, files: subject.files, isPast: !subject.request };
+  const change = { review, files: subject.files, isPast: subject.isPast === true };
   const { pairs, results } = await compareBehaviour(host, change, signal);
   if (pairs.length === 0) return {};
   const store: Checks = createStore(() => ({ pairs, results: [] as FunctionBehaviour[] }));

@@ -71,7 +71,7 @@ export function ChatPane(): ReactNode {
   const session = useSessions(({ sessions }) => sessions.find(({ id }) => id === sessionId));
   return (
     <section className="column grow" aria-label="Chat">
-      <header className="toolbar">
+      <header className="toolbar chat-header">
         <h1 className="grow truncate" title={session?.title}>
           {session?.title ?? 'New session'}
         </h1>

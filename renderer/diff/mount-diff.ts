@@ -19,7 +19,7 @@ const DIFF_OPTIONS: monaco.editor.IDiffEditorConstructionOptions = {
     vertical: 'visible',
     horizontal: 'hidden',
   },
-  hideUnchangedRegions: { enabled: true, contextLineCount: 3, minimumLineCount: 3 },
+  hideUnchangedRegions: { enabled: true, contextLineCount: 3, minimumLineCount: 4 },
   enableSplitViewResizing: false,
   wordWrap: 'wordWrapColumn',
   // In one column Monaco turns this off for the old side, and would not turn it on again for two.

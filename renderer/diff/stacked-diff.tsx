@@ -53,6 +53,8 @@ export function StackedDiff({ files, actions, hint, review, ...slots }: StackedD
     : { ...slots, isHidden: undefined, isFolded: undefined, findBase: undefined };
   const { findBase, isHidden, rankFile = () => 0 } = fileSlots;
   const shown = files.filter((file) => !isHidden?.(file)).sort((a, b) => rankFile(a) - rankFile(b));
+  const canFold =
+    !isStructural || sections.length > 0 || files.some((file) => isHidden?.(file) || findBase?.(file));
   const splitWidth = useSplitWidth(files, shown, findBase);
   return (
     <div className="column grow">
@@ -67,9 +69,7 @@ export function StackedDiff({ files, actions, hint, review, ...slots }: StackedD
         {meter}
         <div className="diff-chips">
           {chips}
-          {slots.isHidden && (
-            <Segmented label="Kind of diff" options={MODES} value={mode} onChange={setMode} />
-          )}
+          {canFold && <Segmented label="Kind of diff" options={MODES} value={mode} onChange={setMode} />}
         </div>
       </div>
       <div className="grow scroll">

@@ -2,6 +2,7 @@ import { ArrowDown, ArrowUp, CircleCheck, Send } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 
 import type { Issue, Severity } from '../../shared/health.ts';
+import { isTestFile } from '../../shared/test-files.ts';
 import { sendToAgent } from '../chat/store.ts';
 import { openFile } from '../editor/files.ts';
 import { EmptyState, IconButton, RowList, SeverityLabel } from '../ui/index.ts';
@@ -13,7 +14,9 @@ const excessOf = ({ value = 0, limit }: Issue): number => (limit ? value / limit
 
 /** Each in the order that a first click gives. Ties keep the report's order, which is worst first. */
 const ORDERS = {
-  Severity: (a: Issue, b: Issue) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
+  Severity: (a: Issue, b: Issue) =>
+    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+    Number(isTestFile(a.file)) - Number(isTestFile(b.file)),
   Finding: (a: Issue, b: Issue) => a.kind.localeCompare(b.kind),
   Place: (a: Issue, b: Issue) => a.file.localeCompare(b.file) || a.line - b.line,
   'Of limit': (a: Issue, b: Issue) => excessOf(b) - excessOf(a),

@@ -46,7 +46,15 @@ function CommitButton({
   );
 }
 
-function Files({ review, actions }: { review: Review; actions: ReactNode }): ReactNode {
+function Files({
+  review,
+  isPast,
+  actions,
+}: {
+  review: Review;
+  isPast: boolean;
+  actions: ReactNode;
+}): ReactNode {
   const files = useMemo(
     () =>
       review.files.map(({ path, label, before, after, opaque }): FileDiff => ({
@@ -58,7 +66,8 @@ function Files({ review, actions }: { review: Review; actions: ReactNode }): Rea
       })),
     [review],
   );
-  if (files.length > 0) return <AnalysedDiff files={files} verified={review} actions={actions} />;
+  if (files.length > 0)
+    return <AnalysedDiff files={files} verified={review} isPast={isPast} actions={actions} />;
   return (
     <EmptyState icon={CheckCheck} title="No file differs">
       Go back to choose a commit.
@@ -83,13 +92,18 @@ export function RevisionReview({
       <div className="toolbar">
         <IconButton icon={ArrowLeft} label="Back to the commits" autoFocus onClick={showList} />
         <span className="grow truncate" title={task.data?.title}>
-          <strong>{title}</strong> <span className="muted">{detail}</span>
+          <strong>{(title === name && task.data?.title) || title}</strong>{' '}
+          <span className="muted">{detail}</span>
         </span>
         {tagged && <TagBadge task={task} />}
       </div>
       <Loaded task={task} label="Comparing…">
         {(review) => (
-          <Files review={review} actions={!name && <CommitButton folder={folder} review={review} />} />
+          <Files
+            review={review}
+            isPast={name !== undefined}
+            actions={!name && <CommitButton folder={folder} review={review} />}
+          />
         )}
       </Loaded>
     </div>

@@ -1,5 +1,6 @@
 import { flushSync } from 'react-dom';
 import { create } from 'zustand';
+import { preloadDiffEditor } from '../diff/load-editor.ts';
 import { openView } from '../shell/tabs.ts';
 import { onProjectOpened } from '../workspace/store.ts';
 
@@ -32,6 +33,7 @@ export function showCommits(folder?: string): void {
 }
 
 export function showRevision(folder: string | undefined, shown: Revision): void {
+  preloadDiffEditor();
   openedFrom = document.activeElement;
   useHistory.setState({ folder, shown });
   openView('history');

@@ -10,7 +10,7 @@ import {
 } from '../../shared/usage.ts';
 import { sendToAgent, useChat } from '../chat/store.ts';
 import { useCall, type Task } from '../host/use-call.ts';
-import { Button, Dialog, showDialog, StatusItem, toast } from '../ui/index.ts';
+import { Button, Dialog, Loaded, showDialog, StatusItem, toast } from '../ui/index.ts';
 
 /** A fast model finishes many steps in this time, and the meter is read once for all of them. */
 const SETTLE_MS = 150;
@@ -48,7 +48,7 @@ export function compactSession(focus: string): void {
 }
 
 function UsageDialog({ close }: { close(this: void): void }): ReactNode {
-  const { data: usage, error } = useUsage();
+  const task = useUsage();
   const isIdle = useChat((state) => state.activity.status === 'idle');
   function compact(): void {
     compactSession('');
@@ -64,36 +64,38 @@ function UsageDialog({ close }: { close(this: void): void }): ReactNode {
         </Button>
       }
     >
-      {error && <p className="tone-danger">{error}</p>}
-      {usage && (
-        <div className="usage column">
-          <Gauge usage={usage} />
-          <p>
-            {formatTokens(usage.context.usedTokens)} of {formatTokens(usage.context.limitTokens)} tokens.{' '}
-            <span className="muted">
-              Past {formatTokens(usage.context.compactsAtTokens)}, earlier messages are replaced by a summary.
-            </span>
-          </p>
-          <table>
-            <thead>
-              <tr className="muted">
-                <th />
-                <th>Last turn</th>
-                <th>Session</th>
-              </tr>
-            </thead>
-            <tbody>
-              {ROWS.map(([label, read]) => (
-                <tr key={label}>
-                  <th className="muted">{label}</th>
-                  <td>{read(usage.turn)}</td>
-                  <td>{read(usage.session)}</td>
+      <Loaded task={task}>
+        {(usage) => (
+          <div className="usage column">
+            <Gauge usage={usage} />
+            <p>
+              {formatTokens(usage.context.usedTokens)} of {formatTokens(usage.context.limitTokens)} tokens.{' '}
+              <span className="muted">
+                Past {formatTokens(usage.context.compactsAtTokens)}, earlier messages are replaced by a
+                summary.
+              </span>
+            </p>
+            <table>
+              <thead>
+                <tr className="muted">
+                  <th />
+                  <th>Last turn</th>
+                  <th>Session</th>
                 </tr>
-              ))}
-            </tbody>
-          </table>
-        </div>
-      )}
+              </thead>
+              <tbody>
+                {ROWS.map(([label, read]) => (
+                  <tr key={label}>
+                    <th className="muted">{label}</th>
+                    <td>{read(usage.turn)}</td>
+                    <td>{read(usage.session)}</td>
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+          </div>
+        )}
+      </Loaded>
     </Dialog>
   );
 }

@@ -53,6 +53,8 @@ export interface ReviewSubject {
   request?: ApprovalRequest;
   /** For a commit: its verification against the repository as it then was. */
   verified?: Review;
+  /** The rest of the project may have changed since, and so says nothing of this change. */
+  isPast?: boolean;
 }
 
 export type ReviewAddon = (subject: ReviewSubject, signal: AbortSignal) => Promise<DiffSlots>;

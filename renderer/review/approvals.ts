@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { create } from 'zustand';
 import type { ApprovalRequest, Decision, FileDiff } from '../../shared/protocol/approvals.ts';
 import { useChat } from '../chat/store.ts';
+import { preloadDiffEditor } from '../diff/load-editor.ts';
 import { toDecision, UNTOUCHED } from '../diff/review.ts';
 import type { FileReview } from '../diff/types.ts';
 import { host } from '../host/client.ts';
@@ -91,10 +92,10 @@ export function startApprovals(): void {
   useApprovals.setState({ reviews: recall('reviews', keptReviews, sessionStorage) ?? {} });
   addEventListener('pagehide', () => remember('reviews', useApprovals.getState().reviews, sessionStorage));
   host.on('approvals/requested', receive);
-  // The diff editor is large, so it loads while the model works on its first reply.
+
   const stopWaiting = host.on('sessions/activity', () => {
     stopWaiting();
-    attempt(import('../diff/file-diff-editor.tsx'));
+    preloadDiffEditor();
   });
   host.on('approvals/settled', ({ id }) =>
     useApprovals.setState(({ requests, reviews: { [id]: _settled, ...reviews } }) => ({

@@ -37,8 +37,13 @@ export function ChangeCard({ changeId }: { changeId?: string }): ReactNode {
 }
 
 export function TurnCard({ text, changeIds }: { text: string; changeIds: string[] }): ReactNode {
+  const isOpen = useChanges(({ turn }) => turn?.join() === changeIds.join());
   return (
-    <button type="button" className="approval" onClick={() => showTurn(changeIds)}>
+    <button
+      type="button"
+      className={`approval ${isOpen ? '' : 'settled'}`}
+      onClick={() => showTurn(changeIds)}
+    >
       <strong>Review this turn</strong>
       <span className="muted">{text} You can revert any hunk.</span>
     </button>

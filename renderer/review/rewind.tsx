@@ -119,7 +119,12 @@ export function showRewind(sessionId?: string): void {
 export function RewindButton({ sessionId }: { sessionId?: string }): ReactNode {
   return (
     sessionId && (
-      <Button small icon={History} onClick={() => showRewind(sessionId)}>
+      <Button
+        small
+        icon={History}
+        title="Rewind to before an earlier message"
+        onClick={() => showRewind(sessionId)}
+      >
         Rewind
       </Button>
     )

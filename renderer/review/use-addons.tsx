@@ -62,7 +62,7 @@ function describeFailure(error: unknown): DiffSlots {
 
 /** What the registered analyses say of the change as it would now be applied. */
 export function useAddons(
-  { request, files: proposed, verified }: ReviewSubject,
+  { request, files: proposed, verified, isPast }: ReviewSubject,
   decisions: readonly FileDecision[] = [],
 ): DiffSlots {
   const [findings, setFindings] = useState<Record<number, Finding>>({});
@@ -79,7 +79,7 @@ export function useAddons(
     function run(): void {
       const files = applyDecisions(proposed, JSON.parse(basis) as FileDecision[]);
       REVIEW_ADDONS.forEach((addon, index) => {
-        void addon({ request, files, verified }, signal)
+        void addon({ request, files, verified, isPast }, signal)
           .catch(describeFailure)
           .then(
             (found) =>
@@ -97,7 +97,7 @@ export function useAddons(
       clearTimeout(timer);
       controller.abort();
     };
-  }, [request, proposed, verified, basis]);
+  }, [request, proposed, verified, isPast, basis]);
 
   useEffect(() => {
     const timer = setTimeout(() => setWaited(true), ARRANGE_MS);

@@ -119,29 +119,34 @@ export function SearchPanel(): ReactNode {
       <p className="sidebar-note" role="status">
         {error ? <span className="tone-danger">{error}</span> : status}
       </p>
-      <div className="grow" role="listbox" aria-label="Matches">
-        <VList ref={list} data={matches}>
-          {(match, index) => (
-            <div key={index}>
-              {matches[index - 1]?.path !== match.path && (
-                <div className="search-file truncate" title={match.label}>
-                  <strong>{nameOf(match.label)}</strong>{' '}
-                  <span className="muted">{parentOf(match.label)}</span>
-                </div>
-              )}
-              <div
-                className="list-row"
-                role="option"
-                aria-selected={index === selected}
-                onClick={() => open(index)}
-              >
-                <span className="search-line">{match.line}</span>
-                <Preview match={match} />
+      <VList
+        ref={list}
+        data={matches}
+        className="grow"
+        role="listbox"
+        aria-label="Matches"
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+      >
+        {(match, index) => (
+          <div key={index}>
+            {matches[index - 1]?.path !== match.path && (
+              <div className="search-file truncate" title={match.label}>
+                <strong>{nameOf(match.label)}</strong> <span className="muted">{parentOf(match.label)}</span>
               </div>
+            )}
+            <div
+              className="list-row"
+              role="option"
+              aria-selected={index === selected}
+              onClick={() => open(index)}
+            >
+              <span className="search-line">{match.line}</span>
+              <Preview match={match} />
             </div>
-          )}
-        </VList>
-      </div>
+          </div>
+        )}
+      </VList>
     </search>
   );
 }

@@ -62,7 +62,7 @@ function Verdict({ scan }: { scan: ChangeScan }): ReactNode {
     <>
       {findings.length > 0 && (
         <Chip icon={ShieldAlert} tone={tone}>
-          {plural(findings.length, 'new security finding')}
+          <span className={`tone-${tone}`}>{plural(findings.length, 'new security finding')}</span>
         </Chip>
       )}
       {gaps.length > 0 && <NotScanned label="security scan incomplete" gaps={gaps} />}
@@ -83,12 +83,8 @@ function NotScanned({ label, gaps }: { label: string; gaps: string[] }): ReactNo
   );
 }
 
-export const reviewSecurity: ReviewAddon = async (
-  { request, files, verified },
-  signal,
-): Promise<DiffSlots> => {
-  // A past commit would be judged against the rest of the project as it is today.
-  if (verified && !request) return {};
+export const reviewSecurity: ReviewAddon = async ({ request, files, isPast }, signal): Promise<DiffSlots> => {
+  if (isPast) return {};
   const texts = files
     .filter(({ opaque }) => !opaque)
     .map(({ path, before, after }) => ({ path, before, after }));

@@ -1,9 +1,10 @@
 import { ChevronLeft, ChevronRight, ExternalLink, Send } from 'lucide-react';
-import { lazy, Suspense, useState, type ReactNode } from 'react';
+import { lazy, useState, type ReactNode } from 'react';
 import type { Finding } from '../../shared/security.ts';
 import { sendToAgent } from '../chat/store.ts';
 import { openFile } from '../editor/files.ts';
 import { Button, IconButton, SeverityLabel } from '../ui/index.ts';
+import { Boundary } from '../ui/states.tsx';
 import { FlowSteps, requestFix } from './finding-parts.tsx';
 
 const FlowEditor = lazy(() => import('./flow-editor.tsx'));
@@ -60,9 +61,9 @@ export function FindingDetail({ finding }: { finding: Finding }): ReactNode {
           onClick={() => openFile(step.file, step.line, step.column)}
         />
       </div>
-      <Suspense>
+      <Boundary>
         <FlowEditor flow={flow} step={step} />
-      </Suspense>
+      </Boundary>
     </section>
   );
 }

@@ -49,7 +49,7 @@ function Panes(): ReactNode {
         <Sidebar />
       </ShuttablePanel>
       <Separator className="divider" aria-label="Resize the sidebar" />
-      <Panel id="chat" defaultSize="29%" minSize={280}>
+      <Panel id="chat" panelRef={PANE_HANDLES.chat} defaultSize="29%" minSize={296}>
         <div className="pane">
           <Boundary>
             <ChatPane />

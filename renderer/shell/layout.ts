@@ -7,8 +7,9 @@ import { recall, remember } from '../host/remember.ts';
 
 export type Pane = 'sidebar' | 'terminal';
 
-export const PANE_HANDLES: Record<Pane, RefObject<PanelImperativeHandle | null>> = {
+export const PANE_HANDLES: Record<Pane | 'chat', RefObject<PanelImperativeHandle | null>> = {
   sidebar: createRef(),
+  chat: createRef(),
   terminal: createRef(),
 };
 
@@ -20,7 +21,11 @@ export const useLayout = create<Record<Pane | 'isSearching', boolean>>(() => ({
 }));
 
 export function setPaneOpen(pane: Pane, isOpen: boolean): void {
+  const chat = PANE_HANDLES.chat.current;
+  const chatShare = chat?.getSize().asPercentage;
   PANE_HANDLES[pane].current?.[isOpen ? 'expand' : 'collapse']();
+  // The sidebar's room would go to its neighbour, and the main pane has more use for it.
+  if (pane === 'sidebar') chat?.resize(`${chatShare}%`);
   useLayout.setState({ [pane]: isOpen });
 }
 

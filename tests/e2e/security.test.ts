@@ -1,10 +1,12 @@
+import { appendFileSync } from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { startAnthropic } from '../support/anthropic.ts';
 import { launchApp } from '../support/electron.ts';
 import { makeRepository } from '../support/folders.ts';
 import { startOsv } from '../support/osv.ts';
 import { PING, SHOP } from '../support/vulnerable.ts';
-import { button, conversation, expectText } from '../support/window.ts';
+import { button, conversation, expectText, runCommand } from '../support/window.ts';
 
 test('a flow is stepped through and sent to the agent, whose new hole shows beside the diff and goes back to it', async () => {
   const root = makeRepository({
@@ -42,5 +44,9 @@ test('a flow is stepped through and sent to the agent, whose new hole shows besi
   await button(note, 'Send back to agent').click();
   await expectText(conversation(page), /list of arguments\.$/m);
   expect(JSON.stringify(model.requests.at(-1))).toContain('Fix this security finding.\\napp.py:16 critical');
+
+  appendFileSync(path.join(root, 'app.py'), PING);
+  await runCommand(page, 'Review Uncommitted Changes');
+  await expectText(note, /Command injection/);
   expect(errors).toEqual([]);
 });
