@@ -6,7 +6,7 @@ import { abbreviate } from '../../shared/text.ts';
 import { draftMessage } from '../chat/store.ts';
 import { openFile } from '../editor/files.ts';
 import { useCall } from '../host/use-call.ts';
-import { Button, Chip, Loaded } from '../ui/index.ts';
+import { Button, Chip, Loaded, SearchField } from '../ui/index.ts';
 
 export const REFRESH = { refreshOn: ['extensions/changed', 'trust/changed'] } as const;
 
@@ -36,14 +36,7 @@ function DefinitionList({ items, warnings, draft, children }: ListProps): ReactN
     <div className="settings-page scroll">
       <p className="muted">{children}</p>
       <Warnings warnings={warnings} />
-      <input
-        className="field extension-filter"
-        type="search"
-        aria-label="Filter"
-        placeholder="Filter"
-        value={query}
-        onChange={(event) => setQuery(event.target.value)}
-      />
+      <SearchField label="Filter" className="extension-filter" value={query} onChange={setQuery} />
       {shown.length === 0 && <p className="muted">Nothing matches. Try another word.</p>}
       {shown.map(({ name, description, source, file, tools, isActive }) => (
         <div key={`${file} ${name}`} className="setting action" role="group" aria-label={name}>

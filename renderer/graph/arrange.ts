@@ -25,7 +25,7 @@ const LOOSE_COLUMNS = 5;
 
 /** Estimated from the text, since the layout comes before anything is drawn. */
 const widthOf = ({ title, detail }: SceneNode): number =>
-  Math.min(230, 48 + Math.max(title.length * 7.4, detail.length * 5.8));
+  Math.min(214, 48 + Math.max(title.length * 7.4, detail.length * 5.8));
 
 export function arrange({ nodes, edges, center }: Scene): Arrangement {
   const graph = new Graph().setGraph(

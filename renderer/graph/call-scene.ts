@@ -39,6 +39,13 @@ export function findCenter(
   return graph.nodes.find((node) => node.id === id) ?? innermost ?? pickStart(graph);
 }
 
+/** A box is narrow, so a method's own name leads, and its class follows its place. */
+function toBox({ id, name, file, line }: CallNode): SceneNode {
+  const [own = name, owner] = name.split('.').reverse();
+  const detail = `${nameOf(file)}:${line}${owner ? ` · ${owner}` : ''}`;
+  return { id, kind: 'function', title: name === '<module>' ? 'top level' : own, detail, file, line };
+}
+
 export function frameCalls(graph: CallGraph, center: string, reach: Reach, showsGuesses: boolean): Scene {
   const byId = new Map(graph.nodes.map((node) => [node.id, node]));
   // Where there are too many to show, the callers in tests are the ones left out.
@@ -47,16 +54,7 @@ export function frameCalls(graph: CallGraph, center: string, reach: Reach, shows
     .filter(({ confidence }) => showsGuesses || confidence >= SURE)
     .sort((a, b) => Number(tests.has(a.caller)) - Number(tests.has(b.caller)) || b.confidence - a.confidence);
   const { ids, edges, hidden } = pickAround(allowed, center, reach);
-  const nodes = ids
-    .flatMap((id) => byId.get(id) ?? [])
-    .map(({ id, name, file, line }): SceneNode => ({
-      id,
-      kind: 'function',
-      title: name === '<module>' ? 'top level' : name.split('.').slice(-2).join('.'),
-      detail: `${nameOf(file)}:${line}`,
-      file,
-      line,
-    }));
+  const nodes = ids.flatMap((id) => byId.get(id) ?? []).map(toBox);
   return {
     nodes,
     hidden,

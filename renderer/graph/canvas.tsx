@@ -11,10 +11,11 @@ import {
 import type { Edge, EdgeProps, Node, NodeProps } from '@xyflow/react';
 import '@xyflow/react/dist/base.css';
 import { FileCode, Folder, Maximize, Minus, Parentheses, Plus } from 'lucide-react';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { openFile } from '../editor/files.ts';
 import { useTabs } from '../shell/tabs.ts';
 import { IconButton } from '../ui/index.ts';
+import { useSize, type Size } from '../ui/use-size.ts';
 import { arrange, drawRoute } from './arrange.ts';
 import type { Scene, SceneEdge, SceneNode } from './scene.ts';
 
@@ -53,10 +54,12 @@ function ArrowEdge({ data, markerEnd }: EdgeProps<Arrow>): ReactNode {
 const NODE_TYPES = { box: BoxNode };
 const EDGE_TYPES = { arrow: ArrowEdge };
 
-function ZoomControls(): ReactNode {
+function ZoomControls({ size }: { size: Size }): ReactNode {
   const flow = useReactFlow();
+  // A pane that changes size would leave the graph off to one side.
+  useEffect(() => void flow.fitView(FIT), [flow, size]);
   return (
-    <Panel position="bottom-right" className="graph-zoom">
+    <Panel position="bottom-left" className="graph-zoom">
       <IconButton icon={Plus} label="Zoom in" onClick={() => void flow.zoomIn()} />
       <IconButton icon={Minus} label="Zoom out" onClick={() => void flow.zoomOut()} />
       <IconButton
@@ -75,6 +78,7 @@ export function Canvas({
   scene: Scene;
   onChoose(this: void, node: SceneNode): void;
 }): ReactNode {
+  const [size, element] = useSize();
   const [hovered, setHovered] = useState<string>();
   const arrangement = useMemo(() => arrange(scene), [scene]);
   const nodes = useMemo(
@@ -115,7 +119,7 @@ export function Canvas({
   if (seen !== key) return null;
 
   return (
-    <div className="graph-canvas grow">
+    <div ref={element} className="graph-canvas grow">
       <ReactFlow<Box, Arrow>
         key={key}
         nodes={nodes}
@@ -138,7 +142,7 @@ export function Canvas({
         onEdgeClick={(_event, { data }) => data && openFile(data.edge.place.file, data.edge.place.line)}
       >
         <Background color="var(--border)" gap={20} size={1.5} />
-        <ZoomControls />
+        <ZoomControls size={size} />
       </ReactFlow>
     </div>
   );

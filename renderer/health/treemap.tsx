@@ -1,9 +1,10 @@
 import { hierarchy, treemap, type HierarchyRectangularNode } from 'd3-hierarchy';
-import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import type { FileHealth, HealthReport } from '../../shared/health.ts';
 import { plural } from '../../shared/text.ts';
 import { openFile } from '../editor/files.ts';
 
+import { useSize } from '../ui/use-size.ts';
 import { isUnder } from '../workspace/paths.ts';
 import { colourOf, HEAT_SCALES, type Heat } from './heat.ts';
 
@@ -71,16 +72,7 @@ interface TreemapProps {
 }
 
 export function Treemap({ report, path, heat, onZoom }: TreemapProps): ReactNode {
-  const element = useRef<HTMLDivElement>(null);
-  const [size, setSize] = useState<[number, number]>([0, 0]);
-  useEffect(() => {
-    const observer = new ResizeObserver(
-      ([box]) => box?.contentRect.width && setSize([box.contentRect.width, box.contentRect.height]),
-    );
-    if (element.current) observer.observe(element.current);
-    return () => observer.disconnect();
-  }, []);
-
+  const [size, element] = useSize();
   const tiles = useMemo(() => {
     const root = hierarchy(buildTree(report.file_details, path), ({ children }) => children?.values())
       .sum(({ file }) => (file ? Math.max(1, file.lines) : 0))

@@ -7,7 +7,7 @@ import type { Memory, MemoryDraft } from '../../shared/protocol/memory.ts';
 import { abbreviate, plural } from '../../shared/text.ts';
 import { useCall } from '../host/use-call.ts';
 import { download } from '../ui/download.ts';
-import { Button, Chip, EmptyState, Loaded, RowList, showDialog } from '../ui/index.ts';
+import { Button, Chip, EmptyState, Loaded, RowList, SearchField, showDialog } from '../ui/index.ts';
 import { describeAge } from '../ui/time.ts';
 import { MemoryDialog } from './memory-dialog.tsx';
 
@@ -54,14 +54,7 @@ export default function MemoryView(): ReactNode {
   return (
     <>
       <div className="toolbar">
-        <input
-          className="field grow"
-          type="search"
-          aria-label="Search memories"
-          placeholder="Search memories"
-          value={query}
-          onChange={(event) => setQuery(event.target.value)}
-        />
+        <SearchField label="Search memories" value={query} onChange={setQuery} />
         <Button
           icon={Download}
           disabled={!task.data?.length}

@@ -8,7 +8,7 @@ import { openSession } from '../chat/store.ts';
 import { useCall } from '../host/use-call.ts';
 import { Verbatim } from '../review/verbatim.tsx';
 import { openView } from '../shell/tabs.ts';
-import { attempt, Button, EmptyState, Loaded, RowList, Segmented } from '../ui/index.ts';
+import { attempt, Button, EmptyState, Loaded, RowList, SearchField, Segmented } from '../ui/index.ts';
 import { Reason } from '../ui/reason.tsx';
 
 const PAGE = 500;
@@ -105,13 +105,11 @@ export default function AuditView(): ReactNode {
   return (
     <>
       <div className="toolbar">
-        <input
-          className="field grow"
-          type="search"
-          aria-label="Filter the audit log"
+        <SearchField
+          label="Filter the audit log"
           placeholder="Filter by tool, command, path or reason"
           value={query}
-          onChange={({ target }) => setQuery(target.value)}
+          onChange={setQuery}
         />
         <Segmented label="Decisions" options={SCOPES} value={scope} onChange={setScope} />
         <Button small onClick={() => openView('permissions')}>

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { SettingsReport } from '../../shared/protocol/settings.ts';
 import { useCall } from '../host/use-call.ts';
-import { EmptyState, Loaded, Segmented } from '../ui/index.ts';
+import { EmptyState, Loaded, SearchField, Segmented } from '../ui/index.ts';
 import { SettingRow, type Scope } from './setting-row.tsx';
 
 const SCOPES = [
@@ -53,14 +53,7 @@ export default function GeneralPage(): ReactNode {
   return (
     <>
       <div className="toolbar">
-        <input
-          className="field grow"
-          type="search"
-          aria-label="Search settings"
-          placeholder="Search settings"
-          value={query}
-          onChange={(event) => setQuery(event.target.value)}
-        />
+        <SearchField label="Search settings" value={query} onChange={setQuery} />
         <Segmented label="Save changes for" options={SCOPES} value={scope} onChange={setScope} />
       </div>
       <Loaded task={task} label="Reading the settings…">

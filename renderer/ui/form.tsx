@@ -28,6 +28,34 @@ export function Field({ label, mono, onChange, ...rest }: FieldProps): ReactNode
   );
 }
 
+interface SearchFieldProps {
+  /** Its name, and its placeholder unless one is given. */
+  label: string;
+  placeholder?: string;
+  value: string;
+  className?: string;
+  onChange(this: void, value: string): void;
+}
+
+export function SearchField({
+  label,
+  placeholder = label,
+  value,
+  className = 'grow',
+  onChange,
+}: SearchFieldProps): ReactNode {
+  return (
+    <input
+      className={`field ${className}`}
+      type="search"
+      aria-label={label}
+      placeholder={placeholder}
+      value={value}
+      onChange={(event) => onChange(event.target.value)}
+    />
+  );
+}
+
 interface FormDialogProps extends ComponentProps<typeof Dialog> {
   /** The label of the button that submits. */
   action: string;
