@@ -112,6 +112,7 @@ function checkUnknownCallers(
     rules,
     onlyText: true,
     acceptString: (node, file) => couldBeLookedUp(view, { file, node }, rules),
+    acceptText: (file) => !file.endsWith('.sh'),
   });
   const spread = string ?? (isOld ? findBlindSpread(view, rules) : undefined);
   return spread && `${spread} may pass it through a mapping`;

@@ -63,10 +63,13 @@ export function findMemberLookup(
       listCodeWith(view, binding.name, rules),
     ),
   );
+  // Code that is evaluated has to spell the name, and the strings that do are judged by themselves.
+  const isRemote = ({ file, node }: Place, isTest: boolean): boolean =>
+    !related.has(file) && (isTest || (!near.has(file) && /^(eval|exec)$/.test(node.text)));
   const describe = (site: Place, lookup: Lookup): string | undefined => {
     const { file } = site;
     const isTest = !near.has(file) && isTestFile(view.label(file));
-    if (isTest && !related.has(file)) return undefined;
+    if (isRemote(site, isTest)) return undefined;
     const key = lookup.key ? matchKey(view, { file, node: lookup.key }, names, rules) : 'any';
     const reach = key && judgeSubject(view, site, lookup, tracked(), rules);
     // A test that never spells a name cannot expect it, unless it makes the name or lists the very class.

@@ -47,7 +47,7 @@ export function evaluateAt(view: ProjectView, { file, node }: Place): Thing[] {
 }
 
 const PLAIN_TYPE =
-  /^(<builtin>|str|bytes|int|float|bool|dict|list|set|String|Array|Map|Set|Date|RegExp|URL|Headers|Request|Response)$/;
+  /^(<builtin>|str|bytes|int|float|bool|dict|list|set|types\.ModuleType|String|Array|Map|Set|Date|RegExp|URL|Headers|Request|Response)$/;
 
 function couldBeDeclaredAs(
   things: Thing[],
@@ -182,6 +182,22 @@ function findClassified({ file, node }: Place, { passing }: EquivalenceRules): P
   return inner && use?.kind === 'classified' && use.by === node ? { file, node: inner } : undefined;
 }
 
+/** In Python, what is declared as a library's class is the workspace's only by inheritance, unless that class is a protocol. */
+function isOfLibraryClass(
+  view: ProjectView,
+  { hasForeignBase }: Tracked,
+  place: Place,
+  { naming }: EquivalenceRules,
+): boolean {
+  const things = naming.keywords && !hasForeignBase ? evaluateAt(view, place) : [];
+  const isProtocol =
+    /^(typing\w*|collections|contextlib|os|numbers|abc|_typeshed)\.|^\w+$|(Like|Protocol|able|Type)$|\.Supports/;
+  return (
+    things.length > 0 &&
+    things.every((thing) => thing.kind === 'external' && thing.isInstance && !isProtocol.test(thing.name))
+  );
+}
+
 export function judgeReach(
   view: ProjectView,
   tracked: Tracked,
@@ -206,7 +222,7 @@ export function judgeReach(
   const couldBe = (origin: Place, as: Form): boolean => {
     const isVisited = listVisitsAt(flow, origin).some((visit) => visit.form === as);
     const instance = as === 'instance' ? undefined : findClassified(origin, rules);
-    if (instance && as === 'function') return false;
+    if (instance && (as === 'function' || isOfLibraryClass(view, tracked, instance, rules))) return false;
     if (instance)
       return isVisited
         ? fits(instance, 'instance')

@@ -8,7 +8,7 @@ import { isLocal } from './meanings.ts';
 import { findReflection, listCodeWith, stemOf } from './mentions.ts';
 import { listUses } from './uses.ts';
 import { followExpression, type Visit } from './values/follow-value.ts';
-import { describeText } from './values/origins.ts';
+import { describeText, listOrigins } from './values/origins.ts';
 import type { Place } from './values/reads.ts';
 
 /** `any` if nothing is known of the key, and `some` if what is known fits one of the names. */
@@ -74,8 +74,26 @@ export function couldLookUp(
   names: string[],
   rules: EquivalenceRules,
 ): boolean {
+  if (hasOwnScope(view, { file, node: token }, rules)) return false;
   const node = findTable(token, rules);
   return !node || couldAskFor(view, { file, node }, names, rules);
+}
+
+/** `eval(code, table)` sees that table, and nothing around the call. */
+function hasOwnScope(
+  view: ProjectView,
+  { file, node: { text, parent } }: Place,
+  rules: EquivalenceRules,
+): boolean {
+  const call =
+    rules.naming.keywords && /^(eval|exec)$/.test(text) && parent
+      ? rules.passing?.readCall(parent)
+      : undefined;
+  const table = call?.arguments[1];
+  if (!table || table.spread || table.keyword) return false;
+  return listOrigins(view, { file, node: table.value }, rules).every(
+    ({ node }) => node.type === 'dictionary',
+  );
 }
 
 /** Where a string could find a variable, function or class among those in scope. */
