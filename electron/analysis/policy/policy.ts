@@ -6,7 +6,7 @@ export const POLICY_FILE = '.lathe/policy.json';
 const ban = z.preprocess(
   (value) => (typeof value === 'string' ? { name: value } : value),
   z.strictObject({
-    name: z.string().min(1),
+    name: z.string().trim().min(1),
     message: z.string().optional(),
     /** Globs of the paths where it is allowed. */
     except: z.array(z.string()).default([]),
@@ -23,6 +23,9 @@ export const policySchema = z.strictObject({
     .default({}),
 });
 export type Policy = z.output<typeof policySchema>;
+
+export const hasRules = ({ banned_calls, banned_imports, limits }: Policy): boolean =>
+  banned_calls.length + banned_imports.length + Object.keys(limits).length > 0;
 
 export const POLICY_RULES = [
   'banned_calls',

@@ -4,7 +4,13 @@ import { z } from 'zod';
 import { LatheError } from '../../../shared/errors.ts';
 import { plural } from '../../../shared/text.ts';
 import type { Analysis } from '../../analysis/jobs/analysis.ts';
-import { DEFAULT_POLICY, POLICY_FILE, POLICY_RULES, policySchema } from '../../analysis/policy/policy.ts';
+import {
+  DEFAULT_POLICY,
+  hasRules,
+  POLICY_FILE,
+  POLICY_RULES,
+  policySchema,
+} from '../../analysis/policy/policy.ts';
 import { readJsonFile } from '../../config/json-file.ts';
 import { listDifferences, readTrustRecord, takeFingerprint, TRUST_KINDS } from '../../config/trust.ts';
 import { defineTool, type Tool } from '../../contracts/tool.ts';
@@ -30,6 +36,8 @@ export function definePolicyCheck(analysis: Analysis): Tool {
       warnOfUnused({ compliance_standards, report_config }, context);
       const own = readJsonFile([path.join(workspace.root, POLICY_FILE)], policySchema)?.value;
       if (!own) warn(`There is no ${POLICY_FILE}, so the default policy was used.`);
+      const isEmpty = own !== undefined && !hasRules(own);
+      if (isEmpty) warn(`${POLICY_FILE} has no rules, so nothing was checked.`);
       const paths = input.paths.map(workspace.resolve);
       const missing = paths.find(
         (one) => !statSync(one, { throwIfNoEntry: false }) && !context.files.pending.get(one),
@@ -56,7 +64,8 @@ export function definePolicyCheck(analysis: Analysis): Tool {
         text: [heading, ...listRows('', rows, 80)].join('\n'),
         data: {
           ...found,
-          passed: violations.length === 0 && found.skipped.length === 0 && found.files_checked > 0,
+          passed:
+            !isEmpty && violations.length === 0 && found.skipped.length === 0 && found.files_checked > 0,
           policy: own ? POLICY_FILE : 'default',
           violation_count: violations.length,
           violations,

@@ -144,6 +144,11 @@ it('checks a policy by resolved names, and notices when a trusted policy changes
     verified: false,
     files: [{ file: '.lathe/policy.json', state: 'changed' }],
   });
+  const empty = await callTool('code_policy_check', { paths: ['.'] });
+  expect([empty.result.passed, empty.metadata.warnings]).toEqual([
+    false,
+    ['.lathe/policy.json has no rules, so nothing was checked.'],
+  ]);
 
   const { result, metadata } = await callTool('get_capabilities', {
     tier: 'pro',
