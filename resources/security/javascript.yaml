@@ -60,6 +60,9 @@ javascript:
         parameters: [$Request, $Response],
       }
     - { signature: '\(req[,)]', parameters: [$Request] }
+    - { registeredBy: '$Fastify.register fastify-plugin', parameters: [$Fastify, trusted] }
+    - { signature: '\(fastify[,)]', parameters: [$Fastify, trusted] }
+    - { signature: '^fetch\(request[,)]', parameters: [$WebRequest] }
     - { signature: '\(ctx[,)]', imports: 'koa', parameters: [$Context] }
     - { registeredBy: '$Hono.{get,post,put,delete,patch,all,use}', parameters: [$HonoContext] }
     - { registeredBy: '$Sockets.on', when: { at: 0, matches: ^connection$ }, parameters: [$Socket] }

@@ -326,7 +326,7 @@ python:
   sanitizers:
     - {
         safe: [xss, text],
-        names: '{html,cgi,markupsafe,flask,jinja2,xml.sax.saxutils,django.utils.html}.escape django.utils.html.{conditional_escape,strip_tags} {bleach,nh3}.clean jinja2.utils.htmlsafe_json_dumps',
+        names: '{html,cgi,markupsafe,flask,jinja2,xml.sax.saxutils,django.utils.html}.escape tornado.escape.xhtml_escape django.utils.html.{conditional_escape,strip_tags} {bleach,nh3}.clean jinja2.utils.htmlsafe_json_dumps',
       }
     - { safe: [log, header], names: json.dumps }
     - { safe: [log, header], names: repr ascii }

@@ -13,6 +13,7 @@ import {
   createObject,
   findLength,
   forgetOrder,
+  keepInput,
   listFields,
   listItems,
   listOf,
@@ -93,7 +94,7 @@ function take(machine: Machine, [target = UNKNOWN, key, fallback]: Value[], at: 
   const value = join(readIndex(machine, target, key, at), fallback ?? NOTHING);
   const name = findConstant(key);
   if (object && target.atoms.length === 1 && name !== undefined)
-    writeField(machine, object, String(name), UNKNOWN);
+    writeKey(machine, target, valueOf(String(name)), UNKNOWN);
   return value;
 }
 
@@ -237,6 +238,8 @@ export const COLLECTION_OPERATIONS: Partial<Record<Operation, Operate>> = {
     return joinLists(machine, [first, ...parts, ...(given.spread ? [listOf(machine, given.spread)] : [])]);
   },
   merge: (machine, [target = UNKNOWN, ...sources], { given }) => {
+    const fields = sources.flatMap((source) => objectsOf(source).flatMap(listFields));
+    for (const [name] of [...fields, ...(given.named ?? [])]) keepInput(machine, target, name);
     for (const object of objectsOf(target)) mergeInto(machine, object, sources, given.named);
     return target;
   },

@@ -1,4 +1,5 @@
 // Objects, lists and maps, with a cell for each constant key.
+import type { Span } from '../../ir/nodes.ts';
 import type { Machine } from './machine.ts';
 import { deriveTaints, NO_TAINTS, uniteTaints, type Taint } from './taint.ts';
 import {
@@ -13,6 +14,7 @@ import {
   UNKNOWN,
   unknownWith,
   valueOf,
+  withTaints,
   type Atom,
   type Cell,
   type HeapObject,
@@ -101,6 +103,29 @@ export function writeField(
   if (object.form === 'opaque' && machine.frame.unit.models.requestState.has(object.type ?? ''))
     (machine.task.requestObjects ??= new Set()).add(object);
   machine.store.write(cell, isWeak ? join(cell.value ?? UNKNOWN, settle(value)) : settle(value));
+}
+
+/**
+ * A field of untrusted data has no cell until it is written. Call this first, to give it one that holds the input,
+ * which a path that skips the write then still finds: `if (!body.format) body.format = 'png'` cleans nothing.
+ * With `at`, the field is a member, of which models and declared types may know more.
+ */
+export function keepInput(machine: Machine, holder: Value, name: string, at?: Span): void {
+  for (const object of holder.atoms) {
+    if (!isObject(object) || object.form === 'list') continue;
+    if (object.era !== machine.store.era || object.fields?.has(name)) continue;
+    const rest = object.rest?.value ?? NOTHING;
+    const taints = uniteTaints(holder.taints, rest.taints);
+    const isSource = (): boolean =>
+      Boolean(machine.frame.unit.models.rules.get(`${object.type}.${name}`)?.sources.length);
+    if (taints.length === 0 && !(at && object.form === 'opaque' && isSource())) continue;
+    // A cell would hide a property's getter.
+    if (object.class?.methods.get(name)?.some(({ ir }) => ir.role === 'getter')) continue;
+    const input = at
+      ? machine.readMember(valueOf(object, holder.taints), name, at)
+      : withTaints(open(rest), deriveTaints(taints, name));
+    if (input.taints.length > 0) (object.fields ??= new Map()).set(name, createCell(object, input));
+  }
 }
 
 export function addToRest(machine: Machine, object: HeapObject, value: Value): void {
@@ -207,6 +232,7 @@ export function readKey(machine: Machine, object: HeapObject, key: string | numb
 export function writeKey(machine: Machine, holder: Value, key: Value, value: Value): void {
   const objects = holder.atoms.filter(isObject);
   const keys = listConstants(key);
+  for (const one of keys ?? []) keepInput(machine, holder, String(one));
   for (const object of objects) {
     const isWeak = objects.length > 1 || keys?.length !== 1;
     const length = object.form === 'list' ? (findLength(machine, object) ?? 0) : Infinity;
