@@ -1,6 +1,7 @@
 // Times a cold `lathe scan` against Bandit on one folder of Python, and the scan of one edit once the workers are warm.
-// Usage: npm run bench -- security FOLDER BANDIT [FILE...]
-// BANDIT is the path of its executable. Each FILE is edited in turn, in memory. It needs GNU time.
+// Usage: npm run bench -- security FOLDER BANDIT [FILE[:FUNCTION]...]
+// BANDIT is the path of its executable. It needs GNU time. Each FILE in turn gains an unsafe function, in memory.
+// A FUNCTION is changed too, which has its callers scanned.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -39,11 +40,13 @@ console.log(
 
 const host = await createHost({ home, env: process.env });
 await host.client.call('workspace/open', { path: folder });
-for (const file of edited) {
+for (const edit of edited) {
+  const [file, name] = edit.split(':');
   const before = readFileSync(path.join(folder, file), 'utf8');
   const timings = [];
   for (let round = 0; round < 10; round++) {
-    const after = `${before}\n\ndef added_${round}():\n    eval(input())\n`;
+    const touched = before.replace(`def ${name}(`, `def ${name}(${' '.repeat(round + 1)}`);
+    const after = `${touched}\n\ndef added_${round}():\n    eval(input())\n`;
     timings.push(
       await measure(() => host.client.call('security/review', { files: [{ path: file, before, after }] })),
     );
@@ -52,7 +55,7 @@ for (const file of edited) {
     median(timings.slice(3).map((timing) => timing[key])).toFixed(0),
   );
   console.log(
-    `An edit of ${file} (${before.split('\n').length} lines): ${wall} ms, ${cpu} ms CPU; ${timings[0].wallMs.toFixed(0)} ms the first time`,
+    `An edit of ${edit} (${before.split('\n').length} lines): ${wall} ms, ${cpu} ms CPU; ${timings[0].wallMs.toFixed(0)} ms the first time`,
   );
 }
 await host.close();
