@@ -22,6 +22,17 @@ interface Search {
   names: Set<string>;
   /** A file that refers to the target holds one of these. */
   needles: Set<string>;
+  /** The target is a module or is outside the project, so it may be imported whole or spelt as part of a word. */
+  isLoose: boolean;
+}
+
+const WORD_CHARACTER = /\w/;
+
+function holdsWord(text: string, word: string): boolean {
+  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
+    if (!WORD_CHARACTER.test(text.charAt(at - 1) + text.charAt(at + word.length))) return true;
+  }
+  return false;
 }
 
 /** The words by which an import could spell a module. */
@@ -38,20 +49,20 @@ function addName(search: Search, name: string): void {
 
 function collectAliases(search: Search, unit: Unit): void {
   const { engine, names } = search;
-  const { imports, exports, bindings } = unit.facts;
-  for (const { name, binding } of imports) {
+  const { imports, exports, bindings, references } = unit.facts;
+  // Only where exports are listed can a module that is imported whole stand for something in it.
+  const takesWhole = search.isLoose || unit.rules.exports === 'listed';
+  for (const { name, binding, from } of imports) {
     const local = bindings[binding]?.name;
-    if (!local || names.has(local) || (name !== undefined && name !== 'default' && !names.has(name)))
-      continue;
+    const couldBe = name === undefined ? takesWhole || from : name === 'default' || names.has(name);
+    if (!local || names.has(local) || !couldBe) continue;
     if (engine.follow(unit, binding, Space.any).some((hit) => search.isWanted(hit))) addName(search, local);
   }
   for (const { name, value } of exports) {
-    if (
-      name === '*' ||
-      names.has(name) ||
-      !engine.hitsOf(unit, value, Space.any).some((hit) => search.isWanted(hit))
-    )
-      continue;
+    const local = value.kind === 'reference' ? references[value.reference] : undefined;
+    const isOther = local?.form === 'name' && !search.isLoose && !names.has(local.name);
+    if (name === '*' || names.has(name) || isOther) continue;
+    if (!engine.hitsOf(unit, value, Space.any).some((hit) => search.isWanted(hit))) continue;
     // What is exported whole is imported under any name, and through a path that may be aliased.
     if (name !== 'default' && name !== '=') addName(search, name);
     else search.needles.add('import').add('require');
@@ -65,11 +76,9 @@ function listCandidates(project: ProjectView, search: Search, home: string): str
   for (let known = -1; known !== search.needles.size;) {
     const needles = [...search.needles].slice(Math.max(known, 0));
     known = search.needles.size;
-    const holding = new Set(
-      remaining.filter(
-        (file) => file === home || needles.some((needle) => project.text(file)?.includes(needle)),
-      ),
-    );
+    const holdsNeedle = (text = ''): boolean =>
+      needles.some((needle) => (search.isLoose ? text.includes(needle) : holdsWord(text, needle)));
+    const holding = new Set(remaining.filter((file) => file === home || holdsNeedle(project.text(file))));
     remaining = remaining.filter((file) => !holding.has(file));
     project.prepare('facts', [...holding]);
     for (const file of holding) candidates.push(file);
@@ -100,6 +109,7 @@ export function findReferences(project: ProjectView, target: Target): FoundRefer
     isWanted: (hit) => targetKey(hit.target) === key,
     names: new Set(),
     needles: new Set(),
+    isLoose: target.kind !== 'binding',
   };
   const home = target.kind === 'binding' ? engine.unitOf(target.file) : undefined;
   const binding = target.kind === 'binding' ? home?.facts.bindings[target.binding] : undefined;
