@@ -10,6 +10,7 @@ import { startChanges } from './review/changes.ts';
 import { startAttention } from './sessions/attention.ts';
 import { startSessions } from './sessions/store.ts';
 import { App } from './shell/app.tsx';
+import { startCaretRest } from './shell/caret.ts';
 import { startCommands } from './shell/commands.ts';
 import { startTabs } from './shell/tabs.ts';
 import { startTheme } from './theme/store.ts';
@@ -23,6 +24,7 @@ function showNotice({ level, text }: AppNotice): void {
 }
 
 startTheme();
+startCaretRest();
 startCommands();
 startTabs();
 startFiles();
