@@ -83,10 +83,13 @@ async function inspect(target: string, options: WalkOptions): Promise<'folder' |
   throw new LatheError(`${target} is a device, pipe or socket, not a file or folder.`);
 }
 
-/** The files under `folder`, as sorted absolute paths: hidden ones too, but no ignored ones and no links. */
+/**
+ * The files under `folder`, as absolute paths: hidden ones too, but no ignored ones and no links. They are sorted
+ * unless `unsorted` is set; sorting 100,000 holds up the thread for a tenth of a second.
+ */
 export async function listFiles(
   folder: string,
-  options: WalkOptions = {},
+  options: WalkOptions & { unsorted?: true } = {},
 ): Promise<{ paths: string[]; truncated: boolean }> {
   const { limit = MAX_LISTED_FILES, overlay, signal } = options;
   const kind = await inspect(folder, options);
@@ -103,7 +106,8 @@ export async function listFiles(
   };
   const args = ['--files', '--null', ...walkArguments(folder, options), '.'];
   if (kind === 'folder') await runRipgrep({ args, cwd: folder, signal, separator: '\0', onRecord });
-  return { paths: paths.sort().slice(0, limit), truncated: paths.length > limit };
+  if (!options.unsorted) paths.sort();
+  return { paths: paths.slice(0, limit), truncated: paths.length > limit };
 }
 
 function patternArguments(pattern: string, options: SearchOptions): string[] {

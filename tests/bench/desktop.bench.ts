@@ -1,4 +1,5 @@
 // The app beside a bare Electron window, then in a huge project, then under a flood of terminal output. Linux only.
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -69,16 +70,21 @@ async function compareWithBare() {
   }
 }
 
-async function openHugeProject() {
-  const root = makeProject(100_000);
-  const {
-    wallMs,
-    value: { app, page },
-  } = await measure(() => launch([installPath(), root]));
-  console.log(
-    `100,000 files: launch ${wallMs.toFixed(0)} ms; for the next 20 s ${await typeDuring(page, sleep(20_000))}`,
-  );
-  await app.close();
+/** The small project shows how much of the worst delay is the start itself. */
+async function typeAfterLaunch() {
+  for (const fileCount of [200, 100_000]) {
+    const root = makeProject(fileCount);
+    // Otherwise the system would be writing those files out meanwhile.
+    execFileSync('sync', ['--file-system', root]);
+    const {
+      wallMs,
+      value: { app, page },
+    } = await measure(() => launch([installPath(), root]));
+    console.log(
+      `${fileCount} files: launch ${wallMs.toFixed(0)} ms; for the next 20 s ${await typeDuring(page, sleep(20_000))}`,
+    );
+    await app.close();
+  }
 }
 
 async function floodTerminal() {
@@ -97,7 +103,7 @@ async function floodTerminal() {
 }
 
 try {
-  for (const part of [compareWithBare, openHugeProject, floodTerminal]) await part();
+  for (const part of [compareWithBare, typeAfterLaunch, floodTerminal]) await part();
 } finally {
   close();
 }

@@ -38,7 +38,11 @@ function createContext({ view, milliseconds, cancelled, port }: JobRequest): Job
   };
   post({ started: true });
   const askForHelp = (help: SharedWork): void => post({ help });
-  return { ...controls, project: createProjectView(view, library, { ...controls, askForHelp }) };
+  const files = view.files === '' ? [] : view.files.split('\0');
+  return {
+    ...controls,
+    project: createProjectView({ ...view, files }, library, { ...controls, askForHelp }),
+  };
 }
 
 export async function runJob(request: JobRequest): Promise<JobReply> {

@@ -32,7 +32,7 @@ export interface ViewSources {
 
 async function listFolder(folder: string, { files, signal }: ViewSources): Promise<string[]> {
   const options = { accept: files?.mayRead, overlay: files?.pending, limit: MAX_FILES, signal };
-  const { paths, truncated } = await listFiles(folder, options);
+  const { paths, truncated } = await listFiles(folder, { ...options, unsorted: true });
   if (!truncated) return paths;
   throw new LatheError(
     `${folder} holds more than ${MAX_FILES} files that are not ignored. Open a smaller folder, or add a .gitignore.`,

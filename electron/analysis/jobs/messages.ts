@@ -11,7 +11,8 @@ export interface WorkerSettings {
 export interface JobRequest {
   name: string;
   input: unknown;
-  view: ViewDescription;
+  /** Its files are joined by NUL, since one long string is copied far faster than many short ones. */
+  view: Omit<ViewDescription, 'files'> & { files: string };
   milliseconds: number;
   /** Its one element is set when the caller gives up. A busy worker reads no messages, but can read this. */
   cancelled: Int32Array;

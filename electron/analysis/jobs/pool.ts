@@ -3,6 +3,7 @@ import { MessageChannel } from 'node:worker_threads';
 import type { Piscina } from 'piscina';
 import { errorCode, LatheError } from '../../../shared/errors.ts';
 import { workerPath } from '../../config/install.ts';
+import type { ViewDescription } from '../index/project-view.ts';
 import type { SharedWork } from '../index/shared-work.ts';
 import type { JobMessage, JobReply, JobRequest, Progress, WorkerSettings } from './messages.ts';
 
@@ -14,7 +15,8 @@ const MAX_HEAP_MEGABYTES = 2048;
 /** How long a job has to stop by itself, which keeps what its worker has in memory. */
 const GRACE_MILLISECONDS = { cancelled: 1000, overdue: 5000 };
 
-export interface PoolRequest extends Omit<JobRequest, 'cancelled' | 'port'> {
+export interface PoolRequest extends Omit<JobRequest, 'view' | 'cancelled' | 'port'> {
+  view: ViewDescription;
   signal: AbortSignal;
   onProgress(this: void, progress: Progress): void;
 }
@@ -36,7 +38,7 @@ function unpack(reply: JobReply): unknown {
   throw new LatheError(message, { code, cause: stack });
 }
 
-function runOn(workers: Piscina, { signal, onProgress, ...task }: PoolRequest): Promise<unknown> {
+function runOn(workers: Piscina, { signal, onProgress, view, ...task }: PoolRequest): Promise<unknown> {
   const { port1: inbox, port2: port } = new MessageChannel();
   const cancelled = new Int32Array(new SharedArrayBuffer(4));
   /** Aborting this ends the worker's thread, and the pool starts another. */
@@ -67,7 +69,7 @@ function runOn(workers: Piscina, { signal, onProgress, ...task }: PoolRequest): 
       else timers.push(setTimeout(giveUp, task.milliseconds + GRACE_MILLISECONDS.overdue));
     });
     signal.addEventListener('abort', cancel, { once: true });
-    const request: JobRequest = { ...task, cancelled, port };
+    const request: JobRequest = { ...task, view: { ...view, files: view.files.join('\0') }, cancelled, port };
     // Piscina's types leave ports out of what can be transferred.
     const transferList = [port] as never;
     void workers

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { installPath } from '../../../electron/config/install.ts';
+import { median } from './measure.ts';
 
 // These find files beside their own source, so they stay out of the benchmark's bundle.
 const { _electron } = createRequire(import.meta.url)('playwright');
@@ -63,6 +64,7 @@ export async function typeDuring(page, work: Promise<unknown>) {
     times.push(performance.now() - start);
     await new Promise((resolve) => setTimeout(resolve, 100));
   }
-  times.sort((a, b) => a - b);
-  return `a key takes ${times[times.length >> 1].toFixed(0)} ms, and at worst ${times.at(-1).toFixed(0)} ms`;
+  const worst = Math.max(...times);
+  const which = `key ${times.indexOf(worst) + 1} of ${times.length}`;
+  return `a key takes ${median(times).toFixed(0)} ms, and at worst ${worst.toFixed(0)} ms (${which})`;
 }
