@@ -47,9 +47,9 @@ function addName(search: Search, name: string): void {
   search.needles.add(name);
 }
 
-function collectAliases(search: Search, unit: Unit): void {
+function collectImportAliases(search: Search, unit: Unit): void {
   const { engine, names } = search;
-  const { imports, exports, bindings, references } = unit.facts;
+  const { imports, bindings } = unit.facts;
   // Only where exports are listed can a module that is imported whole stand for something in it.
   const takesWhole = search.isLoose || unit.rules.exports === 'listed';
   for (const { name, binding, from } of imports) {
@@ -58,6 +58,11 @@ function collectAliases(search: Search, unit: Unit): void {
     if (!local || names.has(local) || !couldBe) continue;
     if (engine.follow(unit, binding, Space.any).some((hit) => search.isWanted(hit))) addName(search, local);
   }
+}
+
+function collectExportAliases(search: Search, unit: Unit): void {
+  const { engine, names } = search;
+  const { exports, references } = unit.facts;
   for (const { name, value } of exports) {
     const local = value.kind === 'reference' ? references[value.reference] : undefined;
     const isOther = local?.form === 'name' && !search.isLoose && !names.has(local.name);
@@ -84,7 +89,9 @@ function listCandidates(project: ProjectView, search: Search, home: string): str
     for (const file of holding) candidates.push(file);
     for (const file of candidates) {
       const unit = search.engine.unitOf(file);
-      if (unit) collectAliases(search, unit);
+      if (!unit) continue;
+      collectImportAliases(search, unit);
+      collectExportAliases(search, unit);
     }
   }
   return candidates.sort();
