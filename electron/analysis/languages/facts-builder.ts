@@ -309,10 +309,7 @@ export class FactsBuilder {
 
   finish(): Facts {
     const { references } = this.facts;
-    for (const reference of references) {
-      if (reference.form === 'name' && reference.binding === NONE)
-        reference.binding = this.names.lookUp(reference);
-    }
+    this.names.bindAll();
     for (const [target, value] of this.#assignments) {
       const binding = target.kind === 'reference' ? references[target.reference]?.binding : undefined;
       this.#describe(binding ?? NONE, { value });

@@ -25,8 +25,15 @@ export class ScopeNames {
     return candidates?.findLast((index) => (this.#facts.bindings[index]?.space ?? 0) & space) ?? NONE;
   }
 
+  bindAll(): void {
+    for (const reference of this.#facts.references) {
+      if (reference.form === 'name' && reference.binding === NONE)
+        reference.binding = this.#lookUp(reference);
+    }
+  }
+
   /** The binding that a use can see, from its own scope outwards. */
-  lookUp({ name, offset, scope: from, space }: Reference): number {
+  #lookUp({ name, offset, scope: from, space }: Reference): number {
     const { scopes, bindings } = this.#facts;
     const isVisible = (index: number): boolean => {
       const binding = bindings[index];

@@ -15,6 +15,7 @@ import {
   UNKNOWN,
   unknownWith,
   valueOf,
+  withSelf,
   type Arguments,
   type ClassRef,
   type Value,
@@ -90,7 +91,7 @@ function callOtherConstructor(machine: Machine, call: Call): Value {
     : [];
   const given = evaluateArguments(machine, call);
   if (constructors.length > 0)
-    return machine.call(joinAll(constructors.map((one) => valueOf({ ...one, self }))), given, call);
+    return machine.call(joinAll(constructors.map((one) => valueOf(withSelf(one, self)))), given, call);
   for (const object of self.atoms.filter(isObject))
     addToRest(machine, object, unknownWith(findTaints(joinAll(given.values))));
   return UNKNOWN;

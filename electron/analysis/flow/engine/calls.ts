@@ -41,6 +41,7 @@ import {
   UNKNOWN,
   unknownWith,
   valueOf,
+  withSelf,
   type Arguments,
   type Atom,
   type ClassRef,
@@ -129,11 +130,11 @@ function callFunction(machine: Machine, closure: Closure, given: Arguments, at: 
   if (modelled) return callLibrary(machine, { name: modelled, receiver: closure.self, given, at });
   if (given.form !== 'new' || closure.ir.role !== 'function') {
     const lacksSelf = self && !closure.self && closure.frame.unit.ir.language === 'javascript';
-    return callClosure(machine, lacksSelf ? { ...closure, self } : closure, given, at);
+    return callClosure(machine, lacksSelf ? withSelf(closure, self) : closure, given, at);
   }
   const instance = createObject(machine, 'instance');
   if (closure.prototype) copyEntries(machine, instance, valueOf(closure.prototype));
-  const result = callClosure(machine, { ...closure, self: valueOf(instance) }, given, at);
+  const result = callClosure(machine, withSelf(closure, valueOf(instance)), given, at);
   return result.atoms.some(isReference) ? result : valueOf(instance);
 }
 
@@ -201,7 +202,9 @@ function callThroughFunction(
   const rebound = joinAll(
     callee.atoms.map((atom) =>
       valueOf(
-        isReference(atom) && atom.kind === 'closure' && self?.atoms.some(isObject) ? { ...atom, self } : atom,
+        isReference(atom) && atom.kind === 'closure' && self?.atoms.some(isObject)
+          ? withSelf(atom, self)
+          : atom,
       ),
     ),
   );
@@ -261,7 +264,7 @@ function callOnInstance(
       const self = sampleOf(machine, one, at);
       return callValue(
         machine,
-        joinAll(findMethods(machine, one, name).map((method) => valueOf({ ...method, self }))),
+        joinAll(findMethods(machine, one, name).map((method) => valueOf(withSelf(method, self)))),
         given,
         at,
       );

@@ -6,6 +6,7 @@ import { createCell, createObject, readField, writeField } from './heap.ts';
 import { createFrame, inFrame, type Machine } from './machine.ts';
 import { checkSecret } from './secrets.ts';
 import {
+  createClosure,
   isReference,
   UNKNOWN,
   valueOf,
@@ -52,7 +53,7 @@ export function defineClass(machine: Machine, ir: ClassIr): Value {
     return valueOf(created);
   }
   for (const method of ir.methods) {
-    const closure: Closure = { kind: 'closure', ir: method.function, frame, class: created };
+    const closure = createClosure(method.function, frame, created);
     const name = method.function.role === 'constructor' ? '<constructor>' : method.function.name;
     created.methods.set(name, [...(created.methods.get(name) ?? []), closure]);
     machine.task.closures.push(closure);

@@ -29,6 +29,7 @@ import {
   UNKNOWN,
   unknownWith,
   valueOf,
+  withImplication,
   withTaints,
   type Atom,
   type HeapObject,
@@ -115,7 +116,7 @@ export function readIndex(machine: Machine, holder: Value, key: Value, at: Span)
   if (key.taints.length === 0) return result;
   if (languageIn(machine) === 'javascript') result = join(result, readAnyMethod(machine, holder, key, at));
   if (findTaints(holder).length === 0)
-    result = { ...result, implies: { whenTrue: checksOn(key.taints, HARMLESS) } };
+    result = withImplication(result, { whenTrue: checksOn(key.taints, HARMLESS) });
   return noteKey(machine, holder, key, result);
 }
 
@@ -128,7 +129,7 @@ function noteKey(machine: Machine, holder: Value, key: Value, result: Value): Va
   if (isObject(first) && first.maker?.type === 'Object') return result;
   const reached = createOpaque(machine);
   for (const atom of reached.atoms) if (isObject(atom)) atom.reachedBy = unchecked;
-  return { ...join(result, reached), implies: result.implies };
+  return withImplication(join(result, reached), result.implies);
 }
 
 export function writeIndex(machine: Machine, holder: Value, key: Value, value: Value, at: Span): void {

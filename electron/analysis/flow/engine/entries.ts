@@ -9,7 +9,7 @@ import { findHandler, findRoute, nameOf } from './handlers.ts';
 import { inFrame, languageIn, STEP_LIMIT, type Entry, type Machine } from './machine.ts';
 import { summarize } from './summaries.ts';
 import { createUnknown } from './types.ts';
-import { UNKNOWN, valueOf, type Closure, type Value } from './values.ts';
+import { UNKNOWN, valueOf, withSelf, type Closure, type Value } from './values.ts';
 
 function findSelf(machine: Machine, closure: Closure): Value | undefined {
   const { ir, class: owner } = closure;
@@ -75,7 +75,10 @@ export function runEntry(machine: Machine, entry: Entry): void {
   const { ir, frame } = entry.closure;
   const handler = entry.handler ?? inFrame(machine, frame, () => findHandler(machine, entry.closure));
   if (!handler && (entry.onlyAsHandler || isCovered(machine, entry.closure))) return;
-  const closure = { ...entry.closure, self: inFrame(machine, frame, () => findSelf(machine, entry.closure)) };
+  const closure = withSelf(
+    entry.closure,
+    inFrame(machine, frame, () => findSelf(machine, entry.closure)),
+  );
   const written = handler?.decoratedBy && findRoute(closure);
   if (written !== undefined && !/[<{*:]/.test(written)) machine.task.routePath = written;
   const route = written ?? entry.route;

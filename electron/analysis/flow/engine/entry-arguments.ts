@@ -18,6 +18,7 @@ import {
   open,
   UNKNOWN,
   valueOf,
+  withSelf,
   withTaints,
   type Closure,
   type Value,
@@ -92,7 +93,7 @@ function runDependency(machine: Machine, parameter: Parameter): Value | undefine
     ]);
   if (!isReference(closure) || closure.kind !== 'closure') return undefined;
   if (machine.task.stack.some(({ ir }) => ir === closure.ir)) return undefined;
-  const bound = self ? { ...closure, self } : closure;
+  const bound = self ? withSelf(closure, self) : closure;
   const run = (): Value => runBody(machine, bound, () => bindArguments(machine, bound, ['input']));
   const result = machine.store.fork([run, () => UNKNOWN]);
   if (self) return open(self);

@@ -42,6 +42,7 @@ import { deriveTaints } from './taint.ts';
 import { concatenate } from './text.ts';
 import { createZero, keepRandom } from './types.ts';
 import {
+  createClosure,
   findConstant,
   findLikelyText,
   isCallable,
@@ -54,7 +55,7 @@ import {
   UNKNOWN,
   unknownWith,
   valueOf,
-  type Closure,
+  withImplication,
   type Value,
 } from './values.ts';
 
@@ -74,7 +75,7 @@ function evaluateLiteral(machine: Machine, literal: Literal): Value {
 function defineFunction(machine: Machine, ir: FunctionIr): Value {
   const { frame } = machine;
   capture(frame);
-  const closure: Closure = { kind: 'closure', ir, frame, class: frame.class };
+  const closure = createClosure(ir, frame, frame.class);
   machine.task.closures.push(closure);
   let value = valueOf(closure);
   if (languageIn(machine) !== 'python') return value;
@@ -111,7 +112,7 @@ function evaluateList(machine: Machine, { items, form }: List): Value {
   if (form !== 'tuple' || languageIn(machine) !== 'go') return valueOf(createList(machine, values));
   const [first, second] = [values[0], items[1]];
   if (first && second?.kind === 'unknown' && second.construct === 'comma ok') {
-    values.splice(0, 2, { ...first, implies: undefined }, { ...UNKNOWN, implies: first.implies });
+    values.splice(0, 2, withImplication(first, undefined), withImplication(UNKNOWN, first.implies));
   }
   return createResults(machine, values);
 }
@@ -172,7 +173,7 @@ function evaluateComprehension(machine: Machine, { clauses, key, element, form }
       return writeKey(machine, valueOf(result), open(machine.evaluate(key)), machine.evaluate(element));
     const value = machine.evaluate(element);
     // A verdict on some of the elements says nothing of the collection.
-    addToRest(machine, result, isFiltered ? { ...value, implies: undefined } : value);
+    addToRest(machine, result, isFiltered ? withImplication(value, undefined) : value);
   };
   machine.store.fork([produce, () => {}]);
   return valueOf(result);

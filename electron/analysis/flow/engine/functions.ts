@@ -20,6 +20,7 @@ import {
   open,
   UNKNOWN,
   valueOf,
+  withImplication,
   withTaints,
   type Arguments,
   type Closure,
@@ -125,7 +126,7 @@ export function runBody(
     returnType && result !== NOTHING
       ? inFrame(machine, frame, () => machine.conform(result, returnType))
       : result;
-  return implies ? { ...typed, implies } : typed;
+  return implies ? withImplication(typed, implies) : typed;
 }
 
 function runCall(machine: Machine, closure: Closure, given: Arguments): Value {

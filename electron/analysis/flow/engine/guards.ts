@@ -5,13 +5,14 @@ import { findSafetyWithoutText } from './characters.ts';
 import { findTruth, foldComparison } from './constants.ts';
 import { findOwnTaints, findTaints, listItems, readAny } from './heap.ts';
 import type { Landing, Machine } from './machine.ts';
-import { findSafety, type Taint } from './taint.ts';
+import { alterTaint, findSafety, type Taint } from './taint.ts';
 import {
   findConstant,
   findLikelyText,
   listConstants,
   UNKNOWN,
   valueOf,
+  withImplication,
   type Checks,
   type Implication,
   type Value,
@@ -32,11 +33,10 @@ export function deriveWitnesses(taints: readonly Taint[], bits: number, safe = 0
   return taints.map((taint) => {
     const vouchesFor = new Map([[taint.datum, bits]]);
     for (const [earlier, known] of taint.datum.vouchesFor ?? []) vouchesFor.set(earlier, known & bits);
-    return {
-      ...taint,
+    return alterTaint(taint, {
       safe: findSafety(taint) | safe,
       datum: { checked: 0, parent: taint.datum, vouchesFor },
-    };
+    });
   });
 }
 
@@ -83,7 +83,7 @@ export function assume(machine: Machine, value: Value, truth: boolean): void {
 }
 
 export function conditionOf(implies: Implication): Value {
-  return implies.whenTrue || implies.whenFalse ? { ...UNKNOWN, implies } : UNKNOWN;
+  return implies.whenTrue || implies.whenFalse ? withImplication(UNKNOWN, implies) : UNKNOWN;
 }
 
 export function negate(value: Value): Value {

@@ -9,7 +9,7 @@ import { findOwnTaints, findTaints, forgetConstants, setFlag } from './heap.ts';
 import { languageIn, siteAt, type Machine } from './machine.ts';
 import { OPERATIONS } from './operations.ts';
 import { checkCall } from './sinks.ts';
-import { addSafety, deriveTaints, NO_TAINTS, uniteTaints, type Taint } from './taint.ts';
+import { addSafety, alterTaint, deriveTaints, NO_TAINTS, uniteTaints, type Taint } from './taint.ts';
 import {
   findConstant,
   isCallable,
@@ -48,7 +48,9 @@ function describeCall({ method, name, given }: LibraryCall): string | undefined 
 }
 
 function lessSure(taints: readonly Taint[]): readonly Taint[] {
-  return taints.map((taint) => ({ ...taint, confidence: Math.min(taint.confidence, UNMODELLED_CONFIDENCE) }));
+  return taints.map((taint) =>
+    alterTaint(taint, { confidence: Math.min(taint.confidence, UNMODELLED_CONFIDENCE) }),
+  );
 }
 
 /** What the receiver and the arguments hold may be in the result, and is given to any function among them. */

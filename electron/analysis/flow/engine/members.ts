@@ -29,6 +29,7 @@ import {
   open,
   UNKNOWN,
   valueOf,
+  withSelf,
   withTaints,
   type ClassRef,
   type Closure,
@@ -49,7 +50,7 @@ function bindMethods(machine: Machine, found: Value, self: Value, at: Span): Val
     found.atoms.map((atom) => {
       if (!isReference(atom) || !isMethod(atom)) return valueOf(atom);
       if (atom.ir.role === 'setter') return NOTHING;
-      const bound = valueOf({ ...atom, self });
+      const bound = valueOf(withSelf(atom, self));
       return atom.ir.role === 'getter' ? machine.call(bound, { values: [] }, at) : bound;
     }),
   );
@@ -271,7 +272,7 @@ export function writeMember(machine: Machine, holder: Value, name: string, value
         isReference(method) && method.kind === 'closure' && method.ir.role === 'setter',
     );
     const isStatic = atom.kind === 'class' || (field?.field.isStatic && languageIn(machine) === 'java');
-    if (setter) machine.call(valueOf({ ...setter, self: holder }), { values: [value] }, at);
+    if (setter) machine.call(valueOf(withSelf(setter, holder)), { values: [value] }, at);
     else if (owner && isStatic) {
       initializeClass(machine, field?.owner ?? owner);
       writeField(machine, (field?.owner ?? owner).statics, name, value);

@@ -24,7 +24,7 @@ import { writeMember } from './members.ts';
 import { requireModule } from './names.ts';
 import { sliceValue, toBound } from './operators.ts';
 import { REGEX_OPERATIONS } from './regular-expressions.ts';
-import { addSafety, deriveTaints } from './taint.ts';
+import { addSafety, alterTaint, deriveTaints } from './taint.ts';
 import { concatenate, format } from './text.ts';
 import { keepRandom } from './types.ts';
 import { VALIDATION_OPERATIONS } from './validation.ts';
@@ -38,6 +38,7 @@ import {
   listValues,
   NOTHING,
   open,
+  textWith,
   UNKNOWN,
   unknownWith,
   valueOf,
@@ -92,7 +93,7 @@ const readProperty: Operate = (machine, [holder = UNKNOWN, key = UNKNOWN, fallba
 
 const fill: Operate = (machine, [target = UNKNOWN, ...sources], { given }) => {
   const data = concatenate([UNKNOWN, ...sources, given.spread ?? UNKNOWN]);
-  const parsed = unknownWith(data.taints.map((taint) => ({ ...taint, safe: taint.safe & ~BIT.text })));
+  const parsed = unknownWith(data.taints.map((taint) => alterTaint(taint, { safe: taint.safe & ~BIT.text })));
   for (const object of target.atoms.filter(isObject)) {
     if (object.fields?.has('*')) writeField(machine, object, '*', parsed);
     else addToRest(machine, object, parsed);
@@ -129,16 +130,14 @@ const OTHER_OPERATIONS: Partial<Record<Operation, Operate>> = {
     if (findLikelyText(value) !== undefined || (value.text && value.atoms.length === 0)) return value;
     const built = value.atoms.find(isObject)?.rest?.value;
     const taints = addSafety(findTaints(value), BIT.text);
-    return { ...unknownWith(taints), text: built?.text };
+    return textWith(taints, built?.text);
   },
   derive: (machine, operands) =>
     createOpaque(machine, undefined, deriveTaints(findTaints(joinAll(operands)))),
   decode: (machine, [value = UNKNOWN]) => {
-    const taints = findTaints(value).map((taint) => ({
-      ...taint,
-      datum: { checked: 0 },
-      safe: taint.origin.kind === 'random' ? HARMLESS : 0,
-    }));
+    const taints = findTaints(value).map((taint) =>
+      alterTaint(taint, { datum: { checked: 0 }, safe: taint.origin.kind === 'random' ? HARMLESS : 0 }),
+    );
     return createOpaque(machine, undefined, taints);
   },
   exit: (machine) => (jumpTo(machine, machine.task.catchers.at(-1), UNKNOWN), UNKNOWN),

@@ -41,6 +41,7 @@ import {
   UNKNOWN,
   unknownWith,
   valueOf,
+  withImplication,
   withTaints,
   type Value,
 } from './values.ts';
@@ -160,7 +161,7 @@ export function applyLogical(
   const isBoolean = left.atoms.length === 0 && left.taints.length === 0 && right.atoms[0] === decisive;
   return isBoolean && findTruth(right) === decisive
     ? right
-    : { ...result, implies: combine(left, right, decisive) };
+    : withImplication(result, combine(left, right, decisive));
 }
 
 /** A pointer to a variable shares its cell. One to an object is that object. */

@@ -13,7 +13,7 @@ import { checkResult } from './sinks.ts';
 import type { Path } from './store.ts';
 import type { Datum } from './taint.ts';
 import { createUnknown, createZero } from './types.ts';
-import { isObject, joinAll, NOTHING, UNKNOWN, valueOf, type Value } from './values.ts';
+import { isObject, joinAll, NOTHING, UNKNOWN, valueOf, withImplication, type Value } from './values.ts';
 
 const MAX_UNROLLED = 6;
 function runLoop(machine: Machine, loop: Loop): void {
@@ -181,7 +181,7 @@ function runReturn(machine: Machine, statement: Statement, expression: Expressio
   if (activation?.resultSink) checkResult(machine, activation.resultSink, value, statement);
   const { name } = machine.frame.ir;
   if (value.taints.length > 0) checkPredictable(machine, name, value, statement);
-  const returned = isMadeError(machine, value) ? { ...value, implies: { isError: true } } : value;
+  const returned = isMadeError(machine, value) ? withImplication(value, { isError: true }) : value;
   jumpTo(machine, activation?.returns, trace(machine, returned, statement, `Returned by ${name}`));
 }
 

@@ -4,7 +4,7 @@ import { createInstance } from './classes.ts';
 import { createOpaque } from './externals.ts';
 import { createObject, findTaints, forgetConstants, listOf, searchValue } from './heap.ts';
 import { STEP_LIMIT, type Machine, type Summary, type Task } from './machine.ts';
-import { deriveTaints, findSafety, NO_TAINTS, uniteTaints, type Taint } from './taint.ts';
+import { alterTaint, deriveTaints, findSafety, NO_TAINTS, uniteTaints, type Taint } from './taint.ts';
 import {
   isObject,
   isReference,
@@ -87,10 +87,7 @@ function approximate(machine: Machine, inputs: Inputs, summary?: Summary): Value
     summary && !summary.passesOn ? NO_TAINTS : inputs.taints,
     undefined,
     summary?.safe,
-  ).map((taint) => ({
-    ...taint,
-    confidence: Math.min(taint.confidence, APPROXIMATE_CONFIDENCE),
-  }));
+  ).map((taint) => alterTaint(taint, { confidence: Math.min(taint.confidence, APPROXIMATE_CONFIDENCE) }));
   const result = summary ? imitate(machine, summary.result) : open(createOpaque(machine));
   return withTaints(result, uniteTaints(passed, deriveTaints(summary?.own ?? NO_TAINTS)));
 }

@@ -81,24 +81,33 @@ function addStep(step: Step, site: Site, note: string): Step {
   return isSameLine ? step : { site, note, previous: step };
 }
 
+/** Not a spread, whose copies would each have a layout of their own in V8 and slow down all that reads a taint. */
+export function alterTaint(taint: Taint, change: Partial<Omit<Taint, 'origin'>>): Taint {
+  return {
+    origin: taint.origin,
+    datum: change.datum ?? taint.datum,
+    safe: change.safe ?? taint.safe,
+    confidence: change.confidence ?? taint.confidence,
+    step: change.step ?? taint.step,
+  };
+}
+
 /** The same data, seen at another place. */
 export function moveTaint(taint: Taint, site: Site, note: string): Taint {
-  return { ...taint, safe: findSafety(taint), step: addStep(taint.step, site, note) };
+  return alterTaint(taint, { safe: findSafety(taint), step: addStep(taint.step, site, note) });
 }
 
 /** New data that is made from the old. */
 export function deriveTaints(taints: readonly Taint[], key?: string, safe = 0): readonly Taint[] {
   if (taints.length === 0) return taints;
-  return taints.map((taint) => ({
-    ...taint,
-    datum: partOf(taint.datum, key),
-    safe: findSafety(taint) | safe,
-  }));
+  return taints.map((taint) =>
+    alterTaint(taint, { datum: partOf(taint.datum, key), safe: findSafety(taint) | safe }),
+  );
 }
 
 /** The same data, made safe for more kinds of sink. */
 export function addSafety(taints: readonly Taint[], safe: number): readonly Taint[] {
-  return safe === 0 ? taints : taints.map((taint) => ({ ...taint, safe: taint.safe | safe }));
+  return safe === 0 ? taints : taints.map((taint) => alterTaint(taint, { safe: taint.safe | safe }));
 }
 
 const ORIGIN_RANK = { remote: 0, local: 1, parameter: 2, random: 3 };

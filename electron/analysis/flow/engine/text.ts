@@ -8,6 +8,8 @@ import {
   findLikelyText,
   isObject,
   listValues,
+  open,
+  textWith,
   UNKNOWN,
   valueOf,
   type Arguments,
@@ -44,12 +46,12 @@ export function concatenate(parts: readonly Value[]): Value {
     known += part.text ? part.text.head + GAP + part.text.tail : GAP;
   }
   const gap = known.indexOf(GAP);
-  if (gap < 0 && known.length <= MAX_CONSTANT) return { ...valueOf(known), isOpen };
+  if (gap < 0 && known.length <= MAX_CONSTANT) return isOpen ? open(valueOf(known)) : valueOf(known);
   const head = known.slice(0, gap < 0 ? KEPT : Math.min(gap, KEPT));
   let tail = known.slice(known.lastIndexOf(GAP) + 1).slice(-KEPT);
   // What is dropped from the middle may have opened or closed a quotation.
   if ((known.split("'").length - (head + tail).split("'").length) % 2 === 1) tail = `'${tail}`;
-  return { ...UNKNOWN, taints, text: { head, tail } };
+  return textWith(taints, { head, tail });
 }
 
 const PLACEHOLDER =
@@ -86,5 +88,5 @@ export function format(machine: Machine, template: Value, given: Arguments): Val
     const isNumber = verb !== undefined && 'dfi'.includes(verb) && machine.frame.unit.ir.language !== 'go';
     parts.push(isNumber ? UNKNOWN : (readPart(machine, value, inner) ?? concatenate([UNKNOWN, ...all])));
   }
-  return { ...concatenate([...parts, valueOf(text.slice(from))]), isOpen: true };
+  return open(concatenate([...parts, valueOf(text.slice(from))]));
 }

@@ -5,7 +5,17 @@ import { createOpaque, listTypes } from './externals.ts';
 import { createCell, createList, createObject, findTaints } from './heap.ts';
 import { inFrame, type Machine } from './machine.ts';
 import { writeName } from './names.ts';
-import { isObject, isReference, UNKNOWN, unknownWith, valueOf, withTaints, type Value } from './values.ts';
+import {
+  isObject,
+  isReference,
+  open,
+  UNKNOWN,
+  unknownWith,
+  valueOf,
+  withImplication,
+  withTaints,
+  type Value,
+} from './values.ts';
 
 const WRAPPERS = /^(typing\.)?(Annotated|Final|Promise|Awaited|Readonly|Optional)$/;
 const LISTS = /^(java\.util\.|typing\.)?(List|list|Set|set|Collection|Iterable|Sequence)$/;
@@ -67,7 +77,7 @@ export function conform(machine: Machine, value: Value, written: Type): Value {
   const type = unwrap(written);
   const isEnforced = language === 'java' || language === 'go';
   if (isEnforced && value.taints.length > 0 && isHarmlessType(machine, type))
-    return { ...keepRandom(value), implies: value.implies };
+    return withImplication(keepRandom(value), value.implies);
   if (type.kind === 'array' && type.isChannel && isVague(machine, value))
     return createOpaque(machine, '$channel', value.taints);
   if (type.kind !== 'named' || value.text || value.implies || !isVague(machine, value)) return value;
@@ -91,7 +101,7 @@ function retype(machine: Machine, value: Value, meaning: Value, isEnforced: bool
     const instance = createInstance(machine, owner);
     instance.isResult = true;
     instance.rest = object?.rest;
-    return { ...valueOf(instance, value.taints), isOpen: true };
+    return open(valueOf(instance, value.taints));
   }
   if (name === undefined || !machine.frame.unit.models.known.has(name)) return value;
   if (!object?.isResult || other) return createOpaque(machine, name, value.taints);

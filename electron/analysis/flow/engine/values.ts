@@ -2,7 +2,7 @@
 import type { Call, ClassIr, FunctionIr, ModuleIr, Type } from '../../ir/nodes.ts';
 import type { Facts, Import } from '../../languages/facts.ts';
 import type { Models } from '../models/load.ts';
-import { findSafety, NO_TAINTS, uniteTaints, type Datum, type Taint } from './taint.ts';
+import { alterTaint, findSafety, NO_TAINTS, uniteTaints, type Datum, type Taint } from './taint.ts';
 
 /** What holds cells. An era is one run of an entry point, or the loading of one module or class. */
 export interface Owner {
@@ -159,6 +159,7 @@ export interface Frame extends Owner {
 export const MAX_ATOMS = 12;
 const NO_ATOMS: readonly Atom[] = [];
 
+/** Values and closures are written out in full, never spread, so that V8 gives them all one layout. */
 function createValue(atoms: readonly Atom[], isOpen: boolean, taints: readonly Taint[]): Value {
   return { atoms, isOpen, taints, text: undefined, implies: undefined };
 }
@@ -178,6 +179,34 @@ export function unknownWith(taints: readonly Taint[]): Value {
 export function withTaints(value: Value, taints: readonly Taint[]): Value {
   if (taints === value.taints) return value;
   return { atoms: value.atoms, isOpen: value.isOpen, taints, text: value.text, implies: value.implies };
+}
+
+export function withImplication(value: Value, implies: Implication | undefined): Value {
+  return { atoms: value.atoms, isOpen: value.isOpen, taints: value.taints, text: value.text, implies };
+}
+
+/** A text that is only partly known. */
+export function textWith(taints: readonly Taint[], text: Value['text']): Value {
+  return { atoms: NO_ATOMS, isOpen: true, taints, text, implies: undefined };
+}
+
+export function createClosure(ir: FunctionIr, frame: Frame, owner: ClassRef | undefined): Closure {
+  return {
+    kind: 'closure',
+    ir,
+    frame,
+    class: owner,
+    self: undefined,
+    prototype: undefined,
+    wrapper: undefined,
+  };
+}
+
+export function withSelf(
+  { ir, frame, class: owner, prototype, wrapper }: Closure,
+  self: Value | undefined,
+): Closure {
+  return { kind: 'closure', ir, frame, class: owner, self, prototype, wrapper };
 }
 
 export function open(value: Value): Value {
@@ -260,7 +289,7 @@ export function settle(value: Value, path?: Checks): Value {
     return value;
   return withTaints(
     value,
-    value.taints.map((taint) => ({ ...taint, safe: findSafety(taint, path) })),
+    value.taints.map((taint) => alterTaint(taint, { safe: findSafety(taint, path) })),
   );
 }
 
