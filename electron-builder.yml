@@ -28,7 +28,7 @@ files:
   - '!node_modules/**/{SECURITY,CONTRIBUTING,CODE_OF_CONDUCT,Porting-Buffer}.md'
   - '!node_modules/piscina/{benchmark,docs,test-jest}'
   # Second builds, for browsers and bundlers.
-  - '!node_modules/{async-mutex/es6,web-tree-sitter/web-tree-sitter.cjs,@silvia-odwyer/photon-node/photon_rs_bg.js}'
+  - '!node_modules/{async-mutex/es6,@silvia-odwyer/photon-node/photon_rs_bg.js}'
   # Binaries for other systems, a debugging build, and the grammars of languages that Lathe does not parse.
   - '!node_modules/{better-sqlite3,node-pty}/prebuilds/!(${platform}-${arch}|${platform}-${arch}.node)'
   - '!node_modules/web-tree-sitter/{debug,lib,src}'

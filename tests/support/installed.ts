@@ -47,7 +47,7 @@ export async function checkInstalledCommand(command: string, extraEnv = {}) {
   const { client, call } = await connectProgram(command, ['mcp'], cwd, env);
   expect((await call('health_score')).result).toMatchObject({ files: 7, functions: 7 });
   const echoed = await call('execute_command', { command: 'echo "[$ELECTRON_RUN_AS_NODE]" | tee made.txt' });
-  expect(echoed.result.stdout).toBe('[]\n');
+  expect(echoed).toMatchObject({ metadata: { errors: [] }, result: { stdout: '[]\n' } });
   const code = 'def f(n: int):\n    if n * 3 == 51:\n        return 1\n    return 0\n';
   expect((await call('symbolic_execute', { code })).result.paths).toContainEqual(
     expect.objectContaining({ reproduction_input: { n: 17 } }),
