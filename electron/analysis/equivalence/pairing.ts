@@ -155,10 +155,13 @@ export function pairUp(before: SourceFile[], after: SourceFile[], earlier?: Pair
 
 export const hasNewPath = ({ before, after }: StatementPair): boolean => before.file.path !== after.file.path;
 
+const settingChanges = new WeakMap<StatementPair, boolean>();
+
 /** True if the statement takes something other from its file than it did, such as strictness or build tags. */
-export function changesSetting({ before, after }: StatementPair): boolean {
-  const [old, current] = [before, after].map(({ node, file }) =>
-    file.rules.layout.describeSetting(node, file, file.view),
-  );
-  return old !== current;
+export function changesSetting(pair: StatementPair): boolean {
+  const describe = ({ node, file }: Statement): string =>
+    file.rules.layout.describeSetting(node, file, file.view);
+  const changes = settingChanges.get(pair) ?? describe(pair.before) !== describe(pair.after);
+  settingChanges.set(pair, changes);
+  return changes;
 }
