@@ -17,13 +17,28 @@ function judgeFinder(file: SourceFile, candidates: readonly string[]): Objection
     : undefined;
 }
 
+function findFileMention(
+  { view, rules, path: file, facts }: SourceFile,
+  after: SourceFile | undefined,
+): string | undefined {
+  const asText = { rules: { ...rules, naming: { ...rules.naming, compiled: undefined } }, onlyText: true };
+  const [name, stem] = [path.basename(file), stemOf(file)];
+  if (rules.naming.compiled) return findMention(view, name, asText);
+  if (!facts.package || name !== path.basename(after?.path ?? ''))
+    return findMention(view, name, asText) ?? findMention(view, stem, asText);
+  // A class that only changes package is still what its bare name says, unless code adds the package to that.
+  const joiner = listCodeWith(view, stem, rules).find((other) =>
+    new RegExp(`"\\.?${escapePattern(stem)}"`).test(view.text(other) ?? ''),
+  );
+  return (
+    findMention(view, `${path.basename(path.dirname(file))}/${stem}`, asText) ??
+    (joiner && view.label(joiner))
+  );
+}
+
 function judgeDeparture(comparison: Comparison, before: SourceFile): Objection | undefined {
   const { view, rules, path: file } = before;
-  const mention =
-    findMention(view, path.basename(file), {
-      rules: { ...rules, naming: { ...rules.naming, compiled: undefined } },
-      onlyText: true,
-    }) ?? (rules.naming.compiled ? undefined : findMention(view, stemOf(file), { rules, onlyText: true }));
+  const mention = findFileMention(before, comparison.twins.get(before));
   if (mention) return unknown(`${mention} may name ${view.label(file)}`);
   const starts = /^(main|__main__|index|app|server|manage|wsgi|asgi|build|lib)$/.test(path.parse(file).name);
   const isEntry =

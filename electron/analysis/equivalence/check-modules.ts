@@ -4,8 +4,9 @@ import type { ProjectView } from '../index/project-view.ts';
 import { resolverOf } from '../index/resolver.ts';
 import { isTestFile } from '../index/spelling.ts';
 import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
-import { NONE, type Import } from '../languages/facts.ts';
+import { NONE, type Definition, type Import } from '../languages/facts.ts';
 import { languageOf } from '../languages/index.ts';
+import type { SyntaxNode } from '../languages/syntax.ts';
 import { locate, logic, unknown, type Comparison, type Objection } from './comparison.ts';
 import { listTopLevel } from './declarations.ts';
 import { escapePattern, findReflection, findToken, listCodeWith, stemOf } from './mentions.ts';
@@ -44,6 +45,12 @@ function isTakenInline(view: ProjectView, { file, imported }: Importer): boolean
   return holder?.type !== 'expression_statement' && (isPromise || holder?.type !== 'member_expression');
 }
 
+/** Python's `eval` and `exec` can be given the variables to use. */
+function hasOwnScope({ text, parent }: SyntaxNode): boolean {
+  const [, scope] = parent?.childOfType('argument_list')?.namedChildren ?? [];
+  return /^(eval|exec)$/.test(text) && scope !== undefined && scope.type !== 'none';
+}
+
 /** Where a module's own code can list its names, or reach one of these by a string. */
 export const findOwnLookup = (
   { view, path: file, rules }: Pick<SourceFile, 'view' | 'path' | 'rules'>,
@@ -54,7 +61,7 @@ export const findOwnLookup = (
     view,
     [file],
     rules.naming.reflection.scope,
-    (node) => wanted.test(node.text) && couldLookUp(view, { file, node }, names, rules),
+    (node) => wanted.test(node.text) && !hasOwnScope(node) && couldLookUp(view, { file, node }, names, rules),
   );
 
 /** Where other code can do so to the names that a module offers, there or through a star. */
@@ -158,13 +165,23 @@ export function findFinder(
     `["'\`/.]${escapePattern(name)}(["'\`]|[/.](?!\\w))|\\b${escapePattern(name)}\\.__`,
     'g',
   );
-  const namesFolder = (user: string): boolean =>
-    [...(view.text(user)?.matchAll(spelling) ?? [])].some(
-      ({ index }) =>
-        !view
-          .facts(user)
-          ?.imports.some(({ moduleStart, moduleEnd }) => moduleStart <= index + 1 && index < moduleEnd),
-    );
+  // The folder is spelt in the definition that searches, in one that calls that, or in a variable that it uses.
+  const namesFolder = ({ startIndex, source }: SyntaxNode, user: string): boolean => {
+    const { definitions = [], imports = [] } = view.facts(user) ?? {};
+    const findHolder = (offset: number): Definition | undefined =>
+      definitions.find(({ parent, start, end }) => parent === NONE && start <= offset && offset < end);
+    const names = (from: Definition, to: Definition): boolean =>
+      new RegExp(`\\b${escapePattern(to.name)}\\b`).test(source.text.slice(from.start, from.end));
+    const searcher = findHolder(startIndex);
+    return [...source.text.matchAll(spelling)].some(({ index }) => {
+      const holder = findHolder(index);
+      const isNear =
+        !holder || !searcher || names(holder, searcher) || (!holder.parameters && names(searcher, holder));
+      return (
+        isNear && !imports.some(({ moduleStart, moduleEnd }) => moduleStart <= index + 1 && index < moduleEnd)
+      );
+    });
+  };
   const isBeside = (user: string): boolean =>
     path.dirname(user) === folder && Boolean(ownFolder?.test(view.text(user) ?? ''));
   const users = [...listCodeWith(view, name, rules), ...(view.filesIn(folder) ?? [])].filter(
@@ -172,8 +189,9 @@ export function findFinder(
   );
   const finder = findReflection(
     view,
-    users.filter((user) => namesFolder(user) || isBeside(user)),
+    users,
     discovery,
+    (token, user) => isBeside(user) || namesFolder(token, user),
   );
   const isLoose = (module: string): boolean =>
     !/^(index|__init__|main|__main__)$/.test(path.parse(module).name) &&

@@ -8,7 +8,7 @@ import { locate } from './comparison.ts';
 import { rulesOf } from './source-file.ts';
 
 const PROSE =
-  /\.(md|markdown|rst|adoc|lock|sum|svg|map|po|pot|patch|diff)$|^(licen[cs]e|changes|changelog|history|news|readme|authors|notice|contributors|copying)\b|-lock\.\w+$|^\.(git\w+|mailmap)$/i;
+  /\.(md|markdown|rst|adoc|lock|sum|svg|map|po|pot|patch|diff)$|^(licen[cs]e|changes|changelog|release.?notes|history|news|readme|authors|notice|contributors|copying)\b|-lock\.\w+$|^\.(git\w+|mailmap)$/i;
 const SETTINGS = /\.(jsonc?|ya?ml|toml|ini|cfg|properties)$/;
 const FOREIGN_CODE = /\.(s|c|h|cc|cpp|tmpl|tpl|gotmpl|gohtml|html|j2|jinja|in)$/i;
 

@@ -82,7 +82,10 @@ function findReader(pair: StatementPair, declared: Declared): string | undefined
   if (!modulePath || !(isType(declared) || declared.binding.kind === 'function')) return undefined;
   // The wording of an error is no more behaviour than a stack trace is.
   const matters = (token: SyntaxNode): boolean =>
-    !findAncestor(token, rules.naming.isRaising) && !isComparedWithOther(token, pair);
+    !findAncestor(token, rules.naming.isRaising) &&
+    !isComparedWithOther(token, pair) &&
+    // The class of a function is the language's own.
+    (isType(declared) || !/^(type\(.*\)|.*\.__class__)\.__module__$/.test(token.parent?.text ?? ''));
   const files = listReaders(view, declared, rules);
   const { decorators = [] } = declared.facts.definitions[declared.binding.definition] ?? {};
   const isDecorated =

@@ -75,7 +75,12 @@ function mayReorder(node: SyntaxNode): boolean {
 function listEnclosing(file: string, host: ModuleHost): string[] {
   const folder = path.dirname(file);
   const own = path.join(path.basename(file) === '__init__.py' ? path.dirname(folder) : folder, '__init__.py');
-  return own !== file && host.has(own) ? [...listEnclosing(own, host), own] : [];
+  if (own !== file && host.has(own)) return [...listEnclosing(own, host), own];
+  // A folder with no `__init__.py` is part of the package above it if its files import from there.
+  const outer = path.join(path.dirname(folder), '__init__.py');
+  const isPart =
+    host.has(outer) && host.filesIn(folder)?.some((each) => /^from \.\./m.test(host.text(each) ?? ''));
+  return isPart && outer !== own ? [...listEnclosing(outer, host), outer] : [];
 }
 
 export const layout: LayoutRules = {
