@@ -294,6 +294,7 @@ python:
     - { kind: secret, names: '{jwt,jose.jwt}.{encode,decode}', when: { at: 1 key, is: constant } }
 
   flags:
+    - { sets: swallows-errors, on: result, names: contextlib.suppress }
     - {
         sets: entities,
         names: '*.setFeature',

@@ -20,6 +20,7 @@ import {
   createList,
   createObject,
   findTaints,
+  keepInput,
   listItems,
   readAny,
   readField,
@@ -238,6 +239,7 @@ function callAccessor(
   if (!findField(machine, owner, field)) return name === 'build' ? receiver : undefined;
   const [value] = given.values;
   if (!value) return machine.readMember(receiver, field, at);
+  keepInput(machine, receiver, field, at);
   for (const object of receiver.atoms.filter(isObject)) writeField(machine, object, field, value);
   return receiver;
 }

@@ -13,7 +13,7 @@ import {
 import type { LibraryCall } from './conditions.ts';
 import { listTypes, nameExternal, readExternal, sanitizeStored } from './externals.ts';
 import { deriveFolders, markAsHosts } from './guards.ts';
-import { createCell, createObject, findLength, readField, writeField } from './heap.ts';
+import { createCell, createObject, findLength, keepInput, readField, writeField } from './heap.ts';
 import { inFrame, languageIn, type Machine } from './machine.ts';
 import { findJavaClass, readModuleMember, writeModuleMember } from './names.ts';
 import { checkCall } from './sinks.ts';
@@ -258,6 +258,7 @@ export function checkAssignment(
 
 export function writeMember(machine: Machine, holder: Value, name: string, value: Value, at: Span): void {
   checkAssignment(machine, holder, `${name}=`, [value], at);
+  keepInput(machine, holder, name, at);
   const references = holder.atoms.filter(isReference);
   for (const atom of references) {
     if (atom.kind === 'module') writeModuleMember(machine, atom.path, name, value);

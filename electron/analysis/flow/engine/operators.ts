@@ -21,7 +21,7 @@ import {
   listItems,
   listOf,
   readAny,
-  writeField,
+  writeKey,
 } from './heap.ts';
 import { notePointer, stringify } from './implicit.ts';
 import { languageIn, type Machine } from './machine.ts';
@@ -184,7 +184,8 @@ function remove(machine: Machine, target: Expression): Value {
   if (!isObject(object) || other !== undefined) return UNKNOWN;
   if (object.form === 'list' && languageIn(machine) === 'python')
     machine.callMember(holder, 'pop', { values: [key] }, target);
-  else if (findConstant(key) !== undefined) writeField(machine, object, String(findConstant(key)), UNKNOWN);
+  else if (findConstant(key) !== undefined)
+    writeKey(machine, holder, valueOf(String(findConstant(key))), UNKNOWN);
   else forgetOrder(machine, object);
   return UNKNOWN;
 }

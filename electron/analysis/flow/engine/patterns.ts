@@ -9,7 +9,6 @@ import {
   copyEntries,
   createList,
   createObject,
-  keepInput,
   listItems,
   listOf,
   readAny,
@@ -96,11 +95,14 @@ export function assign(machine: Machine, target: Pattern, value: Value): void {
   switch (target.kind) {
     case 'name':
       return writeName(machine, target, arrive(machine, value, target.name, target));
-    case 'member': {
-      const holder = machine.evaluate(target.object);
-      keepInput(machine, holder, target.name, target);
-      return writeMember(machine, holder, target.name, arrive(machine, value, target.name, target), target);
-    }
+    case 'member':
+      return writeMember(
+        machine,
+        machine.evaluate(target.object),
+        target.name,
+        arrive(machine, value, target.name, target),
+        target,
+      );
     case 'index': {
       const [holder, key] = [machine.evaluate(target.object), machine.evaluate(target.index)];
       const name = `${spellPath(target.object) ?? 'an element'}[${findConstant(key) ?? ''}]`;

@@ -4,7 +4,7 @@ import { readElement } from './elements.ts';
 import { createOpaque, listTypes, readStream } from './externals.ts';
 import { assume } from './guards.ts';
 import { registerHandlers } from './handlers.ts';
-import { createList, listItems, readAny, readField, readKeys, writeField } from './heap.ts';
+import { createList, hasFlag, listItems, readAny, readField, readKeys, writeField } from './heap.ts';
 import { callIfDefined, copyIfStruct } from './implicit.ts';
 import { createLanding, languageIn, trace, type Landing, type Machine } from './machine.ts';
 import { assign, testPattern } from './patterns.ts';
@@ -197,7 +197,10 @@ function runWith(machine: Machine, statement: Extract<Statement, { kind: 'with' 
   const value = entered ?? (isGenerator ? readAny(machine, manager) : manager);
   if (statement.target)
     assign(machine, statement.target, statement.type ? machine.conform(value, statement.type) : value);
-  machine.execute(statement.body);
+  if (!manager.atoms.some((atom) => isObject(atom) && hasFlag(atom, 'swallows-errors')))
+    return machine.execute(statement.body);
+  const at = { line: statement.line, start: statement.start, end: statement.end };
+  runTry(machine, { kind: 'try', ...at, body: statement.body, handlers: [{ ...at, types: [], body: [] }] });
 }
 
 function runExport(machine: Machine, expression: Expression): void {
