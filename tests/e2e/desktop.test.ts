@@ -102,3 +102,16 @@ test('`lathe app` opens the window, and Ctrl+C shuts it down cleanly', async () 
   expect(await exit).toEqual([0, null]);
   expect(existsSync(path.join(home, 'desktop/window.json'))).toBe(true);
 });
+
+test('the caret stops blinking when typing has paused, and starts again with a key', async () => {
+  const { page } = await launchApp({ folders: [makeFolder()] });
+  const composer = page.getByRole('textbox', { name: 'Message' });
+  const readAnimation = () => page.evaluate('getComputedStyle(document.activeElement).caretAnimation');
+  await composer.waitFor();
+  await page.clock.install();
+  await composer.press('a');
+  await page.clock.fastForward(11_000);
+  expect(await readAnimation()).toBe('manual');
+  await composer.press('b');
+  expect(await readAnimation()).toBe('auto');
+});
