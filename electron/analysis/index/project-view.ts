@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { SkippedFile } from '../../../shared/health.ts';
+import { once } from '../../../shared/once.ts';
 import { createWorkspace, isInside } from '../../files/workspace.ts';
 import type { Facts } from '../languages/facts.ts';
 import { languageOf } from '../languages/index.ts';
@@ -62,11 +63,6 @@ function groupByFolder(files: readonly string[]): Map<string, string[]> {
     folders.get(own)?.push(file);
   }
   return folders;
-}
-
-function once<Result>(compute: () => Result): () => Result {
-  let result: Result | undefined;
-  return () => (result ??= compute());
 }
 
 type TreeFinders = Map<string, () => SyntaxTree | undefined>;

@@ -1,4 +1,5 @@
 /** The rules, hooks and limits as they stand at one moment. It is read afresh for each call. */
+import { once } from '../../../shared/once.ts';
 import type { ListedHook, ListedRule } from '../../../shared/protocol/safety.ts';
 import { resolveUserFolder } from '../../config/home.ts';
 import type { Settings } from '../../config/settings.ts';
@@ -68,11 +69,6 @@ export function isPrivate({ privatePaths, workspace }: Policy, file: string): bo
 
 export function mayRead(policy: Policy, file: string): boolean {
   return !policy.readDenials.some((rule) => rule.path().matches(file)) && !isPrivate(policy, file);
-}
-
-function once<Value>(make: () => Value): () => Value {
-  let value: Value | undefined;
-  return () => (value ??= make());
 }
 
 /** Throws, naming the file and line, when a rules, hooks or settings file is invalid. */
