@@ -7,7 +7,9 @@ import { installPath } from '../../electron/config/install.ts';
 import { prepareDesktop, typeDuring } from './support/app.ts';
 import { measure, median } from './support/measure.ts';
 
-const [LAUNCHES, SETTLE_MS, IDLE_MS] = [7, 15_000, 10_000];
+/** V8 collects its garbage once in the first half minute of quiet, which is no part of staying idle. */
+const SETTLE_MS = 30_000;
+const [LAUNCHES, IDLE_MS] = [7, 20_000];
 const { makeFolder, launch, close } = await prepareDesktop();
 
 function makeProject(fileCount: number) {

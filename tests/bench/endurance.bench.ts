@@ -14,7 +14,7 @@ import {
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
+import { getHeapCodeStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import fc from 'fast-check';
 import { installPath } from '../../electron/config/install.ts';
@@ -77,11 +77,14 @@ async function runManyTurns() {
     await sleep(300);
     collectGarbage();
     const { heapUsed, rss } = process.memoryUsage();
+    const { code_and_metadata_size: machineCode, bytecode_and_metadata_size: bytecode } =
+      getHeapCodeStatistics();
+    const megabytes = (bytes: number) => `${(bytes / 2 ** 20).toFixed(1)} MB`;
     const children =
       spawnSync('pgrep', ['-P', String(process.pid)], { encoding: 'utf8' }).stdout.split('\n').length - 1;
     const handles = readdirSync('/proc/self/fd').length;
     console.log(
-      `${turn + 1} turns: heap ${(heapUsed / 2 ** 20).toFixed(1)} MB, resident ${(rss / 2 ** 20).toFixed(0)} MB, ${handles} handles, ${children} children`,
+      `${turn + 1} turns: heap ${megabytes(heapUsed - machineCode - bytecode)} and ${megabytes(machineCode + bytecode)} of compiled code, resident ${megabytes(rss)}, ${handles} handles, ${children} children`,
     );
   }
   await close();

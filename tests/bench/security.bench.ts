@@ -1,7 +1,7 @@
 // Times a cold `lathe scan` against Bandit on one folder of Python, and the scan of one edit once the workers are warm.
 // Usage: npm run bench -- security FOLDER BANDIT [FILE[:FUNCTION]...]
 // BANDIT is the path of its executable. It needs GNU time. Each FILE in turn gains an unsafe function, in memory.
-// A FUNCTION is changed too, which has its callers scanned.
+// A FUNCTION in it is changed too, which has its callers scanned.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
