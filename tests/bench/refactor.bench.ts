@@ -134,7 +134,10 @@ async function measureKind(kind: string) {
       counts.offered++;
       if (result.verdict === 'mechanical') counts.verified++;
       else {
-        const reasons = result.uncertain.slice(-3).map(({ reason }) => reason);
+        const reasons = result.uncertain
+          .map(({ reason }) => reason)
+          .filter((reason) => !reason.includes('follows a move'))
+          .slice(-3);
         console.log(`  not verified: ${result.summary}: ${reasons.join('; ')}`);
         countCause(reasons.at(-1));
       }

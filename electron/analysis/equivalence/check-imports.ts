@@ -185,20 +185,33 @@ function judgeNewEntry(comparison: Comparison, entry: Entry): Objection | undefi
   return fault ? unknown(`${imported.module}: ${fault}`) : undefined;
 }
 
+function describeUnexplained(
+  comparison: Comparison,
+  { statement: { file }, imported, exported, local }: Entry,
+): Objection {
+  const followsRejected = [...comparison.rejected.pairs]
+    .filter(hasNewPath)
+    .flatMap(({ before, after }) => [before, after])
+    .some(
+      (each) =>
+        each.file === file &&
+        listReferences(each).some(({ binding }) => binding !== NONE && binding === imported?.binding),
+    );
+  if (followsRejected) return unknown('this import follows a move that is not verified');
+  const verb = file.view === comparison.before ? 'removed' : 'added';
+  return logic(`${exported ? 'export' : 'import'} of ${local ?? imported?.module} ${verb}`);
+}
+
 function checkFile(comparison: Comparison, file: SourceFile): void {
   const isOld = file.view === comparison.before;
   let used: Set<number> | undefined;
   for (const entry of file.entries) {
     const partner = comparison.entryPairs.get(entry);
     if (partner && (isOld || spellEntry(partner) === spellEntry(entry))) continue;
-    const name = entry.local ?? entry.imported?.module;
     const isFine =
       partner ??
       (!isOnlyAltered(comparison, entry) &&
         isExplained(comparison, entry, (used ??= listUsedBindings(comparison, file))));
-    const unexplained = logic(
-      `${entry.exported ? 'export' : 'import'} of ${name} ${isOld ? 'removed' : 'added'}`,
-    );
     const fallen =
       partner &&
       listTargets(partner)
@@ -206,7 +219,7 @@ function checkFile(comparison: Comparison, file: SourceFile): void {
         .find(Boolean);
     const objection = isFine
       ? (fallen ?? (isOld ? undefined : judgeNewEntry(comparison, entry)))
-      : unexplained;
+      : describeUnexplained(comparison, entry);
     if (!objection) continue;
     for (const rejected of partner ? [entry, partner] : [entry]) comparison.rejected.entries.add(rejected);
     report(comparison, objection, file, entry.node.startIndex);

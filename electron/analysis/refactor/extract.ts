@@ -24,6 +24,9 @@ const MIN_LINES = 6;
 /** A handler around the run could see its variables half written. */
 const GUARDED = /^(try|with|synchronized)_/;
 
+const NEVER_RETURNS =
+  /^((panic|unreachable|todo|unimplemented)!|(std::)?process(::|\.)exit\(|while \(true\)|(for|loop) \{)/;
+
 interface Subject {
   file: SourceFile;
   rules: RefactorRules;
@@ -122,12 +125,26 @@ function traceVariable(subject: Subject, run: Run, index: number, flow: Flow): b
   return type !== undefined || file.rules.naming.dynamic === true;
 }
 
-function findRun(
-  { body, shape, rules }: Subject,
-  line: number,
-  endLine: number,
-  returns: boolean,
-): Run | undefined {
+/** A compiler knows that nothing runs after such a statement, and would not know it of a call. */
+function neverCompletes(node: SyntaxNode | null, subject: Subject): boolean {
+  const { isRaising } = subject.file.rules.naming;
+  if (!node) return false;
+  if (isRaising(node) || NEVER_RETURNS.test(node.text.slice(0, 40))) return true;
+  if (/switch|match/.test(node.type))
+    return holds(node, (part) => part !== node && neverCompletes(part, subject));
+  const alternative = node.childForFieldName('alternative');
+  if (alternative)
+    return [node.childForFieldName('consequence'), alternative].every((branch) =>
+      neverCompletes(branch, subject),
+    );
+  const isWrapper =
+    subject.shape.roles[node.type] === 'block' ||
+    /^(else_clause|expression_statement|statement_list)$/.test(node.type);
+  return isWrapper && neverCompletes(node.lastNamedChild, subject);
+}
+
+function findRun(subject: Subject, line: number, endLine: number, returns: boolean): Run | undefined {
+  const { body, shape, rules } = subject;
   let found: Run | undefined;
   body.walk((block) => {
     if (found || block.line > line || block.endLine < endLine) return false;
@@ -151,6 +168,7 @@ function findRun(
   });
   const isPinned = (node: SyntaxNode): boolean =>
     rules.extract.isPinned(node) || shape.roles[node.type] === 'await';
+  if (!returns && neverCompletes(found?.statements.at(-1) ?? null, subject)) return undefined;
   return found?.statements.some((statement) => holds(statement, isPinned)) ? undefined : found;
 }
 

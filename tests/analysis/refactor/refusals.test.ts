@@ -235,6 +235,10 @@ test.each([
     'a variable may have no value',
     `def f(n):\n    if n:\n        m = 1\n${steps(3, '    yield')}${steps(14, '    if n: g(m)')}`,
   ],
+  [
+    'the run always throws',
+    `def f(n):\n    if n:\n        raise E(\n${steps(8, '            n,')}        )\n${steps(4, '    yield')}`,
+  ],
   ['it reads its own variables by name', `def f(n):\n${steps(14, '    g(n)')}    return locals()\n`],
 ])('nothing is extracted where %s', async (_, code) => {
   const { extractions, skipped } = await openFiles({ 'a.py': code }).split(12);

@@ -156,7 +156,7 @@ export const layout: LayoutRules = {
     discovery:
       /\b(iter_modules|walk_packages|import_module|__import__|spec_from_file_location|run_path|listdir|scandir|r?glob|iterdir)\(/g,
     ownFolder:
-      /\b__path__|\bimport_module\(.*__(name|package)__|^(?=[^]*__file__)[^]*([*"']\.py\b|import_module|__import__|spec_from_file|run_path|iter_modules)/,
+      /(?<![\w."'])__path__|\bimport_module\(.*__(name|package)__|^(?=[^]*(?<![."'])__file__)[^]*([*"']\.py\b|import_module|__import__|spec_from_file|run_path|iter_modules)/,
     describeReplacing: (stem, names) =>
       new RegExp(
         String.raw`\b${stem}(\.(${names.join('|')})(\s*=[^=]|["'])|,\s*["'](${names.join('|')})["'])`,
