@@ -51,7 +51,10 @@ export function spanWithComments(node: SyntaxNode): Span {
   }
   const next = siblings[index + 1];
   const last = next?.isComment && next.line === node.endLine ? next : node;
-  return { start: first.startIndex, end: last.startIndex + last.text.trimEnd().length };
+  // Where semicolons are left out, one that opens a line guards the statement after it, and stays with that.
+  const isGuard = /\n\s*;$/.test(node.text) && next?.line === node.endLine && !next.isComment;
+  const text = isGuard ? node.text.slice(0, -1) : last.text;
+  return { start: first.startIndex, end: last.startIndex + text.trimEnd().length };
 }
 
 /** The largest node that starts where a definition does and ends with it. */

@@ -1,7 +1,7 @@
 /** Turns runs of statements into functions, where nothing but plain values passes in and out. */
 import { findReflection } from '../equivalence/mentions.ts';
 import type { SourceFile } from '../equivalence/source-file.ts';
-import { findAncestor, holds } from '../languages/equivalence-rules.ts';
+import { findAncestor, holds, nextToken } from '../languages/equivalence-rules.ts';
 import { findReferencesIn, NONE, type Binding, type Definition, type Reference } from '../languages/facts.ts';
 import { languageOf } from '../languages/index.ts';
 import type { Language, ShapeRules } from '../languages/language.ts';
@@ -209,9 +209,14 @@ function writeExtraction(subject: Subject, run: Run, extracted: Extracted): Text
   const helper = lines.filter(Boolean).join('\n');
   // Above, so that it exists by the time that code at the top level runs.
   const { start } = spanWithComments(neighbour);
+  // In JavaScript a call, unlike a block, would run on into a statement that opens with a bracket.
+  const next = nextToken(run.statements.at(-1) ?? body);
+  const isOpen =
+    file.rules.naming.dynamic && !file.rules.naming.keywords && /^[([`/+<-]/.test(next?.text ?? '');
+  const isGuarded = written.call.endsWith(';') || source.text.slice(run.end, next?.startIndex).includes(';');
   return [
     { start, end: start, text: helper + rules.move.gap + outer },
-    { start: run.start, end: run.end, text: written.call },
+    { start: run.start, end: run.end, text: written.call + (isOpen && !isGuarded ? ';' : '') },
   ];
 }
 

@@ -245,3 +245,13 @@ test.each([
   expect(extractions).toEqual([]);
   expect(skipped).toMatchObject([{ function: 'f' }]);
 });
+
+test.each([
+  ['a guarding semicolon', `${steps(8, '  g(n)')}  ;`],
+  ['a block', `  if (n) {\n${steps(6, '    g(n)')}  }\n  `],
+])('after %s, an extracted call does not run on into the next statement', async (_, run) => {
+  const rest = `(async () => {\n${steps(4, '    await this.g()')}  })()\n`;
+  const { files, split } = openFiles({ 'a.mjs': `export function f(n) {\n${run}${rest}}\n` });
+  expect((await split(12)).extractions).toHaveLength(1);
+  expect(files['a.mjs']).toMatch(/fStep\(n\)\s*;\s*\(async/);
+});
