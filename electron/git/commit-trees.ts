@@ -1,11 +1,9 @@
 /** Commits whole trees one after another, through an index of its own, so that a failure leaves no trace. */
-import { cp, mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import path from 'node:path';
+import { writeFile } from 'node:fs/promises';
 import { describeError, LatheError } from '../../shared/errors.ts';
-import { isAbsence } from '../files/read.ts';
 import { commitIndex, listCommitFiles, restoreSnapshot, takeSnapshot } from './commit-together.ts';
-import { findGitFiles, type Repository } from './repository.ts';
+import { withOwnIndex, writeWorkTree } from './own-index.ts';
+import type { Repository } from './repository.ts';
 import { requireOutput, writeGit, type GitOptions } from './run.ts';
 
 export interface TreeEdit {
@@ -17,41 +15,6 @@ export interface TreeEdit {
 export interface PlannedCommit {
   tree: string;
   message: string;
-}
-
-type Git = (args: string[], input?: string | Buffer) => Promise<string>;
-
-async function withOwnIndex<Result>(
-  top: string,
-  options: GitOptions,
-  work: (git: Git, own: GitOptions, file: string) => Promise<Result>,
-): Promise<Result> {
-  const folder = await mkdtemp(path.join(tmpdir(), 'lathe-index-'));
-  const file = path.join(folder, 'index');
-  const own = { ...options, env: { ...options.env, GIT_INDEX_FILE: file } };
-  try {
-    // Starting from the real index keeps what is tracked although ignored, and what a sparse checkout leaves out.
-    const [real = ''] = await findGitFiles(top, ['index']);
-    // Its time must stay too: git compares it with a file's to know whether an edit could have gone unnoticed.
-    await cp(real, file, { preserveTimestamps: true }).catch((error: unknown) => {
-      if (!isAbsence(error)) throw error;
-    });
-    return await work(
-      async (args, input) => requireOutput(await writeGit(top, args, { ...own, input })).trim(),
-      own,
-      file,
-    );
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
-}
-
-/** The tree that staging everything would give. */
-export function writeWorkTree(top: string, options: GitOptions): Promise<string> {
-  return withOwnIndex(top, options, async (git) => {
-    await git(['add', '--all']);
-    return git(['write-tree']);
-  });
 }
 
 export function writeEditedTree(

@@ -1,13 +1,14 @@
 /** Works out what bringing a worktree's files into another checkout would do. Neither is changed. */
 import { lstatSync, readlinkSync } from 'node:fs';
-import { copyFile, mkdtemp, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { describeError, errorCode, LatheError } from '../../shared/errors.ts';
 import type { FileChange } from '../contracts/change-set.ts';
 import { readBytes } from '../files/read.ts';
 import { resolveRealPath } from '../files/workspace.ts';
-import { findGitFiles, splitAtNul } from './repository.ts';
+import { writeWorkTree } from './own-index.ts';
+import { splitAtNul } from './repository.ts';
 import { readGit, requireOutput } from './run.ts';
 import { FileMode } from './trees.ts';
 
@@ -30,17 +31,6 @@ interface Sides {
   /** The commit or tree that both have in common. */
   base: string;
   scratch: string;
-}
-
-async function writeTree({ worktree, scratch }: Sides): Promise<string> {
-  const [index = ''] = await findGitFiles(worktree, ['index']);
-  const env = { GIT_INDEX_FILE: path.join(scratch, 'index') };
-  const { atime, mtime } = await stat(index);
-  await copyFile(index, env.GIT_INDEX_FILE);
-  // Git looks again at files that are as new as the index, and would take them for unchanged in a newer one.
-  await utimes(env.GIT_INDEX_FILE, atime, mtime);
-  requireOutput(await readGit(worktree, ['add', '--all'], { env }));
-  return requireOutput(await readGit(worktree, ['write-tree'], { env })).trim();
 }
 
 async function mergeLines(scratch: string, sides: Buffer[]): Promise<{ bytes?: Buffer; isClean: boolean }> {
@@ -122,7 +112,11 @@ async function planFile(plan: MergePlan, name: string, modes: string[], sides: S
 export async function planMerge(given: Omit<Sides, 'scratch'>): Promise<MergePlan> {
   const sides = { ...given, scratch: await mkdtemp(path.join(tmpdir(), 'lathe-merge-')) };
   try {
-    const plan: MergePlan = { tree: await writeTree(sides), files: [], conflicts: [] };
+    const plan: MergePlan = {
+      tree: await writeWorkTree(sides.worktree, {}, readGit),
+      files: [],
+      conflicts: [],
+    };
     const args = ['diff-tree', '-r', '-z', '--raw', '--no-renames', sides.base, plan.tree];
     const records = splitAtNul(requireOutput(await readGit(sides.worktree, args)));
     for (let index = 0; index < records.length; index += 2) {

@@ -6,13 +6,8 @@ import { limitRows, plural } from '../../../shared/text.ts';
 import { describeOperation, summarise, toVerification } from '../../analysis/diff/summary.ts';
 import type { ActionProposal, ToolResult } from '../../contracts/tool.ts';
 import { rewriteText } from '../../files/text.ts';
-import {
-  commitTrees,
-  writeEditedTree,
-  writeWorkTree,
-  type PlannedCommit,
-  type TreeEdit,
-} from '../../git/commit-trees.ts';
+import { commitTrees, writeEditedTree, type PlannedCommit, type TreeEdit } from '../../git/commit-trees.ts';
+import { writeWorkTree } from '../../git/own-index.ts';
 import { findUnfinishedOperation, type Repository } from '../../git/repository.ts';
 import type { GitOptions } from '../../git/run.ts';
 import { FileMode, readChanges, type TreeChange } from '../../git/trees.ts';
