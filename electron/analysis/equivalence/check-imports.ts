@@ -1,9 +1,11 @@
 /** Imports and exports may change only to follow code that moved or was renamed. */
-import { targetKey } from '../index/resolve/meanings.ts';
-import { NONE } from '../languages/facts.ts';
+import { engineOf } from '../index/resolve/engine.ts';
+import { targetKey, type Target } from '../index/resolve/meanings.ts';
+import { findInScope } from '../index/resolve/modules.ts';
+import { NONE, Space } from '../languages/facts.ts';
 import { logic, rejectSlot, report, unknown, type Comparison, type Objection } from './comparison.ts';
 import { identify, isImportedAnew, isNamedAnywhere, listTargets, spellEntry } from './entries.ts';
-import { findDeclared, isInReach, isOutside } from './meanings.ts';
+import { areSame, findDeclared, isInReach, isOutside } from './meanings.ts';
 import { listCodeWith } from './mentions.ts';
 import { hasNewPath, type FilePair, type StatementPair } from './pairing.ts';
 import { listReferences, type Entry, type SourceFile, type Statement } from './source-file.ts';
@@ -11,11 +13,13 @@ import { listReferences, type Entry, type SourceFile, type Statement } from './s
 /** The bindings that a statement needs and no link shows: one that it does not spell, or those that guard its imports. */
 function listUnlinked(comparison: Comparison, statement: Statement): number[] {
   const { file, node } = statement;
-  const { findUnspeltImport, readPlumbing } = file.rules.layout;
+  const { listUnseenNames, readPlumbing } = file.rules.layout;
   if (!comparison.pairOf.has(statement))
     return readPlumbing?.(node) === 'types' ? listReferences(statement).map(({ binding }) => binding) : [];
-  const unspelt = findUnspeltImport?.(node);
-  return unspelt ? [file.facts.bindings.findIndex(({ name, scope }) => scope === 0 && name === unspelt)] : [];
+  const unseen = listUnseenNames?.(node) ?? [];
+  return unseen.map((wanted) =>
+    file.facts.bindings.findIndex(({ name, scope }) => scope === 0 && name === wanted),
+  );
 }
 
 /** The bindings of a file that are named by the parts of statements that stay in the mechanical part. */
@@ -268,6 +272,26 @@ function checkGuards(comparison: Comparison, pair: StatementPair): void {
     rejectSlot(comparison, unknown(`${link.after.node.text} is imported only under a condition`), pair, link);
 }
 
+/** A name that no reference shows, such as one in an attribute, must still mean what it did. */
+function checkUnseenNames(comparison: Comparison, pair: StatementPair): void {
+  const { file, shape } = pair.after;
+  const lookUp = ({ view, path }: SourceFile, name: string): Target[] => {
+    const unit = engineOf(view).unitOf(path);
+    return unit ? findInScope(engineOf(view), unit, 0, name, Space.any).map(({ target }) => target) : [];
+  };
+  const isSuspect = (name: string): boolean =>
+    pair.moved || comparison.affected.has(name) || Boolean(comparison.unsettled.get(file)?.has(name));
+  const isTouched = comparison.affected.size > 0 || comparison.unsettled.has(file);
+  const lost = (isTouched ? file.rules.layout.listUnseenNames?.(pair.before.node) : undefined)?.find(
+    (name) => {
+      const old = isSuspect(name) ? lookUp(pair.before.file, name) : [];
+      return old.length > 0 && !areSame(comparison, old, lookUp(file, name));
+    },
+  );
+  if (lost)
+    report(comparison, unknown(`this may need ${lost}, which is no longer in view`), file, shape.start);
+}
+
 export function checkImports(comparison: Comparison): void {
   for (const file of comparison.files.flatMap(({ before, after }: FilePair) =>
     [before ?? [], after ?? []].flat(),
@@ -276,6 +300,7 @@ export function checkImports(comparison: Comparison): void {
   for (const pair of comparison.pairs) {
     if (pair.moved) checkStars(comparison, pair);
     checkGuards(comparison, pair);
+    checkUnseenNames(comparison, pair);
   }
   for (const [old, current] of comparison.findings.length === 0 ? comparison.entryPairs : []) {
     const { file } = current.statement;

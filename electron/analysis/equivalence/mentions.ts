@@ -162,7 +162,8 @@ function findInCode(
     const token =
       findReferenceAt(facts, index) === NONE && !isImported(index) && findToken(view, file, index);
     if (!token) return false;
-    const comment = findEnclosing(token, ({ isComment }) => isComment);
+    // The text of a Rust documentation comment is a comment inside the one that has its marks.
+    const comment = findEnclosing(token, ({ isComment, parent }) => isComment && !parent?.isComment);
     if (comment) return own === rules && !beside && own.form.readDirective(comment) !== undefined;
     const string = findEnclosing(token, own.naming.isString);
     if (!string)

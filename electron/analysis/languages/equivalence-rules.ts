@@ -78,8 +78,8 @@ export interface LayoutRules {
   importsImplicitly?: true;
   /** The methods that each trait of the language's library brings into view. */
   traitMethods?: ReadonlyMap<string, ReadonlySet<string>>;
-  /** The name of an import that this statement needs without spelling it. */
-  findUnspeltImport?(this: void, statement: SyntaxNode): string | undefined;
+  /** The top-level names that this statement may need although it has no reference to them. */
+  listUnseenNames?(this: void, statement: SyntaxNode): string[];
   /** True for a file whose compiler may drop an import that is used only for types. */
   dropsTypeImports?(this: void, file: string): boolean;
   refusesUnusedImports?: true;

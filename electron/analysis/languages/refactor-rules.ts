@@ -129,6 +129,8 @@ export interface Extracted {
 export interface ExtractRules {
   /** True for a node that means something else in another function. */
   isPinned(this: void, node: SyntaxNode): boolean;
+  /** True for a statement that is the value of its block. */
+  givesValue?(this: void, statement: SyntaxNode): boolean;
   /** True for a node that rules out extraction anywhere in its function. */
   spoils(this: void, node: SyntaxNode): boolean;
   /** The type of the variable declared at this token: empty if none is needed, undefined if it cannot be passed. */

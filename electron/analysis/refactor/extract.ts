@@ -152,14 +152,14 @@ function findRun(subject: Subject, line: number, endLine: number, returns: boole
       shape.roles[block.type] === 'block'
         ? block.namedChildren.filter((node) => node.line >= line && node.endLine <= endLine)
         : [];
-    const [first, last] = [statements[0], statements.at(-1)];
-    if (first?.line === line && last?.endLine === endLine && shape.roles[first.type] !== 'block')
+    const [first] = statements;
+    if (first?.line === line && statements.at(-1)?.endLine === endLine && shape.roles[first.type] !== 'block')
       found = {
         statements,
         block,
         returns,
         start: spanWithComments(first).start,
-        end: spanWithComments(last).end,
+        end: spanWithComments(statements.at(-1) ?? first).end,
       };
     return (
       !GUARDED.test(block.type) &&
@@ -168,7 +168,9 @@ function findRun(subject: Subject, line: number, endLine: number, returns: boole
   });
   const isPinned = (node: SyntaxNode): boolean =>
     rules.extract.isPinned(node) || shape.roles[node.type] === 'await';
-  if (!returns && neverCompletes(found?.statements.at(-1) ?? null, subject)) return undefined;
+  const last = found?.statements.at(-1);
+  if (!last || rules.extract.givesValue?.(last) || (!returns && neverCompletes(last, subject)))
+    return undefined;
   return found?.statements.some((statement) => holds(statement, isPinned)) ? undefined : found;
 }
 

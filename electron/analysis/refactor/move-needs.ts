@@ -3,7 +3,7 @@ import path from 'node:path';
 import { listImportedTraits, listOwnTraits, mayRelyOn } from '../equivalence/check-traits.ts';
 import { isOutside } from '../equivalence/meanings.ts';
 import { listCodeWith } from '../equivalence/mentions.ts';
-import { listReferences, type SourceFile, type Statement } from '../equivalence/source-file.ts';
+import type { SourceFile } from '../equivalence/source-file.ts';
 import { engineOf } from '../index/resolve/engine.ts';
 import { findSource, resolveImport } from '../index/resolve/modules.ts';
 import { resolverOf, type Target } from '../index/resolver.ts';
@@ -12,6 +12,7 @@ import type { Link } from '../languages/refactor-rules.ts';
 import { describePlace, refusal } from './code.ts';
 import { covers } from './draft.ts';
 import { findSpecifier, type Specifier } from './import-editor.ts';
+import { listReferencesOf } from './move-group.ts';
 import {
   addLink,
   connect,
@@ -65,28 +66,34 @@ export const importsFrom = (move: Move, user: SourceFile, imported: Import, file
 
 /** Whether the statements that leave the file, or else those that stay, need an import which they do not name. */
 function isNeededUnspelt(move: Move, file: SourceFile, imported: Import, leave: boolean): boolean {
-  const { findUnspeltImport, importsImplicitly } = file.rules.layout;
+  const { listUnseenNames, importsImplicitly } = file.rules.layout;
   const entry = file.entries.find((each) => each.imported === imported);
   const traits = importsImplicitly && entry ? listImportedTraits(entry) : [];
   return file.statements.some(
     (statement) =>
       isCarried(move, file.path, statement.node.startIndex) === leave &&
       (traits.some((trait) => mayRelyOn(statement, trait)) ||
-        (entry?.local !== undefined && findUnspeltImport?.(statement.node) === entry.local)),
+        (entry?.local !== undefined && listUnseenNames?.(statement.node).includes(entry.local))),
   );
 }
 
-/** A trait is in view in its own file with no import, and must be imported by whatever is now parted from it. */
-function supplyOwnTraits(move: Move): void {
+/** What is parted from a trait or from a name in its attributes must import it, although no reference says so. */
+function supplyUnseen(move: Move): void {
   const { source } = move;
-  for (const trait of source.rules.layout.importsImplicitly ? listOwnTraits(source) : []) {
-    const { target } = trait;
-    if (target.kind !== 'binding') continue;
-    const isParted = ({ node }: Statement): boolean =>
-      isCarried(move, source.path, node.startIndex) !== move.moved.has(target.binding);
-    const user = source.statements.find((statement) => isParted(statement) && mayRelyOn(statement, trait));
-    const [reference] = user ? listReferences(user) : [];
-    if (reference) connect(move, source.path, reference, target);
+  const { importsImplicitly, listUnseenNames } = source.rules.layout;
+  const traits = importsImplicitly ? listOwnTraits(source) : [];
+  for (const statement of source.statements) {
+    const unseen = listUnseenNames?.(statement.node) ?? [];
+    const named = source.facts.bindings.flatMap(({ name, scope, kind }, binding) =>
+      scope === 0 && kind !== 'import' && unseen.includes(name) ? binding : [],
+    );
+    const relied = traits.flatMap((trait) =>
+      trait.target.kind === 'binding' && mayRelyOn(statement, trait) ? trait.target.binding : [],
+    );
+    const [reference] = listReferencesOf(source, statement.node);
+    for (const binding of [...named, ...relied])
+      if (reference && isCarried(move, source.path, statement.node.startIndex) !== move.moved.has(binding))
+        connect(move, source.path, reference, { kind: 'binding', file: source.path, binding });
   }
 }
 
@@ -187,7 +194,7 @@ export function supplyMovedCode(move: Move): void {
     else if (bindings[binding]?.scope === 0) supplyBound(move, reference);
   }
   if (!move.takesFile) supplyUnnamed(move, stars);
-  supplyOwnTraits(move);
+  supplyUnseen(move);
   for (const statement of move.takesFile ? source.root.namedChildren : move.statements)
     for (const edit of rules.rebaseCode?.(statement, move) ?? []) draft.edit(source.path, edit);
 }

@@ -132,11 +132,11 @@ function readPlumbing(statement: SyntaxNode): 'offers' | 'whole' | undefined {
 }
 
 /** JSX may be compiled to calls of `React.createElement`. */
-const findUnspeltImport = (statement: SyntaxNode): string | undefined =>
+const listUnseenNames = (statement: SyntaxNode): string[] =>
   /^import (\* as )?React\b|^(const|var) React\b/m.test(statement.source.text) &&
   holds(statement, ({ type }) => type.startsWith('jsx_'))
-    ? 'React'
-    : undefined;
+    ? ['React']
+    : [];
 
 function describeSetting(statement: SyntaxNode, file: FileContext, host: ModuleHost): string {
   const { path: own, facts } = file;
@@ -162,7 +162,6 @@ function describeSetting(statement: SyntaxNode, file: FileContext, host: ModuleH
     (sees(SEES_ITS_FILE) || isFoundByPlace || PICKED_BY_NAME.test(own)) && own,
     VARIANT.exec(own)?.[0],
     isCastAside(statement),
-    findUnspeltImport(statement),
     (sees(SEES_ITS_FOLDER) || /\b(jest|vi)\.(do|un)?[mM]ock\(/.test(statement.text)) && path.dirname(own),
     readEffect(statement) === 'runs' && /\.(test|spec)\.\w+$/.test(own),
   ].join(' ');
@@ -176,7 +175,7 @@ export const layout: LayoutRules = {
   describeSetting,
   belongsToFile: usesOwnThis,
   readPlumbing,
-  findUnspeltImport,
+  listUnseenNames,
   dropsTypeImports: (file) => /\.[cm]?tsx?$/.test(file),
   readVisibility: (statement) =>
     statement.type === 'export_statement' ? (statement.childOfType('default') ? 2 : 1) : 0,

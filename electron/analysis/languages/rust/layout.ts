@@ -119,6 +119,19 @@ function describeSetting(statement: SyntaxNode, { path: file }: FileContext, hos
   ].join(' ');
 }
 
+/** A derive turns the arguments of its attributes into code, as in `#[arg(value_parser = parse)]`. */
+function listUnseenNames(statement: SyntaxNode): string[] {
+  const attributes = [listAttributes(statement)];
+  if (statement.text.includes('#['))
+    statement.walk(({ type, text }) => {
+      if (type === 'attribute_item') attributes.push(text);
+    });
+  const values = attributes
+    .join('\n')
+    .replace(/"(?:[^"\\]|\\[^])*"/g, (string) => (/^"[\w:]+"$/.test(string) ? string.slice(1, -1) : '""'));
+  return [...new Set(values.match(/(?<=[=(,&[]\s*)(?<!#\[|feature\s*=\s*)[a-zA-Z_]\w*\b(?!\s*=[^=])/g))];
+}
+
 function readAccess({ parent: item, field }: SyntaxNode): 'near' | undefined {
   const holder = item?.parent?.parent;
   const isOwn =
@@ -159,6 +172,7 @@ export const layout: LayoutRules = {
         ),
       ),
   readAccess,
+  listUnseenNames,
   listWidened: (added) =>
     added.type === 'visibility_modifier' ? [added.parent?.childForFieldName('name') ?? []].flat() : undefined,
   readVisibility(statement) {

@@ -64,6 +64,16 @@ function rebase(module: string, { source, host }: MoveSetting): string {
 
 const readAttributes = (item: SyntaxNode): string => listAttributes(item, '\n');
 
+/** An import is made when its item is. One that is declared once for each platform is always there. */
+function readCondition(item: SyntaxNode, name: string): string | undefined {
+  const twins = item.parent?.children.filter((other) => other.childForFieldName('name')?.text === name) ?? [];
+  return twins.length > 1
+    ? undefined
+    : readAttributes(item)
+        .match(/^#\[cfg\(.*\n/gm)
+        ?.join('');
+}
+
 function writeGroup(links: Link[]): string {
   const [{ module, flavour = '' }] = links as [Link];
   const names = links.map(({ name = 'self', local = '_' }) => {
@@ -125,9 +135,7 @@ const move: MoveRules = {
       module: spellPath(file, host),
       name,
       local: name,
-      flavour: readAttributes(statement)
-        .match(/^#\[cfg\(.*\n/gm)
-        ?.join(''),
+      flavour: readCondition(statement, name),
     },
   }),
   qualify: (_user, { file }, { host }) => ({ prefix: `${spellPath(file, host)}::` }),
@@ -173,14 +181,9 @@ const extract: ExtractRules = {
   isPinned: (node) =>
     /^(self|try_expression|return_expression|use_declaration|attribute_item|\?|return|break|continue)$|_item$/.test(
       node.type,
-    ) ||
-    node.text === 'Self' ||
-    // The last expression of a block is its value.
-    (node.parent?.type === 'block' &&
-      node.parent.lastNamedChild === node &&
-      !node.text.endsWith(';') &&
-      node.parent.field === 'body' &&
-      node.parent.parent?.type === 'function_item'),
+    ) || node.text === 'Self',
+  givesValue: (node) =>
+    node.parent?.lastNamedChild === node && !node.text.endsWith(';') && !/^(for|while)\b/.test(node.text),
   spoils: ({ type }) => /^(type_parameters|use_declaration|unsafe|macro_definition|const)$/.test(type),
   readType(name) {
     const type = name.field === 'pattern' ? name.parent?.childForFieldName('type')?.text : undefined;
