@@ -30,12 +30,16 @@ import {
   readMapping,
   type CallSite,
 } from './values/keyword-calls.ts';
-import { keyOfPlace } from './values/reads.ts';
+import { keyOfPlace, listReads } from './values/reads.ts';
 
 /** Built-in functions that pass no keyword on. */
 const keepsKeywords = (callee: Reference | undefined): boolean =>
   callee?.form === 'name' &&
   /^(open|print|sorted|min|max|int|str|round|enumerate|zip|sum)$/.test(callee.name);
+
+/** A mock is asked how it was called with the keywords of the real function. */
+const asksMock = (callee: Reference | undefined): boolean =>
+  /^(assert_(called|awaited|any_)\w+|call)$/.test(callee?.name ?? '');
 
 /** The function that has this parameter, and for a constructor also its class. */
 function listOwners(parameter: Declared): Declared[] {
@@ -73,7 +77,7 @@ function findStrayKeyword(
       return true;
     const isNamesake =
       definition?.kind === 'method' && callee?.name === definition.name && callee.name !== '__init__';
-    if (isNamesake && !isOutside(meaning)) return true;
+    if (isNamesake ? !isOutside(meaning) : asksMock(callee)) return true;
     if (owners.some((own) => own.binding.name === callee?.name) && meaning.targets.length === 0) return true;
     return (
       isOpen &&
@@ -239,6 +243,10 @@ function findLaggard(
   });
   if (guess)
     return `the call at ${locate(view, guess.pair.before.file.path, guess.link.before.start)} may reach another function`;
+  const recorder =
+    keywords.length > 0 &&
+    findReflection(view, listCodeWith(view, definition.name, rules), /\.(call_args|mock_calls)/g);
+  if (recorder) return `${recorder} may read the keyword from a mock`;
   if (keywords.length === 0 || definition.kind !== 'method') return undefined;
   // A constructor is chosen by its class. Only a class that is handed about can be swapped for another.
   const isByName = ({ pair, before: index }: Rename['uses'][number]): boolean => {
@@ -253,6 +261,9 @@ function findLaggard(
   };
   if (definition.name === '__init__' && keywords.every(isByName) && !listCallers(view, before, rules).isOpen)
     return undefined;
+  const renamed = new Set(
+    [...renames.values()].map(({ before: { file, binding } }) => `${file}#${binding.scope}`),
+  );
   for (const file of listCodeWith(view, definition.name, rules)) {
     const facts = view.facts(file);
     const other = facts?.bindings.find(
@@ -263,6 +274,17 @@ function findLaggard(
         facts.definitions[facts.scopes[scope]?.definition ?? NONE]?.name === definition.name,
     );
     if (other) return `the method at ${locate(view, file, other.offset)} keeps the old name`;
+    const gatherer = facts?.bindings.findIndex(
+      ({ kind, scope, offset }) =>
+        kind === 'parameter' &&
+        view.text(file)?.startsWith('**', offset - 2) &&
+        facts.definitions[facts.scopes[scope]?.definition ?? NONE]?.name === definition.name &&
+        !renamed.has(`${file}#${scope}`),
+    );
+    const mapping = facts && definition.name !== '__init__' && declareBinding(file, facts, gatherer ?? NONE);
+    const reads = mapping ? listReads(view, mapping, rules).reads : [];
+    const read = reads.find(({ node }) => node.parent?.type !== 'dictionary_splat');
+    if (read) return `${locate(view, file, read.node.startIndex)} may find the keyword in a mapping`;
   }
   return undefined;
 }

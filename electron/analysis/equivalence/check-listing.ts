@@ -8,11 +8,13 @@ import { findReflection, findToken, listCode } from './mentions.ts';
 import { judgeReach, track, type Tracked } from './receivers.ts';
 import { followClasses } from './values/follow-definition.ts';
 import type { Flow, Visit } from './values/follow-value.ts';
+import { listReads } from './values/reads.ts';
 
 export const isInLiteral = (view: ProjectView, { file, binding }: Declared): boolean =>
   findToken(view, file, binding.offset)?.parent?.parent?.type === 'object';
 
-const LISTS_INHERITED = /(?<=\bfor ?\([\w ]+ )in\b/g;
+const LISTS_INHERITED =
+  /(?<=\bfor ?\([\w ]+ )in\b|(?<=\bObject\.)(keys|entries)\((?=Object\.getPrototypeOf|[\w.]+\.__proto__)/g;
 const LISTS_OWN = /(?<=\bfor ?\([\w ]+ )in\b|(?<=\bObject\.)(keys|entries)\(/g;
 
 /** Options, handlers and the like are objects whose keys a library reads, so a literal must stay in sight. */
@@ -57,7 +59,11 @@ export function checkListing(
   if (!rules.naming.dynamic || rules.naming.keywords || !isMember(method) || binding.name.startsWith('#'))
     return undefined;
   const isLiteral = isInLiteral(view, method);
-  const isOwn = isLiteral || findToken(view, file, binding.offset)?.parent?.type.endsWith('field_definition');
+  const isOwn =
+    isLiteral ||
+    findToken(view, file, binding.offset)?.parent?.type.endsWith('field_definition') === true ||
+    // As in `this.total = this.total.bind(this)`.
+    listReads(view, method, rules).writes.some(({ node }) => node.text.startsWith('this.'));
   if (!isOwn && !facts.scopes[binding.scope]?.owner) return undefined;
   const classes = listOwners(view, method, rules);
   const flow = followClasses(view, classes, rules);

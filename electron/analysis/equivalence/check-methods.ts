@@ -11,10 +11,11 @@ import { NONE, Space, type Facts, type Value } from '../languages/facts.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
 import { listFollowed, locate, type Comparison, type Declared, type Rename } from './comparison.ts';
 import { findPryingDecorator } from './decorators.ts';
-import { listKin, type Kin } from './kin.ts';
+import { classOf, hasMetaclass, listAncestry, listKin, type Kin } from './kin.ts';
 import { findDeclared, isMember, isOutside, readMeaning, type Meaning } from './meanings.ts';
 import { findMemberLookup } from './member-lookups.ts';
-import { findReflection, listCode, listCodeWith, listOccurrences, stemOf } from './mentions.ts';
+import { findReflection, findToken, listCode, listCodeWith, listOccurrences, stemOf } from './mentions.ts';
+import { isInstanceOf } from './values/instances.ts';
 
 /** Whether a receiver is known by how it was made, and not by a declared type that a look-alike could satisfy. */
 function isExact(facts: Facts, value: Value | undefined, depth = 0): boolean {
@@ -106,6 +107,12 @@ function checkBystanders(
   const unplaced = bystanders.find((meaning) => meaning.confidence < 0.9 || isForwarded(view, meaning));
   if (unplaced)
     return `the receiver of ${unplaced.reference.name} at ${placeOf(view, unplaced)} is not known`;
+  // A protocol asks for its members by name, and a class whose base is a parameter may be mixed into any other.
+  const stranger = declarations.find((meaning) => {
+    const { foreignBases } = listAncestry(view, [[meaning.file, ownerOf(meaning)]]);
+    return rules.naming.dynamic && foreignBases.some((base) => /\.Protocol$|^of unknown/.test(base));
+  });
+  if (stranger) return `the type at ${placeOf(view, stranger)} may describe or extend its own`;
   const [other] = declarations;
   if (!other) return undefined;
   const mixin = findReflection(
@@ -164,9 +171,26 @@ function checkOutsiders(
     .map((type) => findPryingDecorator(view, type, rules, 'members'))
     .find(Boolean);
   if (decorator) return `the decorator ${decorator} of its type may look for it`;
-  const guess = uses.find(({ isGuess }) => isGuess);
-  const guessed = new Set(uses.flatMap(({ isGuess, pair }) => (isGuess ? pair.before.file.path : [])));
-  // An interceptor counts beside a guess, or in a class that the guess's file names.
+  if (kin.declared.some((type) => hasMetaclass(view, classOf(type))))
+    return 'the metaclass of its type is given its name';
+  const isOwn = ({ pair, before: index }: Rename['uses'][number]): boolean => {
+    const { path: file, facts } = pair.before.file;
+    const token = findToken(view, file, facts.references[index]?.offset ?? 0);
+    const member = token && rules.passing?.findExpression(token);
+    const node = member && rules.passing?.readName(member)?.of;
+    return node !== undefined && isInstanceOf(view, { file, node }, kin.classes, rules);
+  };
+  const guess = uses.find((use) => use.isGuess && !isOwn(use));
+  // What stands in for an object passes for its declared type.
+  const loose = uses.filter(({ isGuess, pair, before: index }) => {
+    const { facts } = pair.before.file;
+    const reference = facts.references[index];
+    return (
+      isGuess || (naming.dynamic && reference?.use !== 'declare' && !isExact(facts, reference?.receiver))
+    );
+  });
+  const guessed = new Set(loose.map(({ pair }) => pair.before.file.path));
+  // An interceptor counts beside such a use, or in a class that its file names.
   const isBeside = ({ startIndex }: SyntaxNode, file: string): boolean => {
     const owner = view
       .facts(file)
@@ -176,10 +200,11 @@ function checkOutsiders(
       listCodeWith(view, owner?.name ?? stemOf(file), rules).some((user) => guessed.has(user))
     );
   };
+  const [first] = loose;
   const interceptor =
-    guess && findReflection(view, listCode(view, rules), naming.reflection.interceptor, isBeside);
+    first && findReflection(view, listCode(view, rules), naming.reflection.interceptor, isBeside);
   if (interceptor)
-    return `the receiver at ${locate(view, guess.pair.before.file.path, guess.link.before.start)} is not known, and ${interceptor} sees the names that it is asked for`;
+    return `the receiver at ${locate(view, first.pair.before.file.path, first.link.before.start)} is not known, and ${interceptor} sees the names that it is asked for`;
   const foreign =
     guess &&
     (naming.builtinMembers.has(before.binding.name)
@@ -189,6 +214,21 @@ function checkOutsiders(
     foreign &&
     `the receiver at ${locate(view, guess.pair.before.file.path, guess.link.before.start)} is not known, and could come from ${foreign}`
   );
+}
+
+/** As in `SimpleNamespace(total=…)`, which makes an object that can stand in for another. */
+function findMakingKeyword(view: ProjectView, names: string[], rules: EquivalenceRules): string | undefined {
+  for (const { file, facts, index } of rules.naming.keywords
+    ? names.flatMap((name) => listOccurrences(view, name, rules))
+    : []) {
+    const { form, receiver, offset = 0 } = facts.references[index] ?? {};
+    const callee = receiver?.kind === 'reference' ? facts.references[receiver.reference]?.name : undefined;
+    const isMaker =
+      /(Namespace|Mock)$|^(multiple|configure_mock|create_autospec)$/.test(callee ?? '') ||
+      (callee === 'dict' && /\btype\([^()]+,/.test(view.text(file) ?? ''));
+    if (form === 'keyword' && isMaker) return locate(view, file, offset);
+  }
+  return undefined;
 }
 
 export function checkMethod(
@@ -206,6 +246,8 @@ export function checkMethod(
   const sealed = isSealed(view, before, rules);
   const lookup = !(naming.compiled && sealed) && findMemberLookup(view, before, after.binding.name, rules);
   if (lookup) return lookup;
+  const maker = findMakingKeyword(view, [before.binding.name, after.binding.name], rules);
+  if (maker) return `the keyword at ${maker} may make a member of that name`;
   return (
     (sealed ? undefined : checkOutsiders(view, rename, kin, near, rules)) ??
     checkBystanders(comparison, rename, kin, rules)

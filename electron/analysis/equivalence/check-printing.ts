@@ -4,19 +4,24 @@ import { findAncestor, type EquivalenceRules } from '../languages/equivalence-ru
 import type { SyntaxNode } from '../languages/syntax.ts';
 import { locate, type Declared } from './comparison.ts';
 import { classOf, declareClass, listKin, type Class } from './kin.ts';
+import { findDeclared } from './meanings.ts';
 import { findReflection, findToken, listCode, listCodeWith, stemOf } from './mentions.ts';
 import {
   describeShowing,
   isFarError,
+  isInErrorMessage,
   listNear,
   listReaders,
   placeOf,
   readClassTexts,
   type Named,
 } from './named.ts';
-import { judgeReach } from './receivers.ts';
+import { isSure, judgeReach } from './receivers.ts';
+import { listCallees, listResults, readMeaningAt } from './values/callees.ts';
 import { followClasses } from './values/follow-definition.ts';
 import type { Visit } from './values/follow-value.ts';
+import { listOrigins } from './values/origins.ts';
+import type { Place } from './values/reads.ts';
 
 /** What the call or the expression that shows a value looks like. */
 function spellShowing({ use, node }: Visit): string {
@@ -29,7 +34,9 @@ function showsName({ rules, showing }: Named, visit: Visit): boolean {
   const { use, form, depth, isShown } = visit;
   const isAsked = use.kind === 'member' && depth === 0 && /^(toString|__repr__|__str__)$/.test(use.name);
   if (!isShown && !(isAsked && !(rules.naming.dynamic && !rules.naming.keywords))) return false;
-  if (!showing.isMeant && (visit.isGuess || depth === 'any')) return false;
+  // The default text of a function or an object, which mostly has its address, counts only where it is surely made.
+  const isDefault = form === 'function' || (form === 'instance' && !showing.isMeant && showing.by?.test(''));
+  if (isDefault && (visit.isGuess || depth === 'any')) return false;
   // A Python collection shows its items by their `repr`.
   const spelling = depth !== 0 && rules.naming.keywords ? 'repr' : spellShowing(visit);
   return form !== 'instance' || showing.by?.test(spelling) === true;
@@ -53,13 +60,13 @@ export function findPrinter(
     ? listCode(view, rules)
     : [...new Set([...listNear(view, declared, rules), ...listCodeWith(view, stemOf(declared.file), rules)])];
   const pattern = declaration && rules.naming.describePrinters?.(declaration, readClassTexts(view, kin));
-  const place = findReflection(view, files, pattern, (token, file) => {
+  const readers = rules.naming.keywords ? listReaders(view, declared, rules) : [];
+  const place = findReflection(view, [...new Set([...files, ...readers])], pattern, (token, file) => {
     const node = findPrinted(token, rules);
+    if (!node || !named) return files.includes(file) || /^(exc_info|return_exceptions|def)$/.test(token.text);
     return (
-      !node ||
-      !named ||
-      (judgeReach(view, named.tracked, { file, node }, 'instance', rules) !== undefined &&
-        !isFarError(named, { file, node }))
+      judgeReach(view, named.tracked, { file, node }, 'instance', rules) !== undefined &&
+      !isFarError(named, { file, node })
     );
   });
   return place && `${place} may print its name`;
@@ -108,8 +115,65 @@ export const findShowing = (named: Named): Visit | undefined =>
   named.tracked.flow.visits.find(
     (visit) =>
       showsName(named, visit) &&
-      (named.near.has(visit.file) || !findAncestor(visit.node, named.rules.naming.isRaising)),
+      (named.near.has(visit.file) || isSure(visit) || !isInErrorMessage(visit.node, named.rules)),
   );
+
+const PLAIN_EXPRESSION =
+  /^(string|template_string|number|true|false|null|undefined|(binary|unary|update)_expression)$/;
+const PLAIN_MEMBER =
+  /^process\.[\w.]+$|^req(uest)?\.(body|params|query|headers)\b[\w.]*$|\.(length|message|stack|name|method|url)$/;
+const PLAIN_CALL =
+  /^(String|Number|JSON\.stringify|Math\.\w+|Date\.now)$|\.(join|to(Fixed|\w*String|\w+Case))$/;
+
+function isCaught(view: ProjectView, { file, node }: Place): boolean {
+  const declared =
+    node.type === 'identifier' && findDeclared(view, readMeaningAt(view, file, node)?.targets[0]);
+  return Boolean(
+    declared && findToken(view, declared.file, declared.binding.offset)?.parent?.type === 'catch_clause',
+  );
+}
+
+/** False for a JavaScript expression that gives a number, a string or the like. */
+function couldHoldObject(named: Named, place: Place, depth = 0): boolean {
+  const { view, rules, tracked } = named;
+  return listOrigins(view, place, rules).some(({ file, node }) => {
+    if (PLAIN_EXPRESSION.test(node.type) || PLAIN_MEMBER.test(node.text)) return false;
+    if (isCaught(view, { file, node }))
+      return tracked.hasForeignBase || tracked.flow.visits.some(({ use }) => use.kind === 'raised');
+    const call = rules.passing?.readCall(node);
+    if (call && PLAIN_CALL.test(call.spelling)) return false;
+    const { reach, callees = [] } =
+      call?.node.type === 'call_expression' ? listCallees(view, file, call, rules) : {};
+    if (reach !== 'complete' || depth > 2) return true;
+    return callees.some(({ file: home, definition }) => {
+      const results = listResults(view, home, definition, rules);
+      return results?.some((result) => couldHoldObject(named, result, depth + 1)) ?? true;
+    });
+  });
+}
+
+/** What is out of sight may be whatever is printed: in JavaScript any instance, and in Python a class. */
+function findConsole(named: Named): string | undefined {
+  const { view, rules, declared, tracked } = named;
+  const { passing, naming } = rules;
+  if (!passing || !tracked.flow.lost.has(naming.keywords ? 'class' : 'instance')) return undefined;
+  const couldShow = (place: Place): boolean =>
+    naming.keywords
+      ? place.node.type === 'identifier' && judgeReach(view, tracked, place, 'class', rules) !== undefined
+      : couldHoldObject(named, place);
+  const place = findReflection(
+    view,
+    listReaders(view, declared, rules),
+    naming.reflection.console,
+    (token, file) => {
+      const use = passing.readUse(
+        token.field === 'object' ? (token.parent ?? token) : passing.findExpression(token),
+      );
+      return use.kind !== 'called' || use.call.arguments.some(({ value: node }) => couldShow({ file, node }));
+    },
+  );
+  return place && `${place} may print its name`;
+}
 
 /** Why the name could be printed, if it could. */
 export function checkPrinting(named: Named): string | undefined {
@@ -121,6 +185,7 @@ export function checkPrinting(named: Named): string | undefined {
   return (
     findShownHolder(named) ??
     (showing.isMeant ? checkMeantText(named) : undefined) ??
-    findPrinter(view, declared, rules, named)
+    findPrinter(view, declared, rules, named) ??
+    findConsole(named)
   );
 }

@@ -4,28 +4,41 @@ import { findAncestor, type EquivalenceRules } from '../languages/equivalence-ru
 import type { SyntaxNode } from '../languages/syntax.ts';
 import { checkPrinting, findPrinter } from './check-printing.ts';
 import type { Declared } from './comparison.ts';
-import { classOf, listAncestry, listKin } from './kin.ts';
+import { classOf, hasMetaclass, listAncestry, listKin } from './kin.ts';
 import { isType } from './meanings.ts';
 import { findReflection } from './mentions.ts';
-import { followNamed, isErased, isFarError, listNear, listReaders, placeOf, type Named } from './named.ts';
+import {
+  followNamed,
+  isErased,
+  isFarError,
+  isInErrorMessage,
+  listNear,
+  listReaders,
+  placeOf,
+  type Named,
+} from './named.ts';
 import { couldBeOneOf, evaluateAt, isSure, judgeReach } from './receivers.ts';
+import { matchKey } from './scope-lookups.ts';
 import { findEscape } from './uses.ts';
-import { findClassNode } from './values/follow-definition.ts';
-import type { Place } from './values/reads.ts';
+import { listOrigins } from './values/origins.ts';
+import { listReads, type Place } from './values/reads.ts';
 
-/** Where following it shows for certain that its name is read. */
-function findSureRead(named: Named): string | undefined {
-  const { view, rules, tracked } = named;
-  const read = tracked.flow.visits.find((visit) => {
-    const { use, form, file } = visit;
-    const isRead =
-      form !== 'instance' &&
-      isSure(visit) &&
-      use.kind === 'member' &&
-      rules.passing?.nameMembers.test(use.name);
-    return isRead && !isFarError(named, { file, node: use.by }, true);
+/** Where it was followed to a place that reads its name. */
+function findFollowedRead({ view, rules, tracked }: Named): string | undefined {
+  const { passing, naming } = rules;
+  const isJavaScript = naming.dynamic && !naming.keywords;
+  const reads = tracked.flow.visits.filter(({ use, form, depth, file }) => {
+    if (form === 'instance' || (depth !== 0 && (depth !== 'any' || !isJavaScript))) return false;
+    if (use.kind === 'member') return passing?.nameMembers.test(use.name);
+    if (!isJavaScript) return false;
+    if (use.kind === 'stored') return /^\{[^]*\bname\b/.test(use.target.text);
+    const key = use.kind === 'indexed' && depth === 0 ? passing?.readItem(use.by)?.key : undefined;
+    return key && matchKey(view, { file, node: key }, ['name'], rules);
   });
-  return read && `${placeOf(view, read)} reads its name`;
+  const sure = reads.find(isSure);
+  if (sure) return `${placeOf(view, sure)} reads its name`;
+  // Elsewhere only a function or a class has such a member, and each place that reads one is judged by itself.
+  return isJavaScript && reads[0] ? `${placeOf(view, reads[0])} may read its name` : undefined;
 }
 
 /** The member access or call that starts at this token, and what it is applied to. */
@@ -75,6 +88,10 @@ function findNameRead(
         tracked.flow.lost.size > 0 ||
         tracked.flow.visits.some(({ use }) => use.kind === 'stored' && use.target === token.parent)
       );
+    // Python's generators and coroutines are named after their function.
+    const isResult = (origin: Place): boolean =>
+      rules.passing?.readCall(origin.node)?.name?.text === named.declared.binding.name;
+    if (rules.naming.keywords && listOrigins(view, { file, node: of }, rules).some(isResult)) return true;
     return (
       !isOtherMember(named, { file, node }, of) &&
       judgeReach(view, tracked, { file, node: of }, form, rules) !== undefined &&
@@ -101,7 +118,7 @@ function findClassExposure(named: Named, files: readonly string[]): string | und
   const { view, rules, tracked, declared, near } = named;
   const { classes } = listKin(view, ...classOf(declared), rules);
   return findReflection(view, files, rules.naming.reflection.className, (token, file) => {
-    if (!near.has(file) && findAncestor(token, rules.naming.isRaising)) return false;
+    if (!near.has(file) && isInErrorMessage(token, rules)) return false;
     // Only what extends a library's type can be serialised by Java.
     if (token.text === 'new') return tracked.hasForeignBase || declared.binding.kind === 'enum';
     const subject =
@@ -119,10 +136,7 @@ function checkBases(view: ProjectView, declared: Declared, { naming }: Equivalen
   const { classes, foreignBases } = listAncestry(view, [classOf(declared)]);
   const base = foreignBases.find((name) => !naming.inertBase.test(name) && !naming.namelessBase?.test(name));
   if (base) return `its base ${base} may read its name`;
-  const headings = classes.map((each) => findClassNode(view, each)?.childForFieldName('superclasses')?.text);
-  return /\bmetaclass\s*=(?!\s*(abc\.)?ABCMeta\b)/.test(headings.join(' '))
-    ? 'its metaclass is given its name'
-    : undefined;
+  return classes.some((each) => hasMetaclass(view, each)) ? 'its metaclass is given its name' : undefined;
 }
 
 /** For languages whose values are not followed: any reflection counts. */
@@ -141,15 +155,30 @@ function checkAnywhere(view: ProjectView, declared: Declared, rules: Equivalence
 }
 
 function findPossibleRead(named: Named): string | undefined {
-  const { view, rules, declared, near, form } = named;
+  const { view, rules, declared, form } = named;
   const { nameRead, anyName } = rules.naming.reflection;
   const files = listReaders(view, declared, rules);
   const place =
     findNameRead(named, files, nameRead) ??
-    findNameRead(named, [...near], anyName) ??
+    findNameRead(named, files, anyName) ??
     findQualifiedNameRead(named, files) ??
     (form === 'class' ? findClassExposure(named, files) : undefined);
   return place && `${place} may read its name by reflection`;
+}
+
+/** In JavaScript a function or class with no name takes that of the variable which it is given to. */
+function namesItsValue(view: ProjectView, declared: Declared, rules: EquivalenceRules): boolean {
+  const { naming, passing } = rules;
+  if (!naming.dynamic || naming.keywords || !/^(variable|parameter)$/.test(declared.binding.kind))
+    return false;
+  return listReads(view, declared, rules).writes.some(({ node }) => {
+    const value = node.parent?.lastNamedChild;
+    return (
+      value &&
+      /^(right|value)$/.test(value.field ?? '') &&
+      (value.type === 'class' || passing?.isFunction(value))
+    );
+  });
 }
 
 /** Why the program could see the name of a function or class, if it could. */
@@ -159,14 +188,16 @@ export function checkReflection(
   rules: EquivalenceRules,
 ): string | undefined {
   const { kind, definition } = declared.binding;
-  const isFunction = /^(function|method)$/.test(kind) && !declared.facts.definitions[definition]?.accessor;
+  const isFunction = /^(function|method)$/.test(kind)
+    ? !declared.facts.definitions[definition]?.accessor
+    : namesItsValue(view, declared, rules);
   if ((!isFunction && !isType(declared)) || isErased(declared, rules)) return undefined;
   if (!rules.passing) return checkAnywhere(view, declared, rules);
   // A Java method is no value, and a type parameter no class.
   if (!rules.naming.dynamic && (isFunction || kind === 'type')) return undefined;
   const named = followNamed(view, declared, rules);
   return (
-    findSureRead(named) ??
+    findFollowedRead(named) ??
     (named.form === 'class' ? checkBases(view, declared, rules) : undefined) ??
     checkPrinting(named) ??
     findPossibleRead(named)

@@ -8,6 +8,7 @@ import { languageOf } from '../languages/index.ts';
 import { checkKeywords } from './check-keywords.ts';
 import { checkListing, isInLiteral } from './check-listing.ts';
 import { checkMethod } from './check-methods.ts';
+import { findFinder, findWholeUse } from './check-modules.ts';
 import { checkReflection } from './check-reflection.ts';
 import { checkStrings } from './check-strings.ts';
 import {
@@ -31,11 +32,15 @@ import {
   listOccurrences,
   stemOf,
 } from './mentions.ts';
-import { listReaders } from './named.ts';
+import { listReaders, placeOf } from './named.ts';
+import { isSure } from './receivers.ts';
 import { findScopeLookup } from './scope-lookups.ts';
-import { rulesOf } from './source-file.ts';
-import { findHeldModule } from './uses.ts';
-import { readMeaningAt } from './values/callees.ts';
+import { isReadable, readSourceFile, rulesOf } from './source-file.ts';
+import { findHeldModule, findLoadedByName, isLinkage, listUses } from './uses.ts';
+import { declareBinding, readMeaningAt } from './values/callees.ts';
+import { followFunction } from './values/follow-definition.ts';
+import { findFunctionOf } from './values/keyword-calls.ts';
+import { listReads } from './values/reads.ts';
 
 type Check = (comparison: Comparison, rename: Rename, rules: EquivalenceRules) => string | undefined;
 
@@ -132,12 +137,69 @@ const checkLeftovers: Check = ({ after: view }, { before }, rules) => {
     return form !== 'member' || (rules.naming.dynamic && view.text(file)?.includes(stem));
   });
   const place = left && locate(view, left.file, left.facts.references[left.index]?.offset ?? 0);
-  if (place) return `${place} may still mean it`;
-  const held = findHeldModule(view, before.file, rules);
-  return held && `${held} uses its module as a value`;
+  return place && `${place} may still mean it`;
+};
+
+/** A module has the name if it defines it, or imports it and can be asked for what it imports. */
+const checkModules: Check = ({ before: view }, { before, after }, rules) => {
+  if (!rules.naming.dynamic || isLocal(before) || isMember(before) || isUnexported(before)) return undefined;
+  const names = [before.binding.name, after.binding.name];
+  const modules = new Set([before.file]);
+  for (const use of listUses(view, before, rules)) {
+    const { file, facts } = use;
+    const isOffered = rules.naming.keywords
+      ? isLinkage(use)
+      : facts.exports.some(({ name }) => name === before.binding.name);
+    if (isOffered) modules.add(file);
+  }
+  for (const module of modules) {
+    // Every Python module offers what it imports, and a test that wants that of it spells the name.
+    const isImporter = rules.naming.keywords && module !== before.file;
+    const held = isImporter
+      ? findHeldModule(view, module, rules, true)
+      : findWholeUse(view, module, rules, names);
+    const place = held ?? findLoadedByName(view, module, rules);
+    if (place) return `${place} uses its module as a value`;
+  }
+  const source = readSourceFile(view, before.file);
+  const finder = isReadable(source) && findFinder(source, [before.file]);
+  return finder ? `${finder} may find its module without importing it by name` : undefined;
 };
 
 const checkOwnName: Check = ({ before: view }, { before }, rules) => checkReflection(view, before, rules);
+
+/** Django, Flask, Sphinx and their like take their settings from the variables of a module. */
+const checkSetting: Check = ({ before: view }, { before }, rules) => {
+  const { file, binding } = before;
+  if (!rules.naming.keywords || binding.kind !== 'variable' || binding.scope !== 0) return undefined;
+  const isRead = listReads(view, before, rules).reads.length > 0;
+  const isSetting = /(^|\/)settings[/.]/.test(view.label(file))
+    ? /^[A-Z]/.test(binding.name)
+    : /\bconf(ig)?\.py$/.test(file) && !isRead;
+  return isSetting ? 'it may be a setting that a framework reads by name' : undefined;
+};
+
+/** The text of a JavaScript function has the names of its parameters, and injectors read them there. */
+const checkOwnText: Check = ({ before: view }, { before }, rules) => {
+  if (before.binding.kind !== 'parameter' || !rules.naming.reflection.functionSource) return undefined;
+  const owner = declareBinding(before.file, before.facts, findFunctionOf(before)?.binding ?? NONE);
+  const read =
+    owner &&
+    followFunction(view, owner, rules).visits.find(
+      (visit) =>
+        isSure(visit) && (visit.isShown ?? (visit.use.kind === 'member' && visit.use.name === 'toString')),
+    );
+  return read && `${placeOf(view, read)} reads the text of its function`;
+};
+
+/** A cached property keeps its value among the fields of its object, under its own name. */
+const checkCaching: Check = ({ before: view }, { before }, rules) => {
+  const { decorators } = before.facts.definitions[before.binding.definition] ?? {};
+  const place =
+    decorators?.some((text) => text.endsWith('cached_property')) &&
+    findReflection(view, listCode(view, rules), /\b(__dict__\b|vars\(|pickle\.)/g);
+  return place ? `${place} may find it among the fields of its object` : undefined;
+};
 
 const checkOwnKey: Check = ({ before: view }, { before }, rules) => checkListing(view, before, rules);
 
@@ -247,6 +309,10 @@ const CHECKS = [
   checkScope,
   checkMentions,
   checkLeftovers,
+  checkModules,
+  checkSetting,
+  checkOwnText,
+  checkCaching,
   checkOwnName,
   checkOwnKey,
   checkConstant,

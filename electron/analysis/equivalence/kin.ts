@@ -103,6 +103,12 @@ export const classOf = ({ file, facts, binding }: Declared): Class => [
   facts.definitions[binding.definition]?.scope ?? NONE,
 ];
 
+export function hasMetaclass(view: ProjectView, [file, scope]: Class): boolean {
+  const { start = 0, end = 0 } = view.facts(file)?.scopes[scope] ?? {};
+  const heading = view.tree(file)?.rootNode.descendantForIndex(start, end).childForFieldName('superclasses');
+  return /\bmetaclass\s*=(?!\s*(abc\.)?ABCMeta\b)/.test(heading?.text ?? '');
+}
+
 function close(start: readonly Class[], listNext: (each: Class) => Class[]): Class[] {
   const found = new Map(start.map((each) => [keyOfClass(each), each]));
   for (const each of found.values()) for (const next of listNext(each)) found.set(keyOfClass(next), next);

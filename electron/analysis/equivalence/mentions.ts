@@ -206,7 +206,7 @@ export function* listMatches(
       const isText =
         token &&
         (findEnclosing(token, ({ isComment }) => isComment) ??
-          (/string_(content|fragment)$/.test(token.type) && !matched.startsWith('%')));
+          (/string_(content|fragment)$/.test(token.type) && !/^(%|\{funcName)/.test(matched)));
       if (!isText) yield { file, offset, token };
     }
   }

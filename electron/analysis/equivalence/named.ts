@@ -1,8 +1,9 @@
 /** What the checks of a function's or class's name at run time share. */
 import type { ProjectView } from '../index/project-view.ts';
 import { isTestFile } from '../index/spelling.ts';
-import { findAncestor, type EquivalenceRules, type Showing } from '../languages/equivalence-rules.ts';
+import { findAncestor, holds, type EquivalenceRules, type Showing } from '../languages/equivalence-rules.ts';
 import { Space } from '../languages/facts.ts';
+import type { SyntaxNode } from '../languages/syntax.ts';
 import { locate, type Declared } from './comparison.ts';
 import { classOf, listAncestry, type Class } from './kin.ts';
 import { isLocal, isType } from './meanings.ts';
@@ -57,19 +58,24 @@ function listNested(declared: Declared, { naming }: EquivalenceRules): Class[] {
   return [own, ...inner];
 }
 
-/** The wording of an error is no more behaviour than a stack trace is, unless it plainly names the thing. */
-export function isFarError({ view, rules, near, declared }: Named, site: Place, isCertain = false): boolean {
-  if (isCertain ? near.has(site.file) : site.file === declared.file) return false;
-  if (findAncestor(site.node, rules.naming.isRaising)) return true;
+/** True inside an error that has a sentence for its message, and is not just a name. */
+export function isInErrorMessage(node: SyntaxNode, { naming }: EquivalenceRules): boolean {
+  const raising = findAncestor(node, naming.isRaising);
+  return raising !== undefined && holds(raising, (part) => naming.isString(part) && /\s/.test(part.text));
+}
+
+/** The wording of an error is no more behaviour than a stack trace is, unless the thing was followed to it. */
+export function isFarError({ view, rules, declared }: Named, site: Place): boolean {
+  if (site.file === declared.file) return false;
+  if (findAncestor(site.node, rules.naming.isRaising)) return isInErrorMessage(site.node, rules);
   const { lost, visits } = followExpression(view, site, 'text', rules);
-  const isUsed = ({ use }: Visit): boolean =>
-    use.kind === 'tested' ||
-    use.kind === 'key' ||
-    (use.kind === 'argument' &&
-      rules.passing?.library.shows.test(use.call.spelling) === true &&
-      !/format/.test(use.call.spelling));
   const isRaised = ({ node }: Visit): boolean => findAncestor(node, rules.naming.isRaising) !== undefined;
-  return lost.size === 0 && visits.some(isRaised) && !visits.some(isUsed);
+  const isUsed = (visit: Visit): boolean =>
+    visit.use.kind === 'argument'
+      ? !isRaised(visit) && !/format|gettext|^_$/.test(visit.use.call.spelling)
+      : visit.use.kind === 'tested' || visit.use.kind === 'key';
+  const isWorded = visits.some(({ use }) => use.kind === 'spelt');
+  return lost.size === 0 && isWorded && visits.some(isRaised) && !visits.some(isUsed);
 }
 
 export function describeShowing(view: ProjectView, declared: Declared, rules: EquivalenceRules): Showing {

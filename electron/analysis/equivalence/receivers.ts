@@ -3,7 +3,7 @@ import type { ProjectView } from '../index/project-view.ts';
 import { engineOf } from '../index/resolve/engine.ts';
 import type { Thing } from '../index/resolve/meanings.ts';
 import { findAncestor, type EquivalenceRules } from '../languages/equivalence-rules.ts';
-import { findReferenceAt, NONE, type Value } from '../languages/facts.ts';
+import { findReferenceAt, NONE, type Facts, type Value } from '../languages/facts.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
 import { keyOfClass, listAncestry, type Class } from './kin.ts';
 import { findDeclared } from './meanings.ts';
@@ -20,9 +20,16 @@ export interface Tracked {
   /** `file#scope` of each type that it can be declared as. */
   types: ReadonlySet<string>;
   hasForeignBase: boolean;
+  /** The names of its members, by which it can pass for another class. */
+  members?: ReadonlySet<string>;
 }
 
 export type Reach = 'surely' | 'perhaps' | undefined;
+
+const listMemberNames = (facts: Facts | undefined, scope: number): string[] =>
+  facts?.bindings.flatMap(({ scope: own, name }) =>
+    own === scope && !/^(constructor|__init__)$/.test(name) ? name : [],
+  ) ?? [];
 
 export function track(view: ProjectView, flow: Flow, classes: Class[]): Tracked {
   const ancestry = listAncestry(view, classes);
@@ -30,6 +37,7 @@ export function track(view: ProjectView, flow: Flow, classes: Class[]): Tracked 
     flow,
     types: new Set(ancestry.classes.map(keyOfClass)),
     hasForeignBase: ancestry.foreignBases.length > 0,
+    members: new Set(ancestry.classes.flatMap(([file, scope]) => listMemberNames(view.facts(file), scope))),
   };
 }
 
@@ -51,7 +59,7 @@ const PLAIN_TYPE =
 
 function couldBeDeclaredAs(
   things: Thing[],
-  { types, hasForeignBase }: Omit<Tracked, 'flow'>,
+  { types, hasForeignBase, members }: Omit<Tracked, 'flow'>,
   isNominal: boolean,
 ): boolean {
   return (
@@ -60,7 +68,15 @@ function couldBeDeclaredAs(
       if (thing.kind === 'scope') {
         const { kind, bases = [] } = thing.unit.definitionOfScope(thing.scope) ?? {};
         const isShape =
-          kind === 'interface' || kind === 'type' || bases.some((base) => /\bProtocol\b/.test(base));
+          kind === 'interface' ||
+          kind === 'type' ||
+          (kind === 'function' && types.size === 0) ||
+          bases.some((base) => /\bProtocol\b/.test(base)) ||
+          (kind === 'class' &&
+            bases.length === 0 &&
+            members !== undefined &&
+            types.size > 0 &&
+            listMemberNames(thing.unit.facts, thing.scope).every((name) => members.has(name)));
         return types.has(`${thing.unit.file}#${thing.scope}`) || (isShape && !isNominal);
       }
       if (thing.kind === 'collection') return hasForeignBase;
@@ -113,11 +129,22 @@ function listVisitsAt(flow: Flow, place: Place): Visit[] {
 
 export const isSure = ({ depth, isGuess }: Visit): boolean => depth === 0 && !isGuess;
 
-/** Operators and collections call these methods with whatever they compare. */
-function isInOperator(view: ProjectView, { file, node }: Place, { passing }: EquivalenceRules): boolean {
+/** Operators and collections give these methods whatever they compare, a descriptor its owner, `with` its error. */
+function isGivenByLanguage(
+  view: ProjectView,
+  flow: Flow,
+  { file, node }: Place,
+  form: Form,
+  { passing }: EquivalenceRules,
+): boolean {
   const holder = passing && findAncestor(node, passing.isFunction);
-  const name = holder && findFunctionAt(view, { file, node: holder })?.definition.name;
-  return /^(__(eq|ne|lt|le|gt|ge|contains|[gs]etitem)__|equals|compareTo)$/.test(name ?? '');
+  const name = (holder && findFunctionAt(view, { file, node: holder })?.definition.name) ?? '';
+  if (/^__(get|set|delete|set_name)__$/.test(name)) return form !== 'function';
+  if (/^__a?exit__$/.test(name)) return flow.visits.some(({ use }) => use.kind === 'raised');
+  return (
+    /^(__(eq|ne|lt|le|gt|ge|contains|[gs]etitem)__|equals|compareTo)$/.test(name) &&
+    flow.visits.some((visit) => visit.form === form)
+  );
 }
 
 /** Whether it can get to this place by a way that following it does not show. */
@@ -145,7 +172,7 @@ function couldArriveUnseen(
     flow.lost.has(form) ||
     (form === 'class' && place.node.text === '__class__') ||
     (form === 'class' && !naming.dynamic && flow.lost.has('instance')) ||
-    (isInOperator(view, place, rules) && flow.visits.some((visit) => visit.form === form)) ||
+    isGivenByLanguage(view, flow, place, form, rules) ||
     (flow.fields.length > 0 && has(naming.reflection.fieldListing)) ||
     (form === 'class' && has(naming.reflection.typeListing))
   );
@@ -168,9 +195,12 @@ function isEvident(view: ProjectView, { file, node }: Place, { passing }: Equiva
   return (
     node.type === 'object_creation_expression' ||
     (targets.length > 0 &&
-      targets.every(
-        (target) => target.kind === 'module' || kinds.test(findDeclared(view, target)?.binding.kind ?? ''),
-      ))
+      targets.every((target) => {
+        const { facts, binding } = findDeclared(view, target) ?? {};
+        // A decorator can put another function in its place.
+        const isReplaced = binding?.kind === 'function' && facts?.definitions[binding.definition]?.decorators;
+        return target.kind === 'module' || (kinds.test(binding?.kind ?? '') && !isReplaced);
+      }))
   );
 }
 

@@ -109,7 +109,7 @@ export function findScopeLookup(
     ? (declared.facts.scopes[declared.binding.scope] ?? {})
     : {};
   const isInView = (token: SyntaxNode, file: string): boolean => {
-    const isGlobal = /^(sys|\w*glob\w+|window|self|exports|new)$/.test(token.text);
+    const isGlobal = /^(sys|modules?|__main__|\w*glob\w+|window|self|exports|new)$/.test(token.text);
     if (token.startIndex < start || end <= token.startIndex || (isGlobal && isLocal(declared))) return false;
     return couldLookUp(view, { file, node: token }, [declared.binding.name, newName], rules);
   };

@@ -162,6 +162,12 @@ export interface NamingRules {
     typeListing?: RegExp;
     /** Finds classes, or makes instances of them, without naming them. */
     loaders?: RegExp;
+    /** Matches the variable of a handler of errors. */
+    caught?: RegExp;
+    /** Prints a class with its name, and in JavaScript any object with that of its class. */
+    console?: RegExp;
+    /** Gets back from a library the functions that it was given to call. */
+    callbackListing?: RegExp;
     /** Sees the name of each member that is asked for. */
     interceptor?: RegExp;
     /** Reads the name of a parameter. */
@@ -172,7 +178,7 @@ export interface NamingRules {
     functionSource?: RegExp;
     /** Matches what the language spells from this name. */
     derivedFrom?(this: void, name: string): RegExp;
-    /** May read a name; too common to count except beside a function or class that is passed around. */
+    /** May read a name; as much else has one, it counts only for a function or class that can get there. */
     anyName?: RegExp;
     docstring?: RegExp;
     /** Reads the program's own text or line numbers. */
@@ -188,7 +194,7 @@ export interface NamingRules {
   readLookup?(this: void, token: SyntaxNode, declaration: SyntaxNode): Lookup | undefined;
   /** Other words by which a template can name a method. */
   listAliases?(this: void, method: string): string[];
-  /** True where a function is handed to one of the language's own, which only calls it. */
+  /** True where a function is handed to a library that only calls it, as a callback, a listener or a route. */
   isCallback?(this: void, token: SyntaxNode): boolean;
   /** A string that only keys a mapping names nothing, unless some code matches `lookups`. */
   keys?: { isKey(this: void, string: SyntaxNode): boolean; lookups: RegExp };

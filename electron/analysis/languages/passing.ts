@@ -65,6 +65,17 @@ export interface PassingRules {
     /** Compares, cuts or translates a string, and looks nothing up by it. */
     readsText: RegExp;
   };
+  /** By their names, the methods of the language's collections whose result is known. */
+  collection: {
+    /** Gives one item. */
+    picks: RegExp;
+    /** Gives a collection of the same items. */
+    keeps: RegExp;
+    /** Gives a collection of what its callback returns. */
+    maps?: RegExp;
+    /** Gives nothing that is in it. */
+    measures: RegExp;
+  };
 }
 
 export function describeArgument(call: Call | undefined, value: SyntaxNode): Use {

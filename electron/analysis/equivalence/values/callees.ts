@@ -10,6 +10,7 @@ import type { SyntaxNode } from '../../languages/syntax.ts';
 import type { Declared } from '../comparison.ts';
 import { listAncestry } from '../kin.ts';
 import { findDeclared, isOutside, keyOf, readMeaning, type Meaning } from '../meanings.ts';
+import type { Place } from './reads.ts';
 
 export interface Callee {
   file: string;
@@ -84,6 +85,26 @@ export function listCallees(view: ProjectView, file: string, call: Call, rules: 
   const isComplete =
     meaning.confidence >= 0.9 && lists.every(({ length }) => length > 0) && !callees.some(isReplaceable);
   return { reach: isComplete ? 'complete' : 'partial', callees };
+}
+
+/** The expressions that a function returns. Undefined for a generator. */
+export function listResults(
+  view: ProjectView,
+  file: string,
+  { scope }: Definition,
+  { passing }: EquivalenceRules,
+): Place[] | undefined {
+  const { start, end = 0 } = view.facts(file)?.scopes[scope] ?? {};
+  const own = start === undefined ? undefined : view.tree(file)?.rootNode.descendantForIndex(start, end);
+  if (!own || !passing?.isFunction(own) || /\byield\b/.test(own.text)) return undefined;
+  const body = own.childForFieldName('body');
+  if (!body?.type.endsWith('block')) return body ? [{ file, node: body }] : undefined;
+  const results: Place[] = [];
+  body.walk((node) => {
+    if (node.isNamed && node.parent?.type === 'return_statement') results.push({ file, node });
+    return !passing.isFunction(node);
+  });
+  return results;
 }
 
 export interface Slot {

@@ -6,14 +6,16 @@ import type { PassingRules } from '../../languages/passing.ts';
 import type { SyntaxNode } from '../../languages/syntax.ts';
 import type { Declared } from '../comparison.ts';
 import { listDecoratorParameters } from '../decorators.ts';
-import { declareClass, keyOfClass, listAncestry, listExtensions, type Class } from '../kin.ts';
-import { keyOf } from '../meanings.ts';
-import { findReflection, findToken, listCode } from '../mentions.ts';
+import { declareClass, keyOfClass, listAncestry, listExtensions, type Ancestry, type Class } from '../kin.ts';
+import { findDeclared, keyOf } from '../meanings.ts';
+import { escapePattern, findReflection, findToken, listCode, listMatches } from '../mentions.ts';
 import { findScopeLookup } from '../scope-lookups.ts';
-import { declareBinding } from './callees.ts';
+import { declareBinding, readMeaningAt } from './callees.ts';
 import { followValue, type Flow, type Follower, type Form } from './follow-value.ts';
 import { listReads } from './reads.ts';
 
+/** The types that many errors extend, and a variable that holds types. */
+const WIDE_ERRORS = String.raw`(Base|Runtime|IO|Illegal\w+)?Exception|Throwable|(Lookup|Arithmetic|OS|Runtime|Value)?Error|([a-z_]\w*|[A-Z_]+) as`;
 const LISTING = /\b(getmembers|dir|vars|__subclasses__|get_objects)\(|\b__dict__\b/;
 
 export const followFunction = (view: ProjectView, declared: Declared, rules: EquivalenceRules): Flow =>
@@ -103,6 +105,30 @@ function reachClass(view: ProjectView, follower: Follower, each: Class): void {
   if (node?.type === 'enum_declaration') follower.lose({ form: 'instance', depth: 0 });
 }
 
+/** An error that is raised gets to every handler that does not name an unrelated type. */
+function reachHandlers(
+  view: ProjectView,
+  follower: Follower,
+  ancestry: Ancestry,
+  rules: EquivalenceRules,
+): void {
+  const own = ancestry.classes.flatMap((each) => declareClass(view, each)?.binding.name ?? []);
+  const names = [...own, ...ancestry.foreignBases.map((base) => base.replace(/.*\./, ''))];
+  const fitting = new RegExp(`\\b(${[...names.map(escapePattern), WIDE_ERRORS].join('|')})\\b`);
+  for (const { file, token } of listMatches(view, listCode(view, rules), rules.naming.reflection.caught)) {
+    const clause = token && findAncestor(token, ({ type }) => /^(except|catch)_clause$/.test(type));
+    const heading = clause?.source.text.slice(clause.startIndex, token?.startIndex) ?? '';
+    if (
+      !token ||
+      !fitting.test(heading) ||
+      (isTestFile(view.label(file)) && !own.some((name) => view.text(file)?.includes(name)))
+    )
+      continue;
+    const variable = findDeclared(view, readMeaningAt(view, file, token)?.targets[0]);
+    if (variable) follower.reachReads(variable, { form: 'instance', depth: 0 });
+  }
+}
+
 /** The instances of exactly these classes, and the classes themselves. An object literal is its own one instance. */
 export function followClasses(
   view: ProjectView,
@@ -128,6 +154,8 @@ export function followClasses(
         follower.reach({ file, node: use.by }, { form: 'instance', depth: 0 });
     if (!lost.has('instance') && !visits.some(({ form }) => form === 'instance')) return;
     reachReceivers('instance');
+    if (ancestry.foreignBases.some((base) => /(Error|Exception|Throwable)$/.test(base)))
+      reachHandlers(view, follower, ancestry, rules);
     const { inertBase, namelessBase } = rules.naming;
     if (ancestry.foreignBases.some((base) => !inertBase.test(base) && !namelessBase?.test(base)))
       follower.lose({ form: 'instance', depth: 0 });

@@ -4,17 +4,26 @@
  */
 import type { ProjectView } from '../../index/project-view.ts';
 import { findAncestor, type EquivalenceRules } from '../../languages/equivalence-rules.ts';
-import { findReferencesIn, NONE } from '../../languages/facts.ts';
+import { findReferencesIn, NONE, type Definition } from '../../languages/facts.ts';
 import type { Call, PassingRules, Use } from '../../languages/passing.ts';
 import type { SyntaxNode } from '../../languages/syntax.ts';
 import type { Declared } from '../comparison.ts';
 import { findDeclared, isLocal, isMember, isOutside, keyOf } from '../meanings.ts';
 import { declareBinding, listCallees, listSlots, listTakers, readMeaningAt, type Callee } from './callees.ts';
+import {
+  findCallback,
+  findMapping,
+  isMemberOfClass,
+  isOnlyCalled,
+  keepsKey,
+  listParameters,
+} from './collections.ts';
 import { listOrigins } from './origins.ts';
 import { findFunctionAt, isCalledUnseen, keyOfPlace, listReads, type Place } from './reads.ts';
 
 const MAX_VISITS = 1500;
 const MAX_DEPTH = 4;
+const GIVES_BACK = /\b(cast|(deep)?copy|freeze|requireNonNull)$/;
 
 export type Form = 'class' | 'function' | 'instance' | 'text';
 
@@ -108,6 +117,8 @@ export class Follower {
     const go = (node: SyntaxNode, state: State): void => this.reach({ file, node }, state);
     switch (use.kind) {
       case 'passed':
+        // What is awaited may be a promise of it.
+        if (use.by.type === 'await_expression' && depth !== 0) go(use.by, nest(visit, -1));
         return go(use.by, visit);
       case 'held':
         return go(use.by, nest(visit, 1));
@@ -119,6 +130,7 @@ export class Follower {
         return form === 'text' ? go(use.by, blur(visit)) : undefined;
       case 'indexed':
         if (depth !== 0) return go(use.by, nest(visit, -1));
+        if (use.by.lastNamedChild?.type === 'number') return go(use.by, visit);
         // A generic class is still itself with its type arguments.
         return form === 'instance' ? undefined : go(use.by, form === 'class' ? visit : blur(visit));
       case 'classified':
@@ -126,8 +138,9 @@ export class Follower {
       case 'member':
         return this.#takeMember(visit, use);
       case 'key':
-        // To assign to an item is to keep its key.
-        return this.#isAssigned(visit.node.parent) ? this.#collect({ file, node: use.of }, visit) : undefined;
+        return keepsKey(this.#view, visit, use.of, form === 'text', this.#rules)
+          ? this.#collect({ file, node: use.of }, visit)
+          : undefined;
       case 'stored':
         if (use.by) go(use.by, visit);
         return this.#store({ file, node: use.target }, visit);
@@ -151,19 +164,52 @@ export class Follower {
     }
   }
 
-  #isAssigned(item: SyntaxNode | null): boolean {
-    return item?.field === 'left' && item.parent?.type.includes('assignment') === true;
-  }
-
   #takeMember(visit: Visit, { by, name }: Extract<Use, { kind: 'member' }>): void {
     const { file, form, depth } = visit;
     if (form !== 'text' && this.#passing.openMembers.test(name)) this.lose(visit);
     // A format string reads the members that it names.
     if (form === 'text' && name.startsWith('format')) this.lose(visit);
     if (depth === 0 && form !== 'text') return;
-    const call = this.#passing.readCall(by);
+    const use = this.#passing.readUse(by);
+    const call = this.#passing.readCall(by) ?? (use.kind === 'called' ? use.call : undefined);
+    if (form !== 'text' && this.#takeKnownMember(visit, by, name, call)) return;
     this.reach({ file, node: by }, blur(visit));
-    if (call) this.#callBack(visit, call);
+    if (call?.node === by) this.#callBack(visit, call);
+  }
+
+  /** False if a member of what holds the value could be anything, the value too. */
+  #takeKnownMember(visit: Visit, member: SyntaxNode, name: string, call: Call | undefined): boolean {
+    if (call && /^(join|toString)$/.test(name)) visit.isShown = true;
+    if (call ? this.#callCollection(visit, name, call) : /^(length|size)$/.test(name)) return true;
+    const node = call?.name ?? this.#passing.readName(member)?.name;
+    return node !== undefined && isMemberOfClass(this.#view, { file: visit.file, node }, this.#rules);
+  }
+
+  /** False if it is not known what this method of a collection does with the items. */
+  #callCollection(visit: Visit, name: string, call: Call): boolean {
+    const { picks, keeps, maps, measures } = this.#passing.collection;
+    if (![picks, keeps, maps, measures].some((pattern) => pattern?.test(name))) return false;
+    const { file } = visit;
+    // With no first value, `reduce` starts from an item.
+    if (name === 'reduce' && call.arguments.length < 2) return false;
+    if (picks.test(name)) this.reach({ file, node: call.node }, nest(visit, -1));
+    // A promise that has no handler for its value hands it on.
+    if (keeps.test(name) || (name === 'then' && call.arguments.length > 1))
+      this.reach({ file, node: call.node }, visit);
+    const callback = findCallback(name, call);
+    if (callback) this.#giveItems(visit, name, callback);
+    return true;
+  }
+
+  #giveItems(visit: Visit, name: string, callback: SyntaxNode): void {
+    if (this.#passing.library.shows.test(callback.text.replace('::', '.'))) visit.isShown = true;
+    const parameters = listParameters(this.#view, { file: visit.file, node: callback }, this.#passing);
+    if (!parameters) this.lose(visit);
+    for (const [at, parameter] of parameters?.slice(name === 'reduce' ? 1 : 0).entries() ?? []) {
+      // A callback is also given an index or a key, and then the collection.
+      const isItem = at === 0 || /sort/i.test(name) || !this.#rules.naming.dynamic;
+      this.#keep(parameter, isItem ? nest(visit, -1) : at === 1 ? blur(visit) : visit);
+    }
   }
 
   #call(visit: Visit, call: Call): void {
@@ -205,7 +251,11 @@ export class Follower {
   #unpack({ file, node: pattern }: Place, state: State): void {
     const facts = this.#view.facts(file);
     if (!facts || /\.|\w\[/.test(pattern.text)) return this.lose(state);
-    if (state.depth === 0) return state.form === 'instance' ? undefined : this.lose(state);
+    const takesClass = /\bconstructor\b/.test(pattern.text);
+    if (takesClass) this.lose({ ...state, form: 'class' });
+    // A loop over a `Map` gives each item inside an entry.
+    if (state.depth === 0 && pattern.type !== 'array_pattern')
+      return state.form === 'instance' ? undefined : this.lose(state);
     for (const { binding, use } of findReferencesIn(facts, pattern.startIndex, pattern.endIndex)) {
       const holder = use === 'read' ? undefined : declareBinding(file, facts, binding);
       if (holder) this.#keep(holder, blur(state));
@@ -250,9 +300,12 @@ export class Follower {
     );
     if (form === 'text' && this.#passText(visit, call)) return true;
     if (tests.test(spelling)) return form !== 'text' || spelling !== 'hasattr';
-    if (form === 'function' && depth === 0 && this.#rules.naming.isCallback?.(node)) return true;
+    // An error takes its message from what it is given.
+    if (/(Error|Exception)$/.test(spelling) && call.arguments.length === 1) visit.isShown = true;
+    if (form === 'function' && depth === 0 && isOnlyCalled(this.#view, visit, call, this.#rules)) return true;
     if (shows.test(spelling)) visit.isShown = true;
-    else if (relays.test(spelling) && !hasCallback) this.reach({ file, node: call.node }, blur(visit));
+    else if (relays.test(spelling) && !hasCallback)
+      this.reach({ file, node: call.node }, GIVES_BACK.test(spelling) ? visit : blur(visit));
     else if (collects.test(spelling) && receiver) {
       this.#collect({ file, node: receiver }, visit);
       // Java's `append` is a string builder's.
@@ -278,21 +331,43 @@ export class Follower {
   #return(visit: Visit): void {
     const { file, node } = visit;
     const holder = findAncestor(node, this.#passing.isFunction);
+    if (holder && this.#returnToMapping(visit, holder)) return;
     const { declared, definition } = (holder && findFunctionAt(this.#view, { file, node: holder })) ?? {};
     if (!holder || !declared || !definition || isCalledUnseen(this.#view, declared, this.#rules))
       return this.lose(visit);
-    // A promise is a collection of one, unless it is awaited.
-    const result = definition.async && !this.#rules.naming.keywords ? blur(visit) : visit;
     const { reads, isComplete } = listReads(this.#view, declared, this.#rules);
     if (!isComplete || reads.length === 0) this.lose(visit);
-    if (!this.#isNew(`result of ${keyOf(declared)}`, result)) return;
-    for (const read of reads) {
-      const state: State = read.isGuess ? { ...result, isGuess: true } : result;
-      const use = this.#passing.readUse(read.node);
-      if (definition.accessor) this.reach(read, state);
-      else if (use.kind === 'called') this.reach({ file: read.file, node: use.call.node }, state);
-      else this.reach(read, blur(state));
-    }
+    if (!this.#isNew(`result of ${keyOf(declared)}`, visit)) return;
+    for (const read of reads)
+      this.#takeResult(read, definition, read.isGuess ? { ...visit, isGuess: true } : visit);
+  }
+
+  /** True if the result of this function goes nowhere but into the collection that `map` makes. */
+  #returnToMapping(visit: Visit, holder: SyntaxNode): boolean {
+    const { file } = visit;
+    const mapping = findMapping(holder, this.#passing);
+    if (!mapping) return false;
+    this.reach({ file, node: mapping.node }, holder.childOfType('async') ? blur(visit) : nest(visit, 1));
+    return (
+      !holder.childForFieldName('name') &&
+      mapping.name?.text === 'map' &&
+      listCallees(this.#view, file, mapping, this.#rules).callees.length === 0
+    );
+  }
+
+  /** Goes on from a place that names the function which returns the value. */
+  #takeResult(read: Place, { accessor, async }: Definition, state: State): void {
+    const use = this.#passing.readUse(read.node);
+    if (accessor) return this.reach(read, state);
+    const mapping = findMapping(read.node, this.#passing);
+    if (mapping) this.reach({ file: read.file, node: mapping.node }, blur(state));
+    if (use.kind !== 'called') return this.reach(read, blur(state));
+    const { node } = use.call;
+    // What a decorator gives back takes the place of a definition.
+    if (node.type === 'decorator' && state.form === 'function') return this.lose(state);
+    // A promise is a collection of one, unless it is awaited.
+    const isHeld = async && !this.#rules.naming.keywords && node.parent?.type !== 'await_expression';
+    this.reach({ file: read.file, node }, isHeld ? nest(state, 1) : state);
   }
 }
 

@@ -65,11 +65,15 @@ export function listCallers(view: ProjectView, parameter: Declared, rules: Equiv
   return {
     calls: flows
       .flatMap(({ visits }) => visits)
-      .flatMap((visit) =>
-        visit.use.kind === 'called' && visit.form !== 'instance'
-          ? { file: visit.file, call: visit.use.call, isSure: isSure(visit) }
-          : [],
-      ),
+      .flatMap((visit) => {
+        const { file, use, form } = visit;
+        // A call that is given it, as `partial` and `submit` are, may hand its keywords on.
+        const isBound =
+          use.kind === 'argument' && use.call.arguments.some(({ spread }) => spread === 'mapping');
+        return (use.kind === 'called' || isBound) && form !== 'instance'
+          ? { file, call: use.call, isSure: isSure(visit) && !isBound }
+          : [];
+      }),
     isOpen:
       name === '__call__' ||
       made?.isOpen === true ||

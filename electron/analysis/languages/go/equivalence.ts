@@ -25,14 +25,19 @@ const naming: NamingRules = {
   inertModule: /^(fmt|math|errors|strconv|sort|slices|maps|unicode(\/\w+)?)$/,
   reflection: {
     members: /\.(MethodByName|NumMethod)\(|\brpc\.Register/g,
-    className: /%[-+# \d.[\]]*T|%#[\d[\]]*v|\breflect\.Type(Of|For)\b|\bgob\.Register\b|\bxml\.Marshal/g,
+    className:
+      /%[-+# \d.[\]]*T|%#[\d[\]]*v|\breflect\.Type(Of|For)\b|\breflect\.ValueOf\((?=[^]{0,400}?\.Type\(\))|\bgob\.Register\b|\b(xml|gob)\.(Marshal|NewEncoder)/g,
     stack: /\b(FuncForPC|CallersFrames)\(/g,
     source: /\bruntime\.Callers?\(/g,
   },
-  findExposure: ({ parent, field }) =>
-    parent?.type === 'field_declaration' && field === 'type' && !parent.childForFieldName('name')
+  findExposure(token) {
+    let type = token;
+    while (type.parent && /^(generic|qualified)_type$/.test(type.parent.type)) type = type.parent;
+    const { parent, field } = type;
+    return parent?.type === 'field_declaration' && field === 'type' && !parent.childForFieldName('name')
       ? 'it is embedded, and so also names a field'
-      : undefined,
+      : undefined;
+  },
   isString: ({ type }) => type.endsWith('string_literal'),
   isPrinting: (node) =>
     node.type === 'call_expression' &&

@@ -65,10 +65,12 @@ function readLookup(token: SyntaxNode, { parent: method, text: name }: SyntaxNod
   if (/^(Introspector|ObjectMapper)$/.test(token.text)) return isProperty(name, method) ? {} : undefined;
   const call = token.parent ? passing.readCall(token.parent) : undefined;
   if (!call) return {};
-  const isVisible = call.name?.text.includes('Declared') === true || isPublic(method) || isInInterface;
+  const finder = call.name?.text ?? '';
+  const [key, second] = call.arguments.map(({ value }) => value);
+  if (finder.startsWith('find')) return { key: second };
+  const isVisible = finder.includes('Declared') || isPublic(method) || isInInterface;
   if (!isVisible || (call.arguments.length === 1 && method.childForFieldName('parameters')?.firstNamedChild))
     return undefined;
-  const key = call.arguments[0]?.value;
   return { subject: call.receiver, needsClass: true, ...(key ? { key } : { listing: call.node }) };
 }
 
@@ -128,13 +130,15 @@ const naming: NamingRules = {
   inertModule: /^$/,
   reflection: {
     members:
-      /\.get(Declared)?Method(s\(|\((?!\s*"\w+"\s*[,)]))|\bIntrospector\b|\bObjectMapper\b|\bnewProxyInstance\(/g,
-    className: /\bforName\((?!\s*"[\w.$]+"\s*\))|\bnew ObjectInputStream\b|getClass\(\)\s*(\)\s*;|\+)/g,
+      /\.get(Declared)?Method(s\(|\((?!\s*"\w+"\s*[,)]))|\bIntrospector\b|\bObjectMapper\b|\bnewProxyInstance\(|\.find(Static|Virtual|Special)\(/g,
+    className:
+      /\bforName\((?!\s*"[\w.$]+"\s*\))|\bnew Object(In|Out)putStream\b|::getClass\b|get(Declaring)?Class\(\)\s*(\)\s*;|\+)/g,
     nameRead: /\.get(Simple|Canonical|Type)?Name\(\)|::get(Simple|Canonical|Type)Name\b|\bClass::getName\b/g,
     loaders: /\b(forName|loadClass)\((?!\s*"[\w.$]+"\s*[,)])|\bServiceLoader\.load/g,
     fieldListing: /\.(get(Declared)?Fields?|findStatic(Getter|VarHandle))\(/g,
     typeListing:
       /\.get(Generic\w+|Type|Superclass|Interfaces|(Declared)?Classes|(Return|Component|Raw)Type|(Parameter|Exception)Types|(Declaring|Enclosing)Class|ActualTypeArguments|PermittedSubclasses)\(|\bannotationType\(/g,
+    caught: /\w+(?=\s*\))(?<=\bcatch\s*\([^()]*)/g,
     parameterName: /\.getParameters\(\)/g,
     stack: /\.get(MethodName|ClassName|EnclosingMethod)\(/g,
     source: /\.getStackTrace\(\)\[|\bStackWalker\b/g,

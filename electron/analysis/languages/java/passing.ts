@@ -131,4 +131,10 @@ export const passing: PassingRules = {
     readsText:
       /^\w*(Exception|Error)$|\.((start|end)sWith|equalsIgnoreCase|(lastI|i)ndexOf|replace|split|write)$/,
   },
+  collection: {
+    picks: /^(get|getFirst|getLast|pop|poll|orElseThrow)$/,
+    keeps: /^(stream|filter|sorted|toList|values|findFirst|findAny|subList)$/,
+    maps: /^map$/,
+    measures: /^(forEach|ifPresent|(any|all|none)Match|size|isEmpty|isPresent|contains\w*|clear|count|add)$/,
+  },
 };

@@ -83,7 +83,9 @@ function describePrinters({ text: name, parent, source }: SyntaxNode): RegExp | 
   return patterns.length > 0 ? new RegExp(patterns.join('|'), 'g') : undefined;
 }
 
-function readLookup(token: SyntaxNode): Lookup {
+function readLookup(token: SyntaxNode, { parent: method }: SyntaxNode): Lookup | undefined {
+  // To copy data onto an object runs its setters.
+  if (token.text === 'assign' && !method?.childOfType('set') && !method?.childOfType('get')) return undefined;
   const item = token.type === '[' && token.parent ? passing.readItem(token.parent) : undefined;
   if (item) return { subject: item.of, key: item.key };
   const call = findAncestor(token, ({ type }) => /^(call|new)_expression$/.test(type));
@@ -113,7 +115,7 @@ const naming: NamingRules = {
   describePrinters,
   isCallback: ({ parent }) =>
     parent?.type === 'arguments' &&
-    /\.(map|flatMap|filter|forEach|reduce|sort|toSorted|find|findIndex|some|every|then|catch)$|^set(Timeout|Interval)$/.test(
+    /\.(map|flatMap|filter|forEach|reduce|sort|toSorted|find|findIndex|some|every|then|catch|use|get|post|put|patch|delete|on|once|addEventListener)$|^set(Timeout|Interval)$/.test(
       parent.parent?.firstNamedChild?.text ?? '',
     ),
   libraryMembers: new Map(
@@ -153,9 +155,9 @@ const naming: NamingRules = {
   inertModule: /^(node:)?(assert|path|util)(\/\w+)?$/,
   reflection: {
     scope:
-      /(?<![\w.$])(eval\s*\(|with\s*\([^)]*\)\s*[{\w]|(globalThis|window|global|self|exports)\[)|\bnew Function\(/g,
+      /(?<![\w.$])(eval\s*\(|with\s*\([^)]*\)\s*[{\w]|(globalThis|window|global|self|exports)\[)|\bnew Function\(|(?<=\b(keys|entries|values)\(|\bin )(module\.)?exports\b(?!\.)/g,
     members:
-      /(?<=\bthis)\[|(?<=[\w)]|\?\.)\[(?=[^\]\n]*[a-zA-Z_`'"][^\]\n]*\](\?\.|!)?(\(|\.(call|apply|bind)\()|`|['"][^\]\n]*\+)|\b(getOwnPropertyNames|getOwnPropertyDescriptors?|spyOn|new Proxy)\(|(?<=\bReflect\.)(get|has|ownKeys)\(|(?<=\bsinon\.)(stub|spy)\(|(?<![\w.$])eval\(/g,
+      /(?<=\bthis)\[|(?<=[\w)]|\?\.)\[(?=[^\]\n]*[a-zA-Z_`'"][^\]\n]*\](\?\.|!)?(\(|\.(call|apply|bind)\()|`|['"][^\]\n]*\+)|\[(?<=\b(?<found>\w+) = [\w.?]+\[)(?=[^\]\n]+\][^]{0,300}?\b\k<found>(\?\.)?(\(|\.(call|apply|bind)\())|\[(?<=\btypeof [\w.()]+\[)(?=[^\]\n]+\] *[=!]==? *['"]function|[^\]\n]+\]\))|\[(?<=\bReflect\.apply\([\w.]+\[)|(?<=\bObject\.)assign\(|\b(getOwnPropertyNames|getOwnPropertyDescriptors?|spyOn|new Proxy)\(|(?<=\bReflect\.)(get|has|ownKeys)\(|(?<=\bsinon\.)(stub|spy)\(|(?<![\w.$])eval\(/g,
     mixins: /\bObject\.(assign|defineProperties|setPrototypeOf)\(\s*(this\b|\w+\.prototype\b|new )/g,
     nameRead:
       /(?<=\b(constructor|new\.target|f|fn|func|cb|callback|callee|handler|cls|klass|ctor|Class|Type|component|Component))\??\.name\b/g,
@@ -163,8 +165,10 @@ const naming: NamingRules = {
     fieldListing:
       /\bObject\.(values|entries)\(|\bReflect\.get\(|\bfor \((const|let|var) \w+ in\b|\w\[['"a-zA-Z]/g,
     typeListing: /\bgetPrototypeOf\(|\b(__proto__|getMetadata)\b/g,
+    console: /(?<![\w.])console\b(?!\.(time|count|clear|groupEnd))|\binspect(?=\()|(?<=\butil\.)format\(/g,
+    callbackListing: /\.((rawL|l)isteners\(|_?router\.stack\b|route\.stack\b)/g,
     interceptor: /\bnew Proxy\(/g,
-    stack: /\bError\([^()]*\)\)?\.stack\b/g,
+    stack: /\bError\([^()]*\)\)?\.stack\b|\.stack\??\.(split|match)\(/g,
     functionSource: /\b\w+(?=\.toString\(\))|(?<=\bString\(|\$\{)\w+(?=[)}])/g,
     source: /\bcallee\.toString\(|\bError\(\)\.stack\b/g,
   },

@@ -40,9 +40,12 @@ function readOperand(node: SyntaxNode, by: SyntaxNode): Use {
   return operator === '+' ? { kind: 'spelt', by } : { kind: 'tested' };
 }
 
-/** The methods of an object can reach all that it holds through `this`. */
-const holdIn = (object: SyntaxNode): Use =>
-  /\bthis\b/.test(object.text) ? { kind: 'lost' } : { kind: 'held', by: object };
+/** The methods of an object can reach all that it holds through `this`, and a key can pass for a collection's. */
+function holdIn(object: SyntaxNode, key = ''): Use {
+  const patterns = [/^(length|size)$/, ...Object.values(passing.collection)];
+  const isLost = /\bthis\b/.test(object.text) || patterns.some((pattern) => pattern.test(key));
+  return isLost ? { kind: 'lost' } : { kind: 'held', by: object };
+}
 
 const USES = tabulateUses({
   'call_expression new_expression': (by, node) => {
@@ -76,8 +79,9 @@ const USES = tabulateUses({
   'parenthesized_expression ternary_expression await_expression as_expression satisfies_expression non_null_expression':
     (by) => ({ kind: 'passed', by }),
   array: (by) => ({ kind: 'held', by }),
-  object: (by) => holdIn(by),
-  pair: (by, node) => (node.field === 'value' && by.parent ? holdIn(by.parent) : { kind: 'lost' }),
+  object: (by, node) => holdIn(by, node.text),
+  pair: (by, node) =>
+    node.field === 'value' && by.parent ? holdIn(by.parent, by.firstNamedChild?.text) : { kind: 'lost' },
   template_substitution: (by) => ({ kind: 'spelt', by: by.parent ?? by }),
   binary_expression: (by, node) => readOperand(node, by),
   throw_statement: () => ({ kind: 'raised' }),
@@ -139,5 +143,12 @@ export const passing: PassingRules = {
     collects: /\.(push|unshift|add|set)$/,
     readsText:
       /^(\w*Error|RegExp|URL|Request|Response|fetch|Symbol(\.for)?|JSON\.stringify|(describe|it|test|suite)(\.\w+)?|path\.\w+)$|\.((start|end)sWith|includes|(lastI|i)ndexOf|replace(All)?|split|join|test|write|toContain|toMatch|(add|remove)EventListener|on|once|off|emit)$/,
+  },
+  collection: {
+    picks: /^(get|at|pop|shift|find|findLast)$/,
+    keeps: /^(filter|slice|splice|sort|toSorted|reverse|toReversed|values)$/,
+    maps: /^(map|then)$/,
+    measures:
+      /^(forEach|some|every|findIndex|findLastIndex|indexOf|includes|has|delete|clear|push|unshift|reduce)$/,
   },
 };

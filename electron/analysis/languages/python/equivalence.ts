@@ -15,6 +15,11 @@ import library from './library-members.json' with { type: 'json' };
 import { passing } from './passing.ts';
 
 function findSubject(token: SyntaxNode): SyntaxNode | 'own class' | undefined {
+  if (token.text === '__qualname__') return 'own class';
+  return token.text === '__annotations__' ? undefined : findOperand(token);
+}
+
+function findOperand(token: SyntaxNode): SyntaxNode | 'own class' | undefined {
   const { parent } = token;
   if (parent?.type === 'function_definition') return 'own class';
   if (parent?.type === 'call')
@@ -62,6 +67,9 @@ function readLookup(token: SyntaxNode): Lookup | undefined {
   // It is asked only for what the class does not have.
   if (text === '__getattr__') return undefined;
   if (parent?.type === 'function_definition') return { subject: 'own class' };
+  // What is put in the table of an instance hides the methods of its class.
+  if (text === '__dict__' && parent?.parent?.text.endsWith('.update'))
+    return { subject: parent.firstNamedChild ?? undefined };
   if (text === '__dict__')
     return { subject: parent?.firstNamedChild ?? undefined, needsClass: true, table: parent ?? undefined };
   return readLookupCall(token);
@@ -99,7 +107,7 @@ function describeShowing(_declaration: SyntaxNode, lineage: string, bases: strin
 /** A raised exception can be caught anywhere. */
 const describePrinters = (_declaration: SyntaxNode, family: string): RegExp | undefined =>
   /\bclass \w+\([^)]*(Error|Exception|Warning)\b/.test(family)
-    ? /\brepr\(|!r\}|%r|\bprint\([[({]|\b(print|format)_exc/g
+    ? /\brepr\(|!r\}|%r|\bprint\([[({]|\b(print|format)_exc|\bexc_info\(\)|\breturn_exceptions\b|\bdef __a?exit__\(self, (\w+)(?=[^]{0,400}?(\bprint\(.*\b\2\b|\{\2\}))/g
     : undefined;
 
 const naming: NamingRules = {
@@ -138,6 +146,25 @@ const naming: NamingRules = {
        maps new_child parents data _asdict _replace _make _fields _field_defaults`,
     ],
     [
+      'queue',
+      'put put_nowait get get_nowait qsize empty full task_done join maxsize mutex queue not_empty not_full all_tasks_done unfinished_tasks shutdown',
+    ],
+    [
+      'logging',
+      `acquire addFilter addHandler addLevelName append args asctime asctime_format asctime_search atexit basicConfig
+       callHandlers captureWarnings close collections converter createLock created critical currentframe datefmt
+       debug default_format default_msec_format default_time_format disable disabled emit emittedNoHandlerWarning
+       error exc_info exc_text exception extra fatal field_spec filename filter filters findCaller flush fmt_spec
+       format formatException formatFooter formatHeader formatMessage formatStack formatTime formatter funcName
+       getChild getEffectiveLevel getLevelName getLevelNamesMapping getLogRecordFactory getLogger getLoggerClass
+       getMessage get_name handle handleError handlers hasHandlers info io isEnabledFor lastResort level levelname
+       levelno lineno lock log logMultiprocessing logProcesses logRecordFactory logThreads logger loggerClass
+       loggerDict makeLogRecord makeRecord manager message module msecs msg name os parent pathname process
+       processName propagate raiseExceptions re relativeCreated release removeFilter removeHandler root setFormatter
+       setLevel setLogRecordFactory setLoggerClass setStream set_name shutdown stack_info stream sys terminator
+       thread threadName threading time traceback usesTime validate validation_pattern warn warning warnings weakref`,
+    ],
+    [
       're',
       `match fullmatch search findall finditer sub subn scanner scan pattern flags groups groupindex group groupdict
        expand end span pos endpos lastindex lastgroup re string regs msg lineno colno`,
@@ -166,7 +193,11 @@ const naming: NamingRules = {
   protocolMembers: words(
     'keys read readline readlines readinto write flush close aclose seek tell fileno send throw isatty',
   ),
-  inertDecorator: new RegExp(INERT_DECORATOR.source.replace('|dataclass|unique', '')),
+  inertDecorator: new RegExp(
+    // After any other name, `cache` and the like may be methods of the workspace's.
+    String.raw`^(?=\w+(\(|$)|(functools|abc|t|typing\w*|contextlib|pytest|mark)\.|\w+\.([gs]etter|deleter))` +
+      INERT_DECORATOR.source.replace('|dataclass|unique', ''),
+  ),
   inertBase: /^(object|abc\.ABC|typing\.(Generic|Protocol)|\w*(Exception|Error))$/,
   namelessBase:
     /^(dict|list|tuple|str|int|float|io\.\w+|enum\.\w+|ctypes\.(Structure|Union)|collections\.(abc\.\w+|User\w+)|json\.JSON\w+|textwrap\.TextWrapper|contextlib\.\w+|typing(_extensions)?\.\w+|\w*Warning)$/,
@@ -174,20 +205,25 @@ const naming: NamingRules = {
     /^(__future__|abc|dataclasses|enum|functools|itertools|json|math|operator|string|sys|time|typing(_extensions)?|copy)$/,
   reflection: {
     scope:
-      /(?<![\w.])(locals\(|globals\(|eval\(|exec\(|(vars|dir)\(\s*\))|\bf_(locals|globals)\b|\bsys\.modules\[__name__\]|\bco_varnames\b|\b__globals__\b/g,
+      /(?<![\w.])(locals\(|globals\(|eval\(|exec\(|(vars|dir)\(\s*\))|\bf_(locals|globals)\b|\b(sys\.)?modules\[__name__\]|(?<=\bimport )__main__\b|\bco_varnames\b|\b__globals__\b/g,
     members:
-      /(?<![\w.])((get|has|set|del)attr\((?![^,()]*(\([^()]*\))?,\s*(["'])\w+\4\s*[,)])|(dir\(|vars\((?!self\)))\s*\w|eval\(|exec\()|(?<=\bpatch\.)object\(|(?<=\bmonkeypatch\.)(set|del)attr\(|\b(getmembers|attrgetter|methodcaller)\(|\b(__getattribute__|__getattr__)\b|(?<!\bself\.)\b__dict__\b/g,
+      /(?<![\w.])((get|has|set|del)attr\((?![^,()]*(\([^()]*\))?,\s*(["'])\w+\4\s*[,)])|(dir\(|vars\((?!self\)))\s*\w|eval\(|exec\()|(?<=\bpatch\.)object\(|(?<=\bmonkeypatch\.)(set|del)attr\(|\b(getmembers|attrgetter|methodcaller)\(|\b(__getattribute__|__getattr__|__abstractmethods__|getattr_static)\b|(?<=\.)__dir__\(|(?<!\bself\.)\b__dict__\b|\b__dict__(?=\.update\()|(?<![\w.])(get|has)attr\b(?!\()/g,
     className:
-      /\bpickle\.loads?\(|\btype\((?=\w+\)\s*[,)])(?<=\b(print|str|repr)\(.*)|(?<=\b(print|str|repr)\(\s*)type\((?!\w+\)\.)|(?<=\{)type\(\w+\)(![rs])?\}|\.__class__\s*[,)}]|\b__(subclasses|init_subclass|mro|bases)__\b|\.mro\(\)/g,
-    nameRead: /\.__(qual)?name__\b|\bgetattr\([^,()]*,\s*["']__(qual)?name__/g,
+      /\bpickle\.(load|dump)s?\(|(?<![\w.])__qualname__\b|\b__annotations__\b|\btype\((?=\w+\)\s*[,)])(?<=\b(print|str|repr|log\w*\.\w+)\(.*)|(?<=\b(print|str|repr)\(\s*)type\((?!\w+\)\.)|(?<=\{)type\(\w+\)(![rs])?\}|\.__class__\s*[,)}]|\b__(subclasses|init_subclass|mro|bases)__\b|\.mro\(\)/g,
+    nameRead:
+      /\.__(qual)?name__\b|\bgetattr\([^,()]*,\s*["']__(qual)?name__|(?<=\battrgetter\([^)]*)["'][\w.]*__(qual)?name__/g,
     fieldListing: /\b(getattr|vars|globals|getmembers|asdict|astuple|attrgetter)\(|\b__dict__\b/g,
     typeListing:
       /\b(get_type_hints|signature|fields|get_args|__annotations__|f_locals|exc_info|sys\.modules)\b/g,
     loaders: /\b(__subclasses__|import_module|__import__|get_objects|pickle\.loads?)\(|\bsys\.modules\[/g,
     interceptor:
-      /(?<=^ +def )__getattr(ibute)?__\(self, (\w+)\b(?![^\n]*\n\s+return getattr\([^\n]*, \2\)\n)/gm,
-    parameterName: /\b(signature|getfullargspec|get_type_hints|__annotations__|__kwdefaults__)\b/g,
-    stack: /\binspect\.stack\(|\bco_(qual)?name\b|\b(extract|format|print)_stack\(|%\(funcName\)/g,
+      /(?<=^ +def )__getattr(ibute)?__\(self, (\w+)\b(?![^\n]*\n\s+return getattr\([^\n]*, \2\)\n)|\.(mock|method)_calls\b/gm,
+    console: /(?<![\w.])print\(/g,
+    caught: /(?<=\bas )(?<=\bexcept\b[^:]*)\w+(?=:)/g,
+    parameterName:
+      /\b(co_varnames|signature|getfullargspec|get_type_hints|__annotations__|__kwdefaults__)\b/g,
+    stack:
+      /\binspect\.stack\(|\bstack\(\)\[|\b(extract_tb|getframeinfo|getouterframes)\(|\bco_(qual)?name\b|\b(extract|format|print)_stack\(|%\(funcName\)|[{.]funcName\b/g,
     derivedFrom: (name) => new RegExp(name.startsWith('__') ? `\\b_\\w+${name}\\b` : `\\b_${name}__\\w`, 'g'),
     docstring: /\b__doc__\b/g,
     source:

@@ -88,7 +88,11 @@ const USES = tabulateUses({
   as_pattern: (by) => ({ kind: by.parent?.type === 'with_item' ? 'lost' : 'tested' }),
   raise_statement: () => ({ kind: 'raised' }),
   'expression_statement delete_statement global_statement nonlocal_statement': () => ({ kind: 'dropped' }),
-  'not_operator if_clause assert_statement except_clause case_pattern union_pattern dotted_name': () => ({
+  // The message of an assertion is that of its error.
+  assert_statement: (by, node) => ({
+    kind: node === by.firstNamedChild || node.type === 'string' ? 'tested' : 'lost',
+  }),
+  'not_operator if_clause except_clause case_pattern union_pattern dotted_name': () => ({
     kind: 'tested',
   }),
 });
@@ -142,11 +146,16 @@ export const passing: PassingRules = {
     tests:
       /^(isinstance|issubclass|callable|id|hash|len|bool|hasattr|super|assert_type|(dataclasses\.)?is_dataclass|(pytest\.raises|self\.assert\w+))$/,
     shows:
-      /^(print|str|repr|ascii|format|(pprint\.)?(pprint|pformat)|(_?log\w*|warnings)\.\w+|["'].*\.format)$/i,
+      /^(print|str|repr|ascii|format|(pprint\.)?(pprint|pformat)|(self\.)?_?log\w*\.(debug|info|warn(ing)?|error|exception|critical|fatal|log)|warnings\.\w+|["'].*\.format)$/i,
     relays:
       /^(list|tuple|set|frozenset|dict|sorted|reversed|enumerate|zip|iter|next|min|max|(t|typing)\.cast|cast|(copy\.)?(deep)?copy|(dataclasses\.)?replace)$/,
     collects: /\.(append|appendleft|add|insert|extend|setdefault|update)$/,
     readsText:
       /^(_|n?gettext|re\.\w+|os\.(path|environ)\.\w+|open|\w*(Error|Exception|Warning))$|\.((start|end)swith|[lr]?(strip|split|partition|find|index)|replace|count|join|remove(pre|suf)fix|write)$/,
+  },
+  collection: {
+    picks: /^(get|pop|popleft)$/,
+    keeps: /^(copy|values)$/,
+    measures: /^(append|appendleft|add|insert|extend|remove|discard|clear|count|index|reverse)$/,
   },
 };
