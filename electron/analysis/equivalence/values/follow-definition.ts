@@ -27,7 +27,7 @@ export const followFunction = (view: ProjectView, declared: Declared, rules: Equ
       follower.reach({ file: declared.file, node }, { form: 'function', depth: 0 });
   });
 
-export function findClassNode(view: ProjectView, [file, scope]: Class): SyntaxNode | undefined {
+function findClassNode(view: ProjectView, [file, scope]: Class): SyntaxNode | undefined {
   const { start = 0, end = 0 } = view.facts(file)?.scopes[scope] ?? {};
   return view.tree(file)?.rootNode.descendantForIndex(start, end);
 }
