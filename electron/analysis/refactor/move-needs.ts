@@ -78,7 +78,7 @@ function isNeededUnspelt(move: Move, file: SourceFile, imported: Import, leave: 
 }
 
 /** What is parted from a trait or from a name in its attributes must import it, although no reference says so. */
-function supplyUnseen(move: Move): void {
+export function supplyUnseen(move: Move): void {
   const { source } = move;
   const { importsImplicitly, listUnseenNames } = source.rules.layout;
   const traits = importsImplicitly ? listOwnTraits(source) : [];
@@ -194,7 +194,6 @@ export function supplyMovedCode(move: Move): void {
     else if (bindings[binding]?.scope === 0) supplyBound(move, reference);
   }
   if (!move.takesFile) supplyUnnamed(move, stars);
-  supplyUnseen(move);
   for (const statement of move.takesFile ? source.root.namedChildren : move.statements)
     for (const edit of rules.rebaseCode?.(statement, move) ?? []) draft.edit(source.path, edit);
 }

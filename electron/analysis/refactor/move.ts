@@ -15,7 +15,7 @@ import type { BindingTarget, SymbolInput } from './find-symbol.ts';
 import { joinSpans } from './import-editor.ts';
 import { declareDestination, writeDestination } from './move-destination.ts';
 import { completeGroup, findStatement, listDeclared, listNamesOf } from './move-group.ts';
-import { pruneImports, supplyMovedCode } from './move-needs.ts';
+import { pruneImports, supplyMovedCode, supplyUnseen } from './move-needs.ts';
 import { editorOf, type Move } from './move-state.ts';
 import { redirectUsers } from './move-users.ts';
 import { conclude, listRewritten, requireParsed, requireSameMeanings, type Refactoring } from './outcome.ts';
@@ -200,6 +200,8 @@ export async function moveStatements(
   requireRoom(move);
   supplyMovedCode(move);
   const users = redirectUsers(move);
+  // Last, so that a plain import does not take the place of a re-export.
+  supplyUnseen(move);
 
   for (const file of new Set([source.path, ...move.erased.keys()]))
     pruneImports(move, editorOf(move, file).file);

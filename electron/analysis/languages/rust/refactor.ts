@@ -160,7 +160,7 @@ const move: MoveRules = {
       text: `${isRoot ? '' : 'pub(crate) '}mod ${path.basename(toBase(destination))};`,
     };
   },
-  widen({ parent: item }) {
+  widen({ parent: item }, _use, setting) {
     const holder = item?.parent?.parent;
     const isShared =
       /^(trait_item|enum_item|enum_variant)$/.test(holder?.type ?? '') || holder?.childForFieldName('trait');
@@ -169,7 +169,17 @@ const move: MoveRules = {
     // The fields of a tuple struct have no names by which their uses could be found.
     const fields = item.childOfType('ordered_field_declaration_list')?.childrenForFieldName('type') ?? [];
     const hidden = fields.filter((field) => previousToken(field)?.type !== 'visibility_modifier');
-    return [...widenItem(item), ...hidden.map(({ startIndex }) => insertAt(startIndex, 'pub(crate) '))];
+    // Nor can those of a literal inside a macro's arguments.
+    const literal = new RegExp(`\\w!\\s*[([{][^;]*\\b${item.childForFieldName('name')?.text}\\s*\\{`);
+    const named = item.childOfType('field_declaration_list')?.namedChildren ?? [];
+    const spelt =
+      named.length > 0 && literal.test(setting.source.root.text)
+        ? named.filter(({ type }) => type === 'field_declaration')
+        : [];
+    return [
+      ...[item, ...spelt].flatMap(widenItem),
+      ...hidden.map(({ startIndex }) => insertAt(startIndex, 'pub(crate) ')),
+    ];
   },
   isTrailer: (statement) =>
     statement.type === 'mod_item' &&
