@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { LatheError } from '../../../shared/errors.ts';
@@ -22,14 +23,23 @@ export async function openTarget(spelling: string, { workspace, files }: ToolCon
   return { path: file, label: workspace.label(file), bytes: await files.read(file) };
 }
 
+/** Small models often get the start of a long path wrong. These are its endings that the project does have. */
+function listPresentEndings(file: string, root: string): string[] {
+  const parts = file.split(path.sep).filter(Boolean);
+  return parts.map((_, start) => path.join(root, ...parts.slice(start))).filter((other) => existsSync(other));
+}
+
 export async function describeAbsence(file: string, { workspace, files }: ToolContext): Promise<LatheError> {
   const folder = path.dirname(file);
   const names = workspace.rootOf(folder) ? await readdir(folder).catch(() => []) : [];
   const isOffered = (other: string): boolean => files.mayRead(other) && files.pending.get(other) !== null;
-  const hint = suggestNames(
-    path.basename(file),
-    names.filter((name) => isOffered(path.join(folder, name))),
-  );
+  const ending = listPresentEndings(file, workspace.root).find(isOffered);
+  const hint = ending
+    ? ` Did you mean ${workspace.label(ending)}? Relative paths start at the project.`
+    : suggestNames(
+        path.basename(file),
+        names.filter((name) => isOffered(path.join(folder, name))),
+      );
   return new LatheError(
     `${workspace.label(file)} does not exist.${hint || ' Use find_files to locate it.'}`,
     {

@@ -30,6 +30,7 @@ describe('reading', () => {
 
   test.each([
     [{ file_path: 'mian.py' }, 'Did you mean main.py?'],
+    [{ file_path: '/home/wrong/project/main.py' }, 'Did you mean main.py? Relative paths'],
     [{ file_path: 'main.py', start_line: 5 }, 'has 2 lines'],
     [{ file_path: 'main.py', start_line: 2, end_line: 1 }, 'before start_line'],
     [{ file_path: '.' }, 'is a folder'],
