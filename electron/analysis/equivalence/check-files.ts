@@ -120,7 +120,7 @@ function judgeFile(comparison: Comparison, pair: FilePair): Objection | undefine
   )
     return logic(after ? 'new file' : 'file deleted');
   const reader = sides.map((side, at) => findSourceReader(side, sides[1 - at])).find(Boolean);
-  if (reader && before?.source.text !== after?.source.text)
+  if (reader && (before?.source.text !== after?.source.text || before?.path !== after?.path))
     return unknown(`${reader} reads the program's own text or line numbers`);
   if (after && changesKind(comparison, after)) return unknown('its imports make it another kind of module');
   return judgePlace(comparison, pair);

@@ -15,7 +15,7 @@ import {
   type Objection,
 } from './comparison.ts';
 import { listDeclared } from './declarations.ts';
-import type { Occurrence } from './mentions.ts';
+import { findBuildMention, type Occurrence } from './mentions.ts';
 import { findModuleReader } from './module-readers.ts';
 import { changesSetting, hasNewPath, type StatementPair } from './pairing.ts';
 import { effectOf, listReferences, type Statement } from './source-file.ts';
@@ -68,6 +68,8 @@ function judgeMove(comparison: Comparison, pair: StatementPair): Objection | und
   for (const declared of listDeclared(before)) {
     const reader = findModuleReader(pair, declared);
     if (reader) return unknown(`${reader} can read which module ${name} is in`);
+    const mention = findBuildMention(before.file.view, declared, rules);
+    if (mention) return unknown(`${mention} names ${name} to a build tool`);
   }
   return pair.moved ? judgeNewNeighbours(comparison, pair) : undefined;
 }

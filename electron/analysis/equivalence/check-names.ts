@@ -93,10 +93,13 @@ function judgeKept(comparison: Comparison, before: Meaning, after: Meaning): Obj
   if (isForeignMember || (areSame(comparison, before.targets, after.targets) && !isMissing)) return undefined;
   const culprits = findRenames(comparison, before, after);
   const isMissed = culprits.some((rename) => rename.before.binding.name === name);
+  const [old, current] = [describeTarget(comparison.before, before), describeTarget(comparison.after, after)];
+  const difference =
+    old === current ? 'may now mean something else' : `meant ${old} and now means ${current}`;
   const objection = logic(
     isMissed
       ? `${name} was renamed, but not at ${comparison.after.label(after.file)}:${comparison.after.source(after.file)?.lineAt(after.reference.offset)}`
-      : `${name} meant ${describeTarget(comparison.before, before)} and now means ${describeTarget(comparison.after, after)}`,
+      : `${name} ${difference}`,
   );
   for (const rename of culprits) rename.objection ??= objection;
   return objection;

@@ -11,6 +11,7 @@ import { checkMethod } from './check-methods.ts';
 import { findFinder, findWholeUse } from './check-modules.ts';
 import { checkReflection } from './check-reflection.ts';
 import { checkStrings } from './check-strings.ts';
+import { checkMacroBodies, checkNamespace } from './check-surroundings.ts';
 import {
   locate,
   logic,
@@ -25,6 +26,7 @@ import { findPryingDecorator } from './decorators.ts';
 import { findDeclared, isLocal, isMember, isOutside, isType, keyOf, readMeaning } from './meanings.ts';
 import {
   escapePattern,
+  findBuildMention,
   findReflection,
   findToken,
   listCode,
@@ -115,6 +117,11 @@ const checkMentions: Check = ({ before: view }, rename, rules) =>
   isLocal(rename.before) || isUnexported(rename.before) || rename.before.binding.name.startsWith('#')
     ? undefined
     : checkStrings(view, rename, rules);
+
+const checkBuild: Check = ({ before: view }, { before }, rules) => {
+  const place = findBuildMention(view, before, rules);
+  return place && `${place} names it to a build tool`;
+};
 
 /** Scripts share their globals, and an import can find its module in ways that the resolver does not know. */
 const checkLeftovers: Check = ({ after: view }, { before }, rules) => {
@@ -308,6 +315,9 @@ const CHECKS = [
   checkExposure,
   checkScope,
   checkMentions,
+  checkBuild,
+  checkMacroBodies,
+  checkNamespace,
   checkLeftovers,
   checkModules,
   checkSetting,

@@ -4,7 +4,7 @@ import type { ProjectView } from '../index/project-view.ts';
 import { findAncestor, type EquivalenceRules } from '../languages/equivalence-rules.ts';
 import { findReferenceAt, NONE, type Facts } from '../languages/facts.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
-import { locate } from './comparison.ts';
+import { locate, type Declared } from './comparison.ts';
 import { rulesOf } from './source-file.ts';
 
 const PROSE =
@@ -188,6 +188,21 @@ export function findMention(view: ProjectView, word: string, options: MentionOpt
     if (!rulesOf(file) && isInert) continue;
     const offset = findInCode(view, file, word, options);
     if (offset !== undefined) return locate(view, file, offset);
+  }
+  return undefined;
+}
+
+/** Where a build tool is told the name of a top-level definition, as `path:line`. */
+export function findBuildMention(
+  view: ProjectView,
+  { binding: { name, kind, scope } }: Declared,
+  { naming }: EquivalenceRules,
+): string | undefined {
+  const pattern = scope === 0 && naming.describeBuildMention?.(name, kind);
+  if (!pattern) return undefined;
+  for (const file of listFilesWith(view, name)) {
+    const match = PROSE.test(path.basename(file)) ? null : pattern.exec(view.text(file) ?? '');
+    if (match) return locate(view, file, match.index);
   }
   return undefined;
 }

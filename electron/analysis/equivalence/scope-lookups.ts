@@ -110,7 +110,10 @@ export function findScopeLookup(
     : {};
   const isInView = (token: SyntaxNode, file: string): boolean => {
     const isGlobal = /^(sys|modules?|__main__|\w*glob\w+|window|self|exports|new)$/.test(token.text);
-    if (token.startIndex < start || end <= token.startIndex || (isGlobal && isLocal(declared))) return false;
+    // A function's code and its frame show its variables to code outside it.
+    const seesIn = /^(co_\w+|f_locals|__type_params__)$/.test(token.text);
+    const isOutside = token.startIndex < start || end <= token.startIndex;
+    if ((isOutside && !seesIn) || (isGlobal && isLocal(declared))) return false;
     return couldLookUp(view, { file, node: token }, [declared.binding.name, newName], rules);
   };
   const starred = isLocal(declared)

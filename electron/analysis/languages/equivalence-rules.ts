@@ -192,6 +192,8 @@ export interface NamingRules {
   describeShowing?(this: void, declaration: SyntaxNode, lineage: string, foreignBases: string[]): Showing;
   /** Takes apart what `reflection.members` matched. Undefined if it cannot find the method with this heading. */
   readLookup?(this: void, token: SyntaxNode, declaration: SyntaxNode): Lookup | undefined;
+  /** Matches, in a file of any kind, an instruction to a build tool that names this top-level definition. */
+  describeBuildMention?(this: void, name: string, kind: Binding['kind']): RegExp;
   /** Other words by which a template can name a method. */
   listAliases?(this: void, method: string): string[];
   /** True where a function is handed to a library that only calls it, as a callback, a listener or a route. */

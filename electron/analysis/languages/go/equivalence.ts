@@ -28,7 +28,7 @@ const naming: NamingRules = {
     className:
       /%[-+# \d.[\]]*T|%#[\d[\]]*v|\breflect\.Type(Of|For)\b|\breflect\.ValueOf\((?=[^]{0,400}?\.Type\(\))|\bgob\.Register\b|\b(xml|gob)\.(Marshal|NewEncoder)/g,
     stack: /\b(FuncForPC|CallersFrames)\(/g,
-    source: /\bruntime\.Callers?\(/g,
+    source: /\bruntime\.Callers?\(|\blog\.L(short|long)file\b/g,
   },
   findExposure(token) {
     let type = token;
@@ -37,6 +37,12 @@ const naming: NamingRules = {
     return parent?.type === 'field_declaration' && field === 'type' && !parent.childForFieldName('name')
       ? 'it is embedded, and so also names a field'
       : undefined;
+  },
+  describeBuildMention(name, kind) {
+    const directive = String.raw`^[ \t]*//go:(generate|linkname) .*\b${name}\b`;
+    // The linker ignores a flag that names no variable.
+    const linkerFlag = String.raw`-X[^]{0,200}?\.${name}=`;
+    return new RegExp(kind === 'variable' ? `${directive}|${linkerFlag}` : directive, 'm');
   },
   isString: ({ type }) => type.endsWith('string_literal'),
   isPrinting: (node) =>

@@ -9,7 +9,7 @@ import {
 import type { SyntaxNode } from '../syntax.ts';
 import { form } from './form.ts';
 import { passing } from './passing.ts';
-import { isPublic, layout } from './layout.ts';
+import { hasNativeMethod, isPublic, layout } from './layout.ts';
 
 const INERT_ANNOTATION =
   /^(Override|Deprecated|SuppressWarnings|SafeVarargs|FunctionalInterface|Nullable|Non[Nn]ull|NotNull|CanIgnoreReturnValue|Test|Before\w*|After\w*)\b/;
@@ -144,6 +144,7 @@ const naming: NamingRules = {
     source: /\.getStackTrace\(\)\[|\bStackWalker\b/g,
   },
   findExposure({ parent, field }, kind) {
+    if (field === 'name' && parent && hasNativeMethod(parent)) return 'native code is found by its name';
     const annotations = field === 'name' ? (parent?.childOfType('modifiers')?.namedChildren ?? []) : [];
     const reader = annotations.find(({ text }) => !INERT_ANNOTATION.test(text.slice(1)));
     return reader && kind === 'parameter' ? `${reader.text} can read its name` : undefined;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { words, type FileContext, type LayoutRules } from '../equivalence-rules.ts';
+import { holds, words, type FileContext, type LayoutRules } from '../equivalence-rules.ts';
 import { findUpwards, listAncestors } from '../folders.ts';
 import type { ModuleHost } from '../language.ts';
 import type { SyntaxNode } from '../syntax.ts';
@@ -10,6 +10,10 @@ const UNORDERED = words(
 
 export const isPublic = (node: SyntaxNode): boolean =>
   Boolean(node.childOfType('modifiers')?.childOfType('public'));
+
+/** The symbol of a native method spells its package, its classes and its own name. */
+export const hasNativeMethod = (node: SyntaxNode): boolean =>
+  node.text.includes('native') && holds(node, ({ type }) => type === 'native');
 
 /** Source trees for code and for tests hold the same packages. */
 const findPackageFolder = (file: string): string =>
@@ -68,6 +72,7 @@ export const layout: LayoutRules = {
     const { path: file } = context;
     return [
       ...listOffers(context, host).filter((offer) => offer.startsWith('opens') || isPublic(statement)),
+      hasNativeMethod(statement) && `package ${context.facts.package}`,
       COMPONENT.test(statement.text) && findScannedFolder(file, host),
       /^.*[\\/]src[\\/]\w+[\\/]/.exec(file)?.[0],
       /\b(getResource\w*|getPackage\w*)\(|@(SpringBootApplication|ComponentScan|Slf4j|Log\w*)\b|\bgetLog\w*\([\w.]*([cC]lass)\b/.test(

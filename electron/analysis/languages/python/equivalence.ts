@@ -205,7 +205,7 @@ const naming: NamingRules = {
     /^(__future__|abc|dataclasses|enum|functools|itertools|json|math|operator|string|sys|time|typing(_extensions)?|copy)$/,
   reflection: {
     scope:
-      /(?<![\w.])(locals\(|globals\(|eval\(|exec\(|(vars|dir)\(\s*\))|\bf_(locals|globals)\b|\b(sys\.)?modules\[__name__\]|(?<=\bimport )__main__\b|\bco_varnames\b|\b__globals__\b/g,
+      /(?<![\w.])(locals\(|globals\(|eval\(|exec\(|(vars|dir)\(\s*\))|\bf_(locals|globals)\b|\b(sys\.)?modules\[__name__\]|(?<=\bimport )__main__\b|\bco_(varnames|freevars|cellvars)\b|\b__(globals|type_params)__\b/g,
     members:
       /(?<![\w.])((get|has|set|del)attr\((?![^,()]*(\([^()]*\))?,\s*(["'])\w+\4\s*[,)])|(dir\(|vars\((?!self\)))\s*\w|eval\(|exec\()|(?<=\bpatch\.)object\(|(?<=\bmonkeypatch\.)(set|del)attr\(|\b(getmembers|attrgetter|methodcaller)\(|\b(__getattribute__|__getattr__|__abstractmethods__|getattr_static)\b|(?<=\.)__dir__\(|(?<!\bself\.)\b__dict__\b|\b__dict__(?=\.update\()|(?<![\w.])(get|has)attr\b(?!\()/g,
     className:
