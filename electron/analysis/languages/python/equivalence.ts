@@ -211,7 +211,7 @@ const naming: NamingRules = {
     className:
       /\bpickle\.(load|dump)s?\(|(?<![\w.])__qualname__\b|\b__annotations__\b|\btype\((?=\w+\)\s*[,)])(?<=\b(print|str|repr|log\w*\.\w+)\(.*)|(?<=\b(print|str|repr)\(\s*)type\((?!\w+\)\.)|(?<=\{)type\(\w+\)(![rs])?\}|\.__class__\s*[,)}]|\b__(subclasses|init_subclass|mro|bases)__\b|\.mro\(\)/g,
     nameRead:
-      /\.__(qual)?name__\b|\bgetattr\([^,()]*,\s*["']__(qual)?name__|(?<=\battrgetter\([^)]*)["'][\w.]*__(qual)?name__/g,
+      /\.__(qual)?name__\b|\bgetattr\([^,()]*,\s*["']__(qual)?name__|["'][\w.]*__(qual)?name__(?<=\battrgetter\([^)]*)/g,
     fieldListing: /\b(getattr|vars|globals|getmembers|asdict|astuple|attrgetter)\(|\b__dict__\b/g,
     typeListing:
       /\b(get_type_hints|signature|fields|get_args|__annotations__|f_locals|exc_info|sys\.modules)\b/g,
