@@ -95,7 +95,7 @@ async function killAtRandom() {
   const { root, home, env } = prepare('kills');
   const lathe = (...args: string[]) =>
     spawn(process.execPath, [installPath('dist', 'cli.js'), ...args], { cwd: root, env, stdio: 'ignore' });
-  let [duration, recoveries, interrupted] = [0, 0, 0];
+  let [duration, recoveries, interrupted, summaries] = [0, 0, 0, 0];
   for (const [round, share] of [
     Infinity,
     ...fc.sample(fc.noBias(fc.integer({ min: 0, max: 1000 })), { seed: 5, numRuns: KILLS }),
@@ -103,14 +103,15 @@ async function killAtRandom() {
     let onFirstRequest;
     const started = new Promise((resolve) => (onFirstRequest = resolve));
     const step = (text) => ({ text, calls: rewrite(NAMES, `${text}\n`.repeat(2000)) });
-    model.script.splice(
-      0,
-      Infinity,
-      () => (onFirstRequest(), step(`${round}-a`)),
-      step(`${round}-b`),
-      step(`${round}-c`),
-      'Done',
-    );
+    const replies = [step(`${round}-a`), step(`${round}-b`), step(`${round}-c`), 'Done'];
+    // A resumed session outgrows the window. A request for its summary has no tools, and takes no step.
+    const answer = (request) => {
+      onFirstRequest();
+      model.script.push(answer);
+      summaries += Number(!request.tools);
+      return request.tools ? replies.shift() : 'Twelve files were rewritten.';
+    };
+    model.script.splice(0, Infinity, answer);
     model.requests.length = 0;
     const child = lathe('--yolo', ...(round % 2 === 0 ? [] : ['--resume', 'last']), `Round ${round}`);
     const ended = once(child, 'exit');
@@ -144,7 +145,7 @@ async function killAtRandom() {
     assert.deepEqual(model.faults, []);
   }
   console.log(
-    `${KILLS} kills, ${interrupted} before the turn ended and ${recoveries} in the middle of a write: no message lost, no file damaged`,
+    `${KILLS} kills, ${interrupted} before the turn ended and ${recoveries} in the middle of a write, with ${summaries} requests for a summary: no message lost, no file damaged`,
   );
 }
 
