@@ -37,9 +37,9 @@ export function limitRows(rows: readonly string[], limit: number): string[] {
 }
 
 /** "a, b and 3 more". */
-export function nameSome(names: readonly string[], limit: number): string {
+export function nameSome(names: readonly string[], limit: number, separator = ', '): string {
   const rest = names.length > limit ? ` and ${names.length - limit} more` : '';
-  return names.slice(0, limit).join(', ') + rest;
+  return names.slice(0, limit).join(separator) + rest;
 }
 
 /** "a → b → a". */

@@ -104,7 +104,7 @@ export default function HistoryView(): ReactNode {
   return (
     <>
       <div className="column grow" hidden={shown !== undefined}>
-        <div className="toolbar ">
+        <div className="toolbar">
           {roots.length > 1 && <MenuButton title="Repository" label={current?.alias} items={choices} />}
           <input
             className="field grow"

@@ -1,7 +1,6 @@
 /** Where arguments can be passed by name, a parameter's name is part of every call that could reach it. */
 import type { ProjectView } from '../index/project-view.ts';
 import { targetKey } from '../index/resolve/meanings.ts';
-import { isTestFile } from '../index/spelling.ts';
 import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
 import { findReferenceAt, NONE, type Definition, type Reference } from '../languages/facts.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
@@ -16,6 +15,7 @@ import {
   findReflection,
   findToken,
   listCode,
+  listCodeOutsideTests,
   listCodeWith,
   listOccurrences,
 } from './mentions.ts';
@@ -89,7 +89,7 @@ function findStrayKeyword(
 
 /** Where data of any shape is spread into a call of something unknown, as in `handler(**request)`. */
 function findBlindSpread(view: ProjectView, rules: EquivalenceRules): string | undefined {
-  const files = listCode(view, rules).filter((file) => !isTestFile(view.label(file)));
+  const files = listCodeOutsideTests(view, rules);
   const isBlind = (token: SyntaxNode, file: string): boolean => {
     const value = token.parent?.type === 'dictionary_splat' && token.parent.lastNamedChild;
     const use = value ? rules.passing?.readUse(value) : undefined;

@@ -1,10 +1,11 @@
 /** A method that is written in an object, or put on a prototype, is a key like any other, and keys can be listed. */
 import type { ProjectView } from '../index/project-view.ts';
 import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
-import { locate, type Declared } from './comparison.ts';
+import type { Declared } from './comparison.ts';
 import { listOwners } from './kin.ts';
 import { isMember } from './meanings.ts';
 import { findReflection, findToken, listCode } from './mentions.ts';
+import { placeOf } from './named.ts';
 import { judgeReach, track, type Tracked } from './receivers.ts';
 import { followClasses } from './values/follow-definition.ts';
 import type { Flow, Visit } from './values/follow-value.ts';
@@ -72,8 +73,7 @@ export function checkListing(
       ? visit.isShown && visit.form === 'instance' && visit.use.kind === 'argument'
       : handsOutPrototype(visit, rules),
   );
-  if (seen)
-    return `${locate(view, seen.file, seen.node.startIndex)} may show it among the keys of its object`;
+  if (seen) return `${placeOf(view, seen)} may show it among the keys of its object`;
   if (isLiteral) return checkLiteral(flow);
   const place = findLister(view, track(view, flow, classes), isOwn ? LISTS_OWN : LISTS_INHERITED, rules);
   return place && `${place} may list it among the keys of its object`;

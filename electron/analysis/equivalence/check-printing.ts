@@ -1,6 +1,6 @@
 /** The text of a function, a class or an instance often has its name. */
 import type { ProjectView } from '../index/project-view.ts';
-import { findAncestor, type EquivalenceRules } from '../languages/equivalence-rules.ts';
+import { findAncestor, isJavaScript, type EquivalenceRules } from '../languages/equivalence-rules.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
 import { locate, type Declared } from './comparison.ts';
 import { classOf, declareClass, listKin, type Class } from './kin.ts';
@@ -33,7 +33,7 @@ function spellShowing({ use, node }: Visit): string {
 function showsName({ rules, showing }: Named, visit: Visit): boolean {
   const { use, form, depth, isShown } = visit;
   const isAsked = use.kind === 'member' && depth === 0 && /^(toString|__repr__|__str__)$/.test(use.name);
-  if (!isShown && !(isAsked && !(rules.naming.dynamic && !rules.naming.keywords))) return false;
+  if (!isShown && !(isAsked && !isJavaScript(rules.naming))) return false;
   // The default text of a function or an object, which mostly has its address, counts only where it is surely made.
   const isDefault = form === 'function' || (form === 'instance' && !showing.isMeant && showing.by?.test(''));
   if (isDefault && (visit.isGuess || depth === 'any')) return false;
@@ -79,7 +79,7 @@ function findShownHolder(named: Named): string | undefined {
     const holder: Class = [file, binding.scope];
     const declared = declareClass(view, holder);
     const own = declared && describeShowing(view, declared, rules);
-    const showsFields = own?.isMeant ?? (rules.naming.dynamic && !rules.naming.keywords);
+    const showsFields = own?.isMeant ?? isJavaScript(rules.naming);
     if (!showsFields) continue;
     const { visits, lost } = followClasses(view, [holder], rules);
     const shown = visits.find((visit) => visit.form === 'instance' && showsName(named, visit));

@@ -1,6 +1,6 @@
 /** A function or class carries its name at run time, where code can read it. */
 import type { ProjectView } from '../index/project-view.ts';
-import { findAncestor, type EquivalenceRules } from '../languages/equivalence-rules.ts';
+import { findAncestor, isJavaScript, type EquivalenceRules } from '../languages/equivalence-rules.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
 import { checkPrinting, findPrinter } from './check-printing.ts';
 import type { Declared } from './comparison.ts';
@@ -26,11 +26,10 @@ import { listReads, type Place } from './values/reads.ts';
 /** Where it was followed to a place that reads its name. */
 function findFollowedRead({ view, rules, tracked }: Named): string | undefined {
   const { passing, naming } = rules;
-  const isJavaScript = naming.dynamic && !naming.keywords;
   const reads = tracked.flow.visits.filter(({ use, form, depth, file }) => {
-    if (form === 'instance' || (depth !== 0 && (depth !== 'any' || !isJavaScript))) return false;
+    if (form === 'instance' || (depth !== 0 && (depth !== 'any' || !isJavaScript(naming)))) return false;
     if (use.kind === 'member') return passing?.nameMembers.test(use.name);
-    if (!isJavaScript) return false;
+    if (!isJavaScript(naming)) return false;
     if (use.kind === 'stored') return /^\{[^]*\bname\b/.test(use.target.text);
     const key = use.kind === 'indexed' && depth === 0 ? passing?.readItem(use.by)?.key : undefined;
     return key && matchKey(view, { file, node: key }, ['name'], rules);
@@ -38,7 +37,7 @@ function findFollowedRead({ view, rules, tracked }: Named): string | undefined {
   const sure = reads.find(isSure);
   if (sure) return `${placeOf(view, sure)} reads its name`;
   // Elsewhere only a function or a class has such a member, and each place that reads one is judged by itself.
-  return isJavaScript && reads[0] ? `${placeOf(view, reads[0])} may read its name` : undefined;
+  return isJavaScript(naming) && reads[0] ? `${placeOf(view, reads[0])} may read its name` : undefined;
 }
 
 /** The member access or call that starts at this token, and what it is applied to. */

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { ProjectView } from '../index/project-view.ts';
 import { targetKey } from '../index/resolve/meanings.ts';
-import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
+import { isJavaScript, type EquivalenceRules } from '../languages/equivalence-rules.ts';
 import { NONE } from '../languages/facts.ts';
 import { languageOf } from '../languages/index.ts';
 import { checkKeywords } from './check-keywords.ts';
@@ -71,7 +71,7 @@ const checkConvention: Check = (_comparison, { before, after }, { naming }) => {
 
 const checkLegality: Check = (_comparison, { after }, { naming }) => {
   const { facts, binding } = after;
-  if (naming.reserved.has(binding.name) && !(naming.dynamic && !naming.keywords && isMember(after)))
+  if (naming.reserved.has(binding.name) && !(isJavaScript(naming) && isMember(after)))
     return 'the new name is reserved';
   if (!naming.forbidsShadowing || !isLocal(after)) return undefined;
   const isWithin = (inner: number, outer: number): boolean => {

@@ -1,7 +1,6 @@
 /** A string or a setting that spells a name matters if it can get to something that looks the name up. */
 import path from 'node:path';
 import type { ProjectView } from '../index/project-view.ts';
-import { isTestFile } from '../index/spelling.ts';
 import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
 import type { Declared, Rename } from './comparison.ts';
@@ -10,7 +9,7 @@ import { isMember, isType } from './meanings.ts';
 import {
   findMention,
   findReflection,
-  listCode,
+  listCodeOutsideTests,
   listCodeWith,
   listFilesWith,
   stemOf,
@@ -110,11 +109,7 @@ function describeStrings(
   const hasLookups = (): boolean =>
     view.remember(`lookups ${naming.reflection.members?.source}`, () =>
       [naming.reflection.members, naming.reflection.scope].some((pattern) =>
-        findReflection(
-          view,
-          listCode(view, rules).filter((file) => !isTestFile(view.label(file))),
-          pattern,
-        ),
+        findReflection(view, listCodeOutsideTests(view, rules), pattern),
       ),
     );
   const isUsedAsName = ({ use, file }: Visit): boolean => {

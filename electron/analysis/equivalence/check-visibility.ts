@@ -2,11 +2,9 @@
 import type { Difference } from '../diff/align.ts';
 import { findOverrideFamily } from '../index/references.ts';
 import { targetKey } from '../index/resolve/meanings.ts';
-import { isTestFile } from '../index/spelling.ts';
 import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
 import { NONE } from '../languages/facts.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
-import { isImportedAnew } from './entries.ts';
 import {
   describeStatement,
   locate,
@@ -18,8 +16,16 @@ import {
   type Objection,
 } from './comparison.ts';
 import { asTarget, findPairAt, listDeclared } from './declarations.ts';
+import { isImportedAnew } from './entries.ts';
 import { findDeclared, readMeaning } from './meanings.ts';
-import { findReflection, findToken, listCode, listOccurrences, type Occurrence } from './mentions.ts';
+import {
+  findReflection,
+  findToken,
+  listCode,
+  listCodeOutsideTests,
+  listOccurrences,
+  type Occurrence,
+} from './mentions.ts';
 import { hasNewPath, type StatementPair } from './pairing.ts';
 import { listReferences, type Statement } from './source-file.ts';
 
@@ -191,8 +197,7 @@ export function checkVisibility(comparison: Comparison): void {
       widened.add(token);
       names.set(token.text, file.rules);
     }
-    const shipped = (): string[] =>
-      listCode(file.view, file.rules).filter((each) => !isTestFile(file.view.label(each)));
+    const shipped = (): string[] => listCodeOutsideTests(file.view, file.rules);
     const lister =
       opened.some(({ parent }) => parent !== pair.after.node) &&
       findReflection(file.view, shipped(), observers.publicMembers);

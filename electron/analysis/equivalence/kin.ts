@@ -4,6 +4,7 @@ import { engineOf } from '../index/resolve/engine.ts';
 import type { Thing } from '../index/resolve/meanings.ts';
 import type { EquivalenceRules } from '../languages/equivalence-rules.ts';
 import { NONE, type Value } from '../languages/facts.ts';
+import type { SyntaxNode } from '../languages/syntax.ts';
 import type { Declared } from './comparison.ts';
 import { findDeclared } from './meanings.ts';
 import { listCodeWith } from './mentions.ts';
@@ -103,10 +104,14 @@ export const classOf = ({ file, facts, binding }: Declared): Class => [
   facts.definitions[binding.definition]?.scope ?? NONE,
 ];
 
-export function hasMetaclass(view: ProjectView, [file, scope]: Class): boolean {
-  const { start = 0, end = 0 } = view.facts(file)?.scopes[scope] ?? {};
-  const heading = view.tree(file)?.rootNode.descendantForIndex(start, end).childForFieldName('superclasses');
+export function hasMetaclass(view: ProjectView, owner: Class): boolean {
+  const heading = findClassNode(view, owner)?.childForFieldName('superclasses');
   return /\bmetaclass\s*=(?!\s*(abc\.)?ABCMeta\b)/.test(heading?.text ?? '');
+}
+
+export function findClassNode(view: ProjectView, [file, scope]: Class): SyntaxNode | undefined {
+  const { start = 0, end = 0 } = view.facts(file)?.scopes[scope] ?? {};
+  return view.tree(file)?.rootNode.descendantForIndex(start, end);
 }
 
 function close(start: readonly Class[], listNext: (each: Class) => Class[]): Class[] {

@@ -7,6 +7,7 @@ import type { SyntaxNode } from '../languages/syntax.ts';
 import { locate, type Declared } from './comparison.ts';
 import { listKin, listOwners } from './kin.ts';
 import { findReflection, findToken, listCode, listCodeWith, listMatches } from './mentions.ts';
+import { placeOf } from './named.ts';
 import { isInsideOneOf, judgeReach, track, type Reach, type Tracked } from './receivers.ts';
 import { couldAskFor, matchKey } from './scope-lookups.ts';
 import { listCallees } from './values/callees.ts';
@@ -107,10 +108,7 @@ function findHandover(
       !known.some((pattern) => pattern.test(use.call.spelling)) &&
       listCallees(view, file, use.call, rules).callees.length === 0,
   );
-  return (
-    handed &&
-    `${locate(view, handed.file, handed.node.startIndex)} gives its object to a library that may call it`
-  );
+  return handed && `${placeOf(view, handed)} gives its object to a library that may call it`;
 }
 
 /** Nearly every table of attributes is an instance's, which has no methods. */

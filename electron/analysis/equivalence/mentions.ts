@@ -1,6 +1,7 @@
 /** Ways to reach a name that no resolver sees: strings, other kinds of file, and reflection. */
 import path from 'node:path';
 import type { ProjectView } from '../index/project-view.ts';
+import { isTestFile } from '../index/spelling.ts';
 import { findAncestor, type EquivalenceRules } from '../languages/equivalence-rules.ts';
 import { findReferenceAt, NONE, type Facts } from '../languages/facts.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
@@ -241,3 +242,6 @@ export function findReflection(
 
 export const listCode = (view: ProjectView, rules: EquivalenceRules): string[] =>
   view.files().filter((file) => rulesOf(file) === rules);
+
+export const listCodeOutsideTests = (view: ProjectView, rules: EquivalenceRules): string[] =>
+  listCode(view, rules).filter((file) => !isTestFile(view.label(file)));

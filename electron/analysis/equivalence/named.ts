@@ -1,7 +1,13 @@
 /** What the checks of a function's or class's name at run time share. */
 import type { ProjectView } from '../index/project-view.ts';
 import { isTestFile } from '../index/spelling.ts';
-import { findAncestor, holds, type EquivalenceRules, type Showing } from '../languages/equivalence-rules.ts';
+import {
+  findAncestor,
+  holds,
+  isJavaScript,
+  type EquivalenceRules,
+  type Showing,
+} from '../languages/equivalence-rules.ts';
 import { Space } from '../languages/facts.ts';
 import type { SyntaxNode } from '../languages/syntax.ts';
 import { locate, type Declared } from './comparison.ts';
@@ -51,7 +57,7 @@ export function readClassTexts(view: ProjectView, classes: readonly Class[]): st
 function listNested(declared: Declared, { naming }: EquivalenceRules): Class[] {
   const own = classOf(declared);
   const { start = 0, end = 0 } = declared.facts.scopes[own[1]] ?? {};
-  if (naming.dynamic && !naming.keywords) return [own];
+  if (isJavaScript(naming)) return [own];
   const inner = declared.facts.scopes.flatMap((scope, at): Class[] =>
     scope.kind === 'class' && start < scope.start && scope.end <= end ? [[declared.file, at]] : [],
   );

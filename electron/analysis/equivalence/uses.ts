@@ -13,7 +13,7 @@ import {
   escapePattern,
   findReflection,
   findToken,
-  listCode,
+  listCodeOutsideTests,
   listCodeWith,
   listOccurrences,
   stemOf,
@@ -76,13 +76,7 @@ export function findLoadedByName(
   const stem = stemOf(module);
   // Where the workspace has a loader of its own, any call may lead to that.
   const hasLoader = view.remember('has loader', () =>
-    Boolean(
-      findReflection(
-        view,
-        listCode(view, rules).filter((file) => !isTestFile(view.label(file))),
-        /\b(import_module|__import__)\(\w/g,
-      ),
-    ),
+    Boolean(findReflection(view, listCodeOutsideTests(view, rules), /\b(import_module|__import__)\(\w/g)),
   );
   const start = hasLoader ? String.raw`\w\(` : String.raw`\b(import_module|__import__|from_object)\(`;
   const pattern = String.raw`(${start}|\bmodules\[)\s*["']([\w.]*\.)?${escapePattern(stem)}["'](?![^)\]]*[)\]]\.[a-zA-Z])`;

@@ -214,6 +214,9 @@ export interface NamingRules {
   isRaising(this: void, node: SyntaxNode): boolean;
 }
 
+/** JavaScript and TypeScript find members by name, as Python does, but have no keyword arguments. */
+export const isJavaScript = ({ dynamic, keywords }: NamingRules): boolean => dynamic === true && !keywords;
+
 export interface EquivalenceRules {
   form: FormRules;
   layout: LayoutRules;

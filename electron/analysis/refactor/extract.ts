@@ -1,7 +1,7 @@
 /** Turns runs of statements into functions, where nothing but plain values passes in and out. */
 import { findReflection } from '../equivalence/mentions.ts';
 import type { SourceFile } from '../equivalence/source-file.ts';
-import { findAncestor, holds, nextToken } from '../languages/equivalence-rules.ts';
+import { findAncestor, holds, isJavaScript, nextToken } from '../languages/equivalence-rules.ts';
 import { findReferencesIn, NONE, type Binding, type Definition, type Reference } from '../languages/facts.ts';
 import { languageOf } from '../languages/index.ts';
 import type { Language, ShapeRules } from '../languages/language.ts';
@@ -213,8 +213,7 @@ function writeExtraction(subject: Subject, run: Run, extracted: Extracted): Text
   const { start } = spanWithComments(neighbour);
   // In JavaScript a call, unlike a block, would run on into a statement that opens with a bracket.
   const next = nextToken(run.statements.at(-1) ?? body);
-  const isOpen =
-    file.rules.naming.dynamic && !file.rules.naming.keywords && /^[([`/+<-]/.test(next?.text ?? '');
+  const isOpen = isJavaScript(file.rules.naming) && /^[([`/+<-]/.test(next?.text ?? '');
   const isGuarded = written.call.endsWith(';') || source.text.slice(run.end, next?.startIndex).includes(';');
   return [
     { start, end: start, text: helper + rules.move.gap + outer },

@@ -1,6 +1,6 @@
 // The text that the model gets: the most useful rows first, within a budget.
 import { groupLinks, type CallEdge, type CallNode } from '../../../shared/call-graph.ts';
-import { plural } from '../../../shared/text.ts';
+import { nameSome, plural } from '../../../shared/text.ts';
 import type { CallGraphAnswer, NeighborhoodAnswer } from '../../analysis/calls/graph-jobs.ts';
 import { takeRows } from '../files/format.ts';
 
@@ -8,11 +8,6 @@ const MAX_ROWS = 80;
 const MAX_LENGTH = 8000;
 const MAX_IN_ROW = 12;
 const MAX_GROUPS = 5;
-
-function joinSome(items: string[], separator = ', '): string {
-  const more = items.length > MAX_IN_ROW ? ` and ${items.length - MAX_IN_ROW} more` : '';
-  return items.slice(0, MAX_IN_ROW).join(separator) + more;
-}
 
 const markGuess = ({ confidence }: CallEdge): string => (confidence < 0.9 ? ` (${confidence})` : '');
 
@@ -23,7 +18,7 @@ function describeCalls(nodes: CallNode[], edges: CallEdge[], advice: string): st
     const spell = (edge: CallEdge): string =>
       (edge.callee.startsWith(`${file}:`) ? edge.callee.slice(file.length + 1) : edge.callee) +
       markGuess(edge);
-    return callees.length > 0 ? [`${id} (line ${line}) -> ${joinSome(callees.map(spell))}`] : [];
+    return callees.length > 0 ? [`${id} (line ${line}) -> ${nameSome(callees.map(spell), MAX_IN_ROW)}`] : [];
   });
   const shown = takeRows(rows, MAX_ROWS, MAX_LENGTH);
   return shown.length < rows.length
@@ -35,7 +30,7 @@ function describeGroups(title: string, groups: string[][]): string[] {
   if (groups.length === 0) return [];
   return [
     `${title} (${groups.length}):`,
-    ...groups.slice(0, MAX_GROUPS).map((group) => `  ${joinSome(group, ' -> ')}`),
+    ...groups.slice(0, MAX_GROUPS).map((group) => `  ${nameSome(group, MAX_IN_ROW, ' -> ')}`),
   ];
 }
 
@@ -80,10 +75,11 @@ export function describeNeighborhood(answer: NeighborhoodAnswer, isFiltered: boo
     .filter(({ callee }) => callee === center)
     .map((edge) => `  ${edge.caller}, at line ${edge.line}${markGuess(edge)}`);
   const shown = takeRows(callers, MAX_ROWS / 2, MAX_LENGTH / 2);
+  const others = nodes.slice(1).map(({ id }) => id);
   return [
     `Around ${center}: ${describeTotals(answer)}`,
     // What a query keeps need not be joined by calls.
-    ...(isFiltered ? [`The query kept: ${joinSome(nodes.slice(1).map(({ id }) => id)) || 'no other'}`] : []),
+    ...(isFiltered ? [`The query kept: ${nameSome(others, MAX_IN_ROW) || 'no other'}`] : []),
     ...(callers.length > 0 ? [`Called by ${callers.length}:`, ...shown] : []),
     ...describeCalls(
       nodes,

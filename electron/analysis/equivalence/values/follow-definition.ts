@@ -3,10 +3,17 @@ import type { ProjectView } from '../../index/project-view.ts';
 import { isTestFile } from '../../index/spelling.ts';
 import { findAncestor, type EquivalenceRules } from '../../languages/equivalence-rules.ts';
 import type { PassingRules } from '../../languages/passing.ts';
-import type { SyntaxNode } from '../../languages/syntax.ts';
 import type { Declared } from '../comparison.ts';
 import { listDecoratorParameters } from '../decorators.ts';
-import { declareClass, keyOfClass, listAncestry, listExtensions, type Ancestry, type Class } from '../kin.ts';
+import {
+  declareClass,
+  findClassNode,
+  keyOfClass,
+  listAncestry,
+  listExtensions,
+  type Ancestry,
+  type Class,
+} from '../kin.ts';
 import { findDeclared, keyOf } from '../meanings.ts';
 import { escapePattern, findReflection, findToken, listCode, listMatches } from '../mentions.ts';
 import { findScopeLookup } from '../scope-lookups.ts';
@@ -26,11 +33,6 @@ export const followFunction = (view: ProjectView, declared: Declared, rules: Equ
     if (node && passing.isFunction(node) && !/declaration|definition/.test(node.type))
       follower.reach({ file: declared.file, node }, { form: 'function', depth: 0 });
   });
-
-function findClassNode(view: ProjectView, [file, scope]: Class): SyntaxNode | undefined {
-  const { start = 0, end = 0 } = view.facts(file)?.scopes[scope] ?? {};
-  return view.tree(file)?.rootNode.descendantForIndex(start, end);
-}
 
 /** Python's methods take their object or class as their first parameter. */
 function reachFirstParameters(view: ProjectView, follower: Follower, [file, scope]: Class, form: Form): void {
